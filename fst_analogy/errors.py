@@ -1,0 +1,25 @@
+"""The errors a user can cause. Each message is one line: the cause, then the remedy."""
+
+
+class FstAnalogyError(Exception):
+    """The base of every error this package raises on purpose."""
+
+
+class InputError(FstAnalogyError, ValueError):
+    """A file or an argument cannot be read as what it should be."""
+
+
+class LimitError(InputError):
+    """An input is past one of the limits in `fst_analogy.limits`."""
+
+
+class UnknownTagError(InputError):
+    """A query names a tag that the training data never had."""
+
+
+class ArchiveError(FstAnalogyError):
+    """An archive is missing, damaged, foreign or too new, or cannot be written."""
+
+
+class MissingDependencyError(FstAnalogyError, ImportError):
+    """The job needs a package or a program that is not installed."""

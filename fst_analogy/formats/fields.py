@@ -1,0 +1,50 @@
+"""Splits lines into fields: at tabs, or as a spreadsheet's CSV."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from fst_analogy.errors import InputError
+from fst_analogy.formats.text import Line
+
+Record = tuple[int, list[str]]
+
+
+def find_delimiter(lines: Sequence[Line], width: int) -> str:
+    """A tab if most lines have one; else the separator that gives most lines `width` fields."""
+    sample = [line for _, line in lines[:500] if not line.startswith("#")]
+    if 2 * sum("\t" in line for line in sample) >= len(sample):
+        return "\t"
+
+    def score(delimiter: str) -> tuple[int, int]:
+        rows = (next(csv.reader([line[:10_000]], delimiter=delimiter)) for line in sample)
+        widths = Counter(len(row) for row in rows if len(row) >= width)
+        return widths.total(), max(widths.values(), default=0)
+
+    # On a tie the comma wins: tags hold semicolons, and nothing need quote them.
+    best = max(",;", key=score)
+    return best if 2 * score(best)[0] >= len(sample) else "\t"
+
+
+def split_fields(lines: Sequence[Line], delimiter: str, name: str) -> Iterator[Record]:
+    """Stripped fields, less any rows and leading columns that are empty throughout."""
+    records = []
+    for number, line in lines:
+        try:
+            fields = [field.strip() for field in _split(line, delimiter)]
+        except csv.Error as error:
+            raise InputError(f"{name}, line {number}: bad quoting ({error})") from None
+        if any(fields) and line.strip().lower() != f"sep={delimiter}":
+            records.append((number, fields))
+    margin = 0
+    while records and not any(fields[margin] for _, fields in records):
+        margin += 1
+    return ((number, fields[margin:]) for number, fields in records)
+
+
+def _split(line: str, delimiter: str) -> list[str]:
+    if delimiter == "\t":
+        return line.split("\t")
+    if line.startswith("#") and line.count('"') % 2:
+        return [line]
+    return next(csv.reader([line.strip()], delimiter=delimiter, skipinitialspace=True, strict=True))

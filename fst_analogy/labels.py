@@ -1,0 +1,52 @@
+"""The one place where text becomes transducer labels, and labels text.
+
+Labels are UTF-8 bytes. `cantar<V><PRS>` is a lemma and two tags, so a `<` inside
+a word, and either bracket inside a tag, stand as Unicode noncharacters, which
+are set aside for such use and occur in no real text.
+"""
+
+import re
+from collections.abc import Iterable
+
+from fst_analogy.errors import InputError
+from fst_analogy.limits import check_word
+from fst_analogy.tags import TagSet
+
+OPEN, CLOSE = "\ufdd0", "\ufdd1"
+
+_FORBIDDEN = re.compile(f"[\x00-\x1f\ud800-\udfff{OPEN}{CLOSE}]")
+
+
+def check_text(text: str) -> None:
+    """Refuses what no transducer of ours can carry."""
+    if found := _FORBIDDEN.search(text):
+        raise InputError(f"{text[:40]!r} holds U+{ord(found[0]):04X}, which is not text")
+
+
+def is_word(text: str) -> bool:
+    return bool(text) and not _FORBIDDEN.search(text)
+
+
+def escape(word: str) -> str:
+    return word.replace("<", OPEN)
+
+
+def unescape(word: str) -> str:
+    return word.replace(OPEN, "<").replace(CLOSE, ">")
+
+
+def spell_tags(tags: Iterable[str]) -> str:
+    return "".join(f"<{escape(tag).replace('>', CLOSE)}>" for tag in tags)
+
+
+def encode(word: str, tags: Iterable[str] = ()) -> bytes:
+    """The labels of a form, or of a lemma and its tags."""
+    check_word(word)
+    check_text(word)
+    return (escape(word) + spell_tags(tags)).encode()
+
+
+def decode(labels: bytes) -> tuple[str, TagSet]:
+    """The word, and the tags that follow it, if any."""
+    word, *tags = labels.decode().split("<")
+    return unescape(word), tuple(unescape(tag.removesuffix(">")) for tag in tags)

@@ -1,0 +1,33 @@
+"""The sizes past which input is refused."""
+
+from fst_analogy.errors import LimitError
+
+MAX_WORD = 255
+"""Characters in a lemma or a form. The kernels index words with one byte."""
+
+MAX_TAGS = 64
+"""Tags in one tag set."""
+
+MAX_TAG = 100
+"""Characters in one tag."""
+
+MAX_COLUMNS = 20_000
+"""Tag sets in one language."""
+
+MAX_CELLS = 10_000_000
+"""Cells in one paradigm grid, attested or empty."""
+
+MAX_N_BEST = 1_000
+"""Answers asked of one lookup."""
+
+
+def check_word(word: str) -> None:
+    if len(word) > MAX_WORD:
+        raise LimitError(
+            f"{word[:20]!r}... has {len(word):,} characters; the limit for a word is {MAX_WORD}"
+        )
+
+
+def check_n_best(n: int) -> None:
+    if not 1 <= n <= MAX_N_BEST:
+        raise LimitError(f"the number of answers must be from 1 to {MAX_N_BEST:,}, not {n}")

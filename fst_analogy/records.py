@@ -1,0 +1,54 @@
+"""The frozen records that go in and come out."""
+
+import os
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+StrPath = str | os.PathLike[str]
+
+Source = Literal["attested", "filled", "guessed"]
+
+Progress = Callable[[str, int, int], None]
+"""Told the stage of a long job, the steps done and the steps in all."""
+
+
+def silent(stage: str, done: int, total: int) -> None:
+    """The `Progress` that shows nothing."""
+
+
+class Triple(NamedTuple):
+    """One row of an inflection table."""
+
+    lemma: str
+    form: str
+    tags: str
+
+
+class Reading(NamedTuple):
+    """One answer. `cost` is a negative log probability."""
+
+    lemma: str
+    form: str
+    tags: str
+    cost: float
+    source: Source
+
+
+class Analogy(NamedTuple):
+    """`a : b :: c : d`, where `a : b` is the donor pair and `route` says how it was found."""
+
+    a: str
+    b: str
+    c: str
+    d: str
+    route: str
+
+    def __str__(self) -> str:
+        return f"{self.a} : {self.b} :: {self.c} : {self.d}"
+
+
+class Explanation(NamedTuple):
+    """An answer and the analogies that give it, strongest first."""
+
+    reading: Reading
+    analogies: tuple[Analogy, ...]

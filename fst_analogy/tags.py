@@ -1,0 +1,109 @@
+"""Tag sets: splitting them, and matching a query's to the training data's."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+
+from fst_analogy.errors import InputError, LimitError, UnknownTagError
+from fst_analogy.limits import MAX_TAG, MAX_TAGS
+
+TagSet = tuple[str, ...]
+
+# From the UniMorph schema. Participles and the like (V.PTCP) count as verbs.
+_PARTS_OF_SPEECH = frozenset(
+    {"N", "PROPN", "ADJ", "PRO", "CLF", "ART", "DET", "V", "ADV", "ADP", "CONJ", "NUM", "INTJ"}
+)
+_SEPARATORS = re.compile(r"([;|()])")
+
+
+def parse_tags(text: str) -> TagSet:
+    """Splits at `;` or `|`, except inside brackets: `V;NOM(2;SG)` has two tags."""
+    if len(text) > MAX_TAGS * (MAX_TAG + 2):
+        raise LimitError(f"{text[:20]!r}... is too long for {MAX_TAGS} tags, the limit")
+    pieces, depth = [""], 0
+    for token in _SEPARATORS.split(text):
+        depth += (token == "(") - (token == ")")
+        if depth < 0:
+            break
+        if token in (";", "|") and depth == 0:
+            pieces.append("")
+        else:
+            pieces[-1] += token
+    if depth:
+        raise InputError(f"the brackets in the tags {text!r} do not match")
+    tags = tuple(tag for piece in pieces if (tag := piece.strip()))
+    if not tags:
+        raise InputError("there are no tags; write them like V;PST")
+    if len(tags) > MAX_TAGS or max(map(len, tags)) > MAX_TAG:
+        raise LimitError(
+            f"{text[:20]!r}... is past the limit of {MAX_TAGS} tags of {MAX_TAG} characters"
+        )
+    return tags
+
+
+def join_tags(tags: Iterable[str]) -> str:
+    return ";".join(tags)
+
+
+def part_of_speech(tags: TagSet) -> str | None:
+    """The first UniMorph part of speech among the tags, wherever it stands."""
+    heads = (tag.partition(".")[0].upper() for tag in tags)
+    return next((head for head in heads if head in _PARTS_OF_SPEECH), None)
+
+
+class TagOrder:
+    """Puts a new combination of tags in the order that known tag sets suggest."""
+
+    def __init__(self, columns: Iterable[TagSet]) -> None:
+        self._precedes = Counter(pair for tags in columns for pair in combinations(tags, 2))
+
+    def __call__(self, tags: Iterable[str]) -> TagSet:
+        members = sorted(tags)
+        votes = self._precedes
+
+        def rank(tag: str) -> int:
+            return sum(
+                (votes[other, tag] > votes[tag, other]) - (votes[other, tag] < votes[tag, other])
+                for other in members
+            )
+
+        return tuple(sorted(members, key=rank))
+
+
+class TagInventory:
+    """Finds the column that a query means, whatever its order and case."""
+
+    def __init__(self, columns: Sequence[TagSet]) -> None:
+        """Of several columns with the same tags, the first is the default."""
+        self._columns = frozenset(columns)
+        self._by_members = {tuple(sorted(tags)): tags for tags in reversed(columns)}
+        self._tags = frozenset(tag for tags in columns for tag in tags)
+        self._by_key = {_key(tag): tag for tag in sorted(self._tags, reverse=True)}
+        self._order: TagOrder | None = None
+
+    def resolve(self, text: str) -> TagSet:
+        """The column for these tags or, if there is none, the tags as a column would have them."""
+        tags = tuple(self._spell(tag) for tag in parse_tags(text))
+        if tags in self._columns:
+            return tags
+        for members in sorted(tags), sorted(set(tags)):
+            if column := self._by_members.get(tuple(members)):
+                return column
+        self._order = self._order or TagOrder(self._columns)
+        return self._order(tags)
+
+    def _spell(self, tag: str) -> str:
+        if tag in self._tags:
+            return tag
+        if known := self._by_key.get(_key(tag)):
+            return known
+        from rapidfuzz.distance import OSA
+
+        nearest = sorted(self._by_key, key=lambda key: (OSA.distance(key, _key(tag)), key))
+        names = ", ".join(self._by_key[key] for key in nearest[:3])
+        raise UnknownTagError(f"unknown tag {tag!r}; the nearest known tags are {names}")
+
+
+def _key(tag: str) -> str:
+    return tag.casefold().replace(";", ",").replace(", ", ",")
