@@ -1,0 +1,1 @@
+"""Analogies between strings: alignment and patterns."""

@@ -1,0 +1,25 @@
+from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
+
+
+cdef extern from "analogy/text.hpp" namespace "analogy" nogil:
+    cdef cppclass Word:
+        size_t size()
+        void* data()
+        void resize(size_t) except +
+
+    cdef cppclass Vowels:
+        Vowels()
+        Vowels(const Word&) except +
+
+
+cdef inline Word to_word(str text) except *:
+    cdef Word word
+    cdef Py_ssize_t i
+    word.resize(len(text))
+    for i in range(len(text)):
+        (<Py_UCS4*> word.data())[i] = text[i]
+    return word
+
+
+cdef inline str to_str(const Word& word):
+    return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, word.data(), word.size())

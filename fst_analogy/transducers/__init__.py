@@ -1,0 +1,1 @@
+"""Analogical equations as Pynini transducers."""

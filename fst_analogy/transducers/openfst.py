@@ -1,0 +1,16 @@
+"""Imports Pynini for the jobs that need it. Lookup is not one of them."""
+
+from typing import Any
+
+from fst_analogy.errors import MissingDependencyError
+
+
+def import_pynini() -> Any:
+    try:
+        import pynini
+    except ImportError:
+        raise MissingDependencyError(
+            "this needs Pynini: `pip install pynini` on Linux x86-64, "
+            "or `conda install -c conda-forge pynini` elsewhere"
+        ) from None
+    return pynini
