@@ -1,0 +1,1 @@
+"""The bytes of a `.far` archive: its container, manifest and grid index."""

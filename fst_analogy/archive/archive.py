@@ -1,0 +1,123 @@
+"""An archive's bytes: checked on the way in, replaced atomically on the way out."""
+
+import hashlib
+import json
+import os
+import secrets
+import shutil
+import struct
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from fst_analogy.archive import far
+from fst_analogy.archive.grid_index import ParadigmGrid
+from fst_analogy.archive.manifest import FORMAT_VERSION, Manifest
+from fst_analogy.errors import ArchiveError, InputError
+from fst_analogy.records import StrPath
+
+MANIFEST, GRID = "MANIFEST", "GRID"
+
+_STAMP = b"fst-analogy-sha256:"
+_DIGITS = 64
+UNSEALED = _STAMP.decode() + "0" * _DIGITS
+"""The manifest's first symbol, before `seal` writes the checksum into it."""
+
+
+def _checksum(data: bytes | bytearray, at: int) -> bytes:
+    """Covers every byte of the file but the digits themselves."""
+    digest = hashlib.sha256(memoryview(data)[:at])
+    digest.update(memoryview(data)[at + _DIGITS :])
+    return digest.hexdigest().encode()
+
+
+def seal(data: bytes) -> bytes:
+    at = data.rindex(_STAMP) + len(_STAMP)
+    return b"".join((memoryview(data)[:at], _checksum(data, at), memoryview(data)[at + _DIGITS :]))
+
+
+class Archive:
+    """Immutable, and verified before anything in it is used."""
+
+    def __init__(self, data: bytes, name: str = "the archive") -> None:
+        self.data = data
+        self.name = name
+        stamp = data.rfind(_STAMP)
+        if stamp < 0:
+            raise ArchiveError(f"{name} {self._diagnose()}")
+        at = stamp + len(_STAMP)
+        self.checksum = _checksum(data, at).decode()
+        if self.checksum.encode() != data[at : at + _DIGITS]:
+            raise ArchiveError(f"{name} is damaged: its checksum does not match; compile it again")
+        with self.reading():
+            self._entries = far.read_entries(data)
+            fields = json.loads(far.from_chunks(far.read_symbols(self._entries[MANIFEST])[1:]))
+            if fields["format_version"] > FORMAT_VERSION:
+                raise ArchiveError(
+                    f"{name} has format version {fields['format_version']}, and this release "
+                    f"reads up to {FORMAT_VERSION}; upgrade fst-analogy"
+                )
+            self.manifest = Manifest.from_fields(fields)
+
+    def __reduce__(self) -> tuple[type["Archive"], tuple[bytes, str]]:
+        return Archive, (self.data, self.name)
+
+    def _diagnose(self) -> str:
+        if not self.data.startswith(far.FAR_MAGIC):
+            return "is empty" if not self.data else "is not a FAR archive"
+        try:
+            entries = far.read_entries(self.data)
+        except (ValueError, struct.error):
+            return "is damaged: it is truncated; compile or copy it again"
+        if MANIFEST in entries:
+            return "is damaged: its checksum is missing; compile it again"
+        return "is a FAR, but fst-analogy did not write it: it has no manifest"
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Reports contents that make no sense under a valid checksum as damage too."""
+        try:
+            yield
+        except (ValueError, LookupError, TypeError, OverflowError, struct.error, zlib.error) as e:
+            raise ArchiveError(f"{self.name} is damaged: {e}") from None
+
+    @classmethod
+    def load(cls, path: StrPath) -> "Archive":
+        try:
+            return cls(Path(path).read_bytes(), os.fspath(path))
+        except OSError as error:
+            raise ArchiveError(f"cannot read {os.fspath(path)}: {error.strerror}") from None
+
+    def save(self, path: StrPath) -> None:
+        """Leaves at `path` either what was there or the whole new archive."""
+        target = Path(path).resolve()
+        if target.exists() and not target.is_file():
+            raise ArchiveError(f"cannot write {os.fspath(path)}: it is not a regular file")
+        draft = target.with_name(f".fst-analogy-{secrets.token_hex(6)}.tmp")
+        try:
+            with draft.open("xb") as file:
+                with suppress(FileNotFoundError):
+                    shutil.copymode(target, draft)
+                file.write(self.data)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        except OSError as error:
+            raise ArchiveError(f"cannot write {os.fspath(path)}: {error.strerror}") from None
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+    @property
+    def transducers(self) -> list[str]:
+        return [key for key in self._entries if key not in (MANIFEST, GRID)]
+
+    def fst_bytes(self, key: str) -> memoryview:
+        if key not in self.transducers:
+            raise InputError(f"{self.name} has no {key!r}; it has {', '.join(self.transducers)}")
+        return self._entries[key]
+
+    def grid(self) -> ParadigmGrid:
+        with self.reading():
+            return ParadigmGrid.from_bytes(far.from_chunks(far.read_symbols(self._entries[GRID])))

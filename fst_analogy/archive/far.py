@@ -1,0 +1,78 @@
+"""Reads OpenFst's sttable container without OpenFst, which aborts on a damaged file."""
+
+import base64
+import struct
+from collections.abc import Iterator
+
+FAR_MAGIC = struct.pack("<ii", 2125656924, 1)
+_FST_MAGIC = 2125659606
+_SYMBOLS_MAGIC = 2125658996
+_CHUNK = 4096
+"""OpenFst's text tools read lines of up to 8,096 bytes."""
+
+
+class _Cursor:
+    """Raises ValueError or struct.error on bytes that run out or make no sense."""
+
+    def __init__(self, data: memoryview) -> None:
+        self._data = data
+        self.at = 0
+
+    def numbers(self, layout: str) -> tuple[int, ...]:
+        values = struct.unpack_from(f"<{layout}", self._data, self.at)
+        self.at += struct.calcsize(f"<{layout}")
+        return values
+
+    def string(self) -> bytes:
+        (size,) = self.numbers("i")
+        if not 0 <= size <= len(self._data) - self.at:
+            raise ValueError("a string runs past the end")
+        self.at += size
+        return bytes(self._data[self.at - size : self.at])
+
+
+def read_entries(data: bytes) -> dict[str, memoryview]:
+    """The bytes of each FST, by key."""
+    (count,) = struct.unpack_from("<q", data, len(data) - 8)
+    index = len(data) - 8 * (count + 2)
+    if count < 0 or index < len(FAR_MAGIC):
+        raise ValueError("the table of entries is missing")
+    listed, *starts = struct.unpack_from(f"<{count + 1}q", data, index)
+    if listed != count:
+        raise ValueError("the table of entries is missing")
+    entries = {}
+    for start, end in zip(starts, [*starts[1:], index], strict=False):
+        if not len(FAR_MAGIC) <= start < end <= index:
+            raise ValueError("an entry lies outside the file")
+        cursor = _Cursor(memoryview(data)[start:end])
+        key = cursor.string().decode()
+        entries[key] = memoryview(data)[start + cursor.at : end]
+    return entries
+
+
+def read_symbols(fst: memoryview) -> list[bytes]:
+    """The symbols of an FST's input symbol table."""
+    cursor = _Cursor(fst)
+    (magic,) = cursor.numbers("i")
+    cursor.string(), cursor.string()
+    _, flags, *_ = cursor.numbers("iiQqqq")
+    if magic != _FST_MAGIC or not flags & 1 or cursor.numbers("i") != (_SYMBOLS_MAGIC,):
+        raise ValueError("an entry has no symbol table")
+    cursor.string()
+    _, count = cursor.numbers("qq")
+    symbols = []
+    for _ in range(count):
+        symbols.append(cursor.string())
+        cursor.numbers("q")
+    return symbols
+
+
+def to_chunks(payload: bytes) -> Iterator[str]:
+    """Bytes as symbols. The numbers keep equal chunks apart, which a symbol table would merge."""
+    text = base64.b64encode(payload).decode()
+    for number, start in enumerate(range(0, len(text), _CHUNK)):
+        yield f"{number}:{text[start : start + _CHUNK]}"
+
+
+def from_chunks(symbols: list[bytes]) -> bytes:
+    return base64.b64decode(b"".join(symbol.partition(b":")[2] for symbol in symbols))

@@ -1,0 +1,84 @@
+"""The paradigm grid, as it travels inside an archive."""
+
+import json
+import zlib
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+
+from fst_analogy.tags import TagSet
+
+
+@dataclass
+class Part:
+    """The rows and columns of one part of speech."""
+
+    name: str
+    lemmas: list[str]
+    columns: list[TagSet]
+    inferred: int = 0
+    """How many of the last columns were found by analogy between tag sets."""
+
+
+@dataclass
+class ParadigmGrid:
+    """Rows, columns and cells are numbered through the parts in order, cells row by row."""
+
+    vowels: str
+    parts: list[Part]
+    attested: list[tuple[int, int, list[str]]]
+    """Row, column and forms of each cell that the training data has."""
+    forms: list[str] = field(default_factory=list)
+    """The best form of every cell; empty where nothing was found."""
+    confidences: list[float] = field(default_factory=list)
+
+    @property
+    def lemmas(self) -> list[str]:
+        return [lemma for part in self.parts for lemma in part.lemmas]
+
+    @property
+    def columns(self) -> list[TagSet]:
+        return [tags for part in self.parts for tags in part.columns]
+
+    @property
+    def size(self) -> int:
+        return sum(len(part.lemmas) * len(part.columns) for part in self.parts)
+
+    def spans(self) -> Iterator[tuple[Part, range, range, int]]:
+        """Each part with its rows, its columns and the number of its first cell."""
+        row = column = cell = 0
+        for part in self.parts:
+            rows = range(row, row + len(part.lemmas))
+            columns = range(column, column + len(part.columns))
+            yield part, rows, columns, cell
+            row, column, cell = rows.stop, columns.stop, cell + len(rows) * len(columns)
+
+    def positions(self) -> Iterator[tuple[int, int]]:
+        """The row and column of each cell."""
+        for _, rows, columns, _ in self.spans():
+            for row in rows:
+                for column in columns:
+                    yield row, column
+
+    def to_bytes(self) -> bytes:
+        fields = {
+            "vowels": self.vowels,
+            "parts": [asdict(part) for part in self.parts],
+            "attested": self.attested,
+            "forms": self.forms,
+            "percent": [max(1, round(100 * confidence)) for confidence in self.confidences],
+        }
+        return zlib.compress(json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode(), 4)
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "ParadigmGrid":
+        fields = json.loads(zlib.decompress(data))
+        return cls(
+            fields["vowels"],
+            [
+                Part(p["name"], p["lemmas"], [tuple(tags) for tags in p["columns"]], p["inferred"])
+                for p in fields["parts"]
+            ],
+            [(row, column, forms) for row, column, forms in fields["attested"]],
+            fields["forms"],
+            [percent / 100 for percent in fields["percent"]],
+        )

@@ -1,0 +1,39 @@
+"""What an archive says about itself, and what a lookup needs beside the FSTs."""
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Any
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """How the training data writes the words of one side: lemmas, or forms."""
+
+    normal_form: str | None
+    """`NFC` or `NFD` if every word is in it."""
+    irregular: dict[str, str]
+    """The words in neither normal form, by their NFC."""
+
+
+@dataclass(frozen=True)
+class Manifest:
+    format_version: int
+    written_by: str
+    options: dict[str, int]
+    counts: dict[str, int]
+    tags: list[str]
+    columns: list[str]
+    branches: list[list[int]]
+    """For each column, the arcs of INFLECT's start state that can lead to it."""
+    lemma_spelling: Spelling
+    form_spelling: Spelling
+
+    def to_bytes(self) -> bytes:
+        return json.dumps(asdict(self), ensure_ascii=False, separators=(",", ":")).encode()
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any]) -> "Manifest":
+        spellings = {key: Spelling(**fields[key]) for key in ("lemma_spelling", "form_spelling")}
+        return cls(**fields | spellings)

@@ -1,0 +1,17 @@
+"""What a path's weight means: `TIER * tier + cost`.
+
+The tier puts attested answers before filled ones before guesses, and a guess
+from a longer context before one from a shorter. The cost, always below `TIER`,
+is a negative log probability. Weights are multiples of `MARGIN`, which float32
+adds exactly, so every toolkit finds the same shortest path.
+"""
+
+from fst_analogy.records import Source
+
+TIER = 16
+MARGIN = 1 / 256
+
+ATTESTED, FILLED, INFERRED, GUESSED = range(4)
+"""`INFERRED` is a known lemma in an inferred column. Rules take the tiers from `GUESSED` up."""
+
+SOURCES: tuple[Source, ...] = ("attested", "filled", "guessed")

@@ -1,0 +1,1 @@
+"""Metrics, the benchmark, and fitting the ranker."""

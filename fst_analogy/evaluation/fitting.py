@@ -1,0 +1,91 @@
+"""Fits the ranker on a folder of languages. It reads training and dev files only."""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from fst_analogy.evaluation.datasets import Run, find_runs
+from fst_analogy.formats.triples import read_table
+from fst_analogy.paradigms import ranker
+from fst_analogy.paradigms.filler import Filler
+from fst_analogy.paradigms.layout import lay_out, nearest_part
+from fst_analogy.records import Progress, silent
+from fst_analogy.tags import TagSet, parse_tags, part_of_speech
+
+PASSES = 3
+_CELLS = 1200
+_UNKNOWN_LEMMAS = 20
+
+
+class Lesson:
+    """One run's grid, and empty cells of it whose forms a larger file or the dev file gives."""
+
+    def __init__(self, run: Run) -> None:
+        train = read_table(run.train).triples
+        others = [other.train for other in find_runs(run.train.parent, (), [run.language])]
+        gold: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for lemma, form, text in read_table(run.split("dev"), *others).triples:
+            gold[lemma, text].add(form)
+        for lemma, _, text in train:
+            gold.pop((lemma, text), None)
+        questions = sorted(gold)
+        random.Random(0).shuffle(questions)
+        parsed = {text: parse_tags(text) for _, text in questions}
+
+        # A few rows with no attested cell, as --lemmas and the slow path bring them.
+        known = {triple.lemma for triple in train}
+        parts = {part_of_speech(parse_tags(text)) for text in {triple.tags for triple in train}}
+        named = ((lemma, part_of_speech(parsed[text])) for lemma, text in questions)
+        unknown = [(lemma, part) for lemma, part in named if lemma not in known and part in parts]
+        grid = lay_out(train, unknown[:_UNKNOWN_LEMMAS])
+        self.filler = Filler(grid)
+
+        inventory = {tag for tags in grid.columns for tag in tags}
+        columns = {part.name: part.columns for part in grid.parts}
+        rows = {
+            (part.name, lemma): (number, row)
+            for number, (part, span, _, _) in enumerate(grid.spans())
+            for row, lemma in zip(span, part.lemmas, strict=True)
+        }
+        home = {tags: part.name for part in grid.parts for tags in part.columns}
+        self._cells: list[tuple[TagSet, int, int, set[str]]] = []
+        for lemma, text in questions:
+            tags = parsed[text]
+            if len(self._cells) < _CELLS and inventory.issuperset(tags):
+                if tags not in home:
+                    home[tags] = nearest_part(tags, columns)
+                if place := rows.get((home[tags], lemma)):
+                    self._cells.append((tags, *place, gold[lemma, text]))
+        self._cells.sort(key=lambda cell: cell[:3])
+
+    def examples(self, previous: ranker.Floats | None) -> list[ranker.Example]:
+        """The next pass's examples, after a pass with the weights fitted last."""
+        if previous is not None:
+            self.filler.fill_once(previous)
+        examples = []
+        for tags, part, row, right in self._cells:
+            forms, features = self.filler.describe(part, row, tags)
+            if forms:
+                examples.append(ranker.Example(features, np.array([f in right for f in forms])))
+        return examples
+
+
+def fit_ranker(runs: Sequence[Run], jobs: int = -1, progress: Progress = silent) -> ranker.Floats:
+    """A row of weights for each pass."""
+    lessons = []
+    for run in runs:
+        lessons.append(Lesson(run))
+        progress("Reading", len(lessons), len(runs))
+    fitted: list[ranker.Floats] = []
+    threads = Parallel(jobs, prefer="threads", return_as="generator")
+    for number in range(1, PASSES + 1):
+        previous = fitted[-1] if fitted else None
+        examples: list[ranker.Example] = []
+        for done, batch in enumerate(threads(delayed(x.examples)(previous) for x in lessons), 1):
+            examples += batch
+            progress(f"Pass {number}", done, len(lessons))
+        fitted.append(ranker.fit(examples))
+    return np.stack(fitted)

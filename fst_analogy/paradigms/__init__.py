@@ -1,0 +1,1 @@
+"""The paradigm grid, and how its empty cells are filled."""

@@ -1,0 +1,218 @@
+// Proposes forms for one cell, by solving equations along every route.
+#pragma once
+
+#include "paradigms/routes.hpp"
+
+namespace paradigms {
+
+// Where an equation starts and who its donors are. Names are in filler.py.
+enum Case { kLemma, kFilledRows, kSibling, kRelay, kDifference, kOwnRow, kNeighbour, kCases };
+
+// One candidate's votes in one case. The shares are sums over routes.
+struct Votes {
+  float plain = 0, similar = 0, alike = 0;  // By count; by similarity; by how the donor's row inflects too.
+  float strongest = 0;                      // The most from any one route.
+  float nearest = 0;                        // Its best donor's similarity, as a share of the route's best.
+  float donors = 0;
+  float strain = 0;                         // What the equation cost.
+};
+
+struct Support {  // a : b :: c : the candidate.
+  Case kind;
+  Word a, b, c;
+  float weight;
+};
+
+struct Candidate {
+  Word form;
+  Votes votes[kCases];
+  float probability = 0;
+  std::vector<Support> support;
+};
+
+struct Turnout {
+  float weight = 0, strongest = 0, nearest = 0, donors = 0;
+};
+
+class Ballot {
+ public:
+  std::vector<Candidate> candidates;
+  Turnout turnout[kCases];
+  std::vector<int> siblings;  // The row's attested columns, most telling first.
+  bool keep_support = false;
+
+  explicit Ballot(const Grid& grid) : grid_(grid) {}
+
+  void collect(Routes& routes, const Row& row) {
+    candidates.clear();
+    std::fill_n(turnout, int(kCases), Turnout{});
+    choose_siblings(routes, row);
+    vote(kLemma, routes.attested, *row.lemma, 1, row);
+    vote(kFilledRows, routes.filled, *row.lemma, 1, row);
+    for (int source : siblings) vote(kSibling, routes.sibling(source), row[source], 1, row);
+    for (int source : routes.relays)
+      if (!row[source].attested) vote(kRelay, routes.sibling(source), row[source], row[source].confidence, row);
+    for (const DifferenceRoute& route : routes.differences) {
+      const Cell& start = row[route.source];
+      float weight = start.confidence * (start.attested ? 1 : 0.7f) * std::exp(-0.15f * routes.distance_to(route.source));
+      if (weight <= 0) continue;
+      vote(kDifference, route.donors, start, weight, row);
+      vote_within_row(routes, route, row, weight);
+    }
+    // Near columns often coincide, and they give an answer where nothing else does.
+    for (int source : routes.neighbours) {
+      const Cell& cell = row[source];
+      float weight = cell.confidence * std::exp(-0.5f * routes.distance_to(source));
+      if (weight > 0) single_vote(kNeighbour, cell.form, weight, cell.confidence, 0, cell, cell, cell);
+    }
+  }
+
+ private:
+  struct Tally {
+    float plain = 0, similar = 0, alike = 0, nearest = 0;
+    const Donor* donor = nullptr;
+  };
+
+  void choose_siblings(Routes& routes, const Row& row) {
+    siblings.clear();
+    for (int source : routes.sources) {
+      if (row[source].attested) siblings.push_back(source);
+      if (siblings.size() == 12) break;
+    }
+    std::stable_sort(siblings.begin(), siblings.end(),
+                     [&](int p, int q) { return routes.sibling(p).reliability > routes.sibling(q).reliability; });
+    if (siblings.size() > 8) siblings.resize(8);
+  }
+
+  Candidate& candidate(const Word& form) {
+    for (Candidate& known : candidates)
+      if (known.form == form) return known;
+    return candidates.emplace_back(Candidate{form, {}, 0, {}});
+  }
+
+  // Above 1 where the donor's row inflects like this one in the columns this one attests.
+  float likeness(const Row& row, int donor_row) const {
+    float product = 1;
+    for (size_t i = 0; i < siblings.size() && i < 5; ++i) {
+      const Cell& theirs = grid_.at(donor_row, siblings[i]);
+      float sure = theirs.confidence * (theirs.attested ? 1 : 0.8f);
+      product *= theirs.affixes == row[siblings[i]].affixes ? 1 + 3 * sure : 1 - 0.9f * sure;
+    }
+    return product;
+  }
+
+  void vote(Case kind, const Donors& table, const Cell& start, float trust, const Row& row) {
+    if (table.empty() || trust <= 0) return;
+    if (tallies_.size() < table.patterns.size()) tallies_.resize(table.patterns.size());
+    voted_.clear();
+    table.near(start.signature, [&](const Donor& donor) {
+      if (donor.row == row.number && kind != kDifference) return;
+      float similarity = (*table.metric)(Overlap(start.signature, donor.signature));
+      // Without rows to compare, the third share goes to the very nearest donors.
+      float alike = kind <= kFilledRows ? likeness(row, donor.row) : similarity;
+      for (int i = 0; i < donor.count; ++i) {
+        Tally& tally = tallies_[donor.patterns[i]];
+        float weight = donor.weight * (i ? 0.15f : 1);
+        if (!tally.donor) voted_.push_back(donor.patterns[i]);
+        tally.plain += weight, tally.similar += weight * similarity, tally.alike += weight * similarity * alike;
+        if (weight * similarity > tally.nearest) tally.nearest = weight * similarity, tally.donor = &donor;
+      }
+    });
+    solve_and_count(kind, table, start, trust * table.reliability * table.reliability);
+    for (int pattern : voted_) tallies_[pattern] = {};
+  }
+
+  void solve_and_count(Case kind, const Donors& table, const Cell& start, float weight) {
+    fitting_.clear();
+    for (int pattern : voted_)
+      if (table.patterns[pattern].fits(start.form)) fitting_.push_back({-tallies_[pattern].alike, pattern});
+    std::sort(fitting_.begin(), fitting_.end());
+    solved_.clear();
+    Tally total;
+    const size_t room = kind == kLemma ? 16 : kind == kDifference ? 5 : 8;
+    for (size_t i = 0, found = 0; i < fitting_.size() && found < room && i < 3 * room; ++i) {
+      int pattern = fitting_[i].second, cost = table.patterns[pattern].solve(start.form, form_);
+      if (cost < 0 || form_.empty() || form_.size() > kMaxWord) continue;
+      ++found;
+      int number = int(&candidate(form_) - candidates.data());
+      auto same = std::find_if(solved_.begin(), solved_.end(), [&](const Solved& s) { return s.candidate == number; });
+      Solved& solved = same == solved_.end() ? solved_.emplace_back(Solved{number, cost, {}}) : *same;
+      solved.cost = std::min(solved.cost, cost);
+      const Tally& tally = tallies_[pattern];
+      const float ease = 1 / (1 + 0.3f * cost);
+      for (Tally* sum : {&solved.tally, &total}) {
+        sum->plain += ease * tally.plain, sum->similar += ease * tally.similar, sum->alike += ease * tally.alike;
+        if (ease * tally.nearest > sum->nearest) sum->nearest = ease * tally.nearest, sum->donor = tally.donor;
+      }
+    }
+    if (solved_.empty()) return;
+    // A route counts for little where few of its donors have an equation that solves.
+    weight *= total.plain / (total.plain + 0.3f);
+    for (const Solved& solved : solved_) {
+      const Tally& tally = solved.tally;
+      count(kind, candidates[solved.candidate], weight,
+            {tally.plain / total.plain, tally.similar / total.similar, tally.alike / total.alike, 0,
+             tally.nearest / total.nearest, tally.plain, float(solved.cost)},
+            *tally.donor->a, *tally.donor->b, start);
+    }
+    count_turnout(kind, weight, total.nearest, total.plain);
+  }
+
+  // The row is its own best donor: it has the right stem and the right class.
+  void vote_within_row(const Routes& routes, const DifferenceRoute& route, const Row& row, float trust) {
+    float best = 0.05f;
+    ColumnPair chosen{-1, -1};
+    for (size_t i = 0; i < route.pairs.size(); ++i) {
+      auto [from, to] = route.pairs[i];
+      if (&grid_.parts[grid_.columns[from].part] != &routes.part) continue;
+      auto sure = [](const Cell& cell) { return cell.attested ? 1 : 0.7f * cell.confidence; };
+      float weight = route.closeness[i] * sure(row[from]) * sure(row[to]);
+      if (weight > best) best = weight, chosen = route.pairs[i];
+    }
+    if (chosen.first < 0) return;
+    const Cell &a = row[chosen.first], &b = row[chosen.second], &c = row[route.source];
+    // Any stretch that C shares with A belongs to the stem, so the coarsest reading that fits is safest.
+    Alignment readings[3];
+    for (int i = 0, count = alignments(a.form, b.form, grid_.vowels, readings); i < count; ++i) {
+      int cost = Pattern(a.form, b.form, readings[i]).solve(c.form, form_);
+      if (cost < 0 || form_.empty() || form_.size() > kMaxWord) continue;
+      float weight = trust * best * route.donors.reliability / (1 + 0.3f * cost);
+      return single_vote(kOwnRow, form_, weight, best, cost, a, b, c);
+    }
+  }
+
+  void single_vote(Case kind, const Word& form, float weight, float sure, int cost, const Cell& a, const Cell& b,
+                   const Cell& c) {
+    count(kind, candidate(form), weight, {1, 1, sure, 0, sure, sure, float(cost)}, a, b, c);
+    count_turnout(kind, weight, sure, sure);
+  }
+
+  void count(Case kind, Candidate& to, float weight, const Votes& shares, const Cell& a, const Cell& b, const Cell& c) {
+    Votes& votes = to.votes[kind];
+    votes.strain = votes.donors > 0 ? std::min(votes.strain, shares.strain) : shares.strain;
+    votes.plain += weight * shares.plain, votes.similar += weight * shares.similar, votes.alike += weight * shares.alike;
+    votes.strongest = std::max(votes.strongest, weight * shares.similar);
+    votes.nearest = std::max(votes.nearest, shares.nearest);
+    votes.donors += shares.donors;
+    if (keep_support) to.support.push_back({kind, a.form, b.form, c.form, weight * shares.similar});
+  }
+
+  void count_turnout(Case kind, float weight, float nearest, float donors) {
+    Turnout& all = turnout[kind];
+    all.weight += weight, all.donors += donors;
+    all.strongest = std::max(all.strongest, weight), all.nearest = std::max(all.nearest, nearest);
+  }
+
+  struct Solved {
+    int candidate, cost;
+    Tally tally;
+  };
+  const Grid& grid_;
+  std::vector<Tally> tallies_;
+  std::vector<int> voted_;
+  std::vector<std::pair<float, int>> fitting_;
+  std::vector<Solved> solved_;
+  Word form_;
+};
+
+}  // namespace paradigms

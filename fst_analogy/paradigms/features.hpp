@@ -1,0 +1,151 @@
+// Turns each candidate's votes and spelling into the ranker's input.
+#pragma once
+
+#include "paradigms/candidates.hpp"
+#include "paradigms/ngrams.hpp"
+
+namespace paradigms {
+
+constexpr int kPerCase = 8, kPerTurnout = 3, kPerForm = 20, kPerCell = 5;
+// Those of the form come twice: as they are, and less the mean over the candidates.
+constexpr int kFeatures = (kPerCase + kPerTurnout) * kCases + 2 * kPerForm + kPerCell;
+
+inline Word vowel_tier(View word, const Vowels& is_vowel) {
+  Word tier;
+  for (char32_t c : word)
+    if (is_vowel(c)) tier += c;
+  return tier;
+}
+
+// What the attested words say about the whole language.
+struct Phonotactics {
+  LanguageModel letters, vowels;
+  Exponents exponents;
+
+  explicit Phonotactics(const Grid& grid) {
+    size_t attested = 0;
+    for (const Column& column : grid.columns) attested += column.attested.size();
+    const size_t step = 1 + attested / 50000;  // More than this teaches nothing new.
+    size_t seen = 0;
+    for (size_t c = 0; c < grid.columns.size(); ++c)
+      for (int row : grid.columns[c].attested) {
+        if (seen++ % step) continue;
+        const Word& form = grid.at(row, int(c)).form;
+        letters.add(form);
+        vowels.add(vowel_tier(form, grid.vowels));
+        exponents.add(grid.lemmas[row].form, form, grid.columns[c].tags);
+      }
+  }
+};
+
+class Features {
+ public:
+  Features(const Grid& grid, const Phonotactics& language, const Routes& routes)
+      : grid_(grid), language_(language), routes_(routes), tag_fit_(language.exponents, routes.tags) {
+    float sum = 0, squares = 0;
+    for (const Donor& donor : routes.attested.donors) {
+      float growth = float(donor.b->form.size()) - float(donor.a->form.size());
+      sum += growth, squares += growth * growth, ++forms_;
+      each_edge(donor.b->form, [&](int, uint64_t edge) { entry(edges_, edge_counts_, edge) += 1; });
+      each_position(donor.b->form, [&](int, const uint64_t* grams) { trigrams_.add(grams[2]); });
+    }
+    if (forms_ == 0) return;
+    growth_ = sum / forms_;
+    spread_ = 1 + std::sqrt(std::max(0.f, squares / forms_ - growth_ * growth_));
+  }
+
+  // One row of kFeatures for each candidate.
+  void describe(const Ballot& ballot, const Row& row, std::vector<float>& out) {
+    const size_t count = ballot.candidates.size();
+    out.assign(count * kFeatures, 0);
+    GramSet stem, family;
+    stem.add(row.lemma->form);
+    family = stem;
+    for (int sibling : ballot.siblings) family.add(row[sibling].form);
+    float mean[kPerForm] = {};
+    for (size_t i = 0; i < count; ++i) {
+      float* x = &out[i * kFeatures];
+      describe_form(ballot.candidates[i].form, ballot, row, stem, family, x);
+      for (int f = 0; f < kPerForm; ++f) mean[f] += x[f] / count;
+      describe_votes(ballot.candidates[i], ballot, x + 2 * kPerForm);
+    }
+    for (size_t i = 0; i < count; ++i)
+      for (int f = 0; f < kPerForm; ++f) out[i * kFeatures + kPerForm + f] = out[i * kFeatures + f] - mean[f];
+  }
+
+ private:
+  // Visits a word's endings (side 0) and beginnings (side 1) of up to four characters.
+  template <class Visit>
+  static void each_edge(View word, Visit visit) {
+    uint64_t ending = 1, beginning = 2;
+    for (size_t n = 0; n < 4 && n < word.size(); ++n) {
+      visit(0, ending = mix(ending, word[word.size() - 1 - n]));
+      visit(1, beginning = mix(beginning, word[n]));
+    }
+  }
+
+  void describe_form(View form, const Ballot& ballot, const Row& row, const GramSet& stem, const GramSet& family,
+                     float* x) {
+    View lemma = row.lemma->form;
+    const float length = float(form.size());
+    auto letters = language_.letters.score(form, family);
+    Word tier = vowel_tier(form, grid_.vowels);
+    auto harmony = language_.vowels.score(tier, family);
+    auto fit = tag_fit_.score(form, stem);
+    float edge[2] = {}, in_family = 0, strange = 0, lost = 0;
+    each_edge(form, [&](int side, uint64_t hash) {
+      int number = edges_.find(hash);
+      if (number >= 0) edge[side] += std::sqrt(edge_counts_[number] / (forms_ + 0.5f)) / 4;
+    });
+    GramSet own;
+    own.add(form);
+    each_position(form, [&](int i, const uint64_t* grams) {
+      if (i < 0) return;
+      in_family += family.has(grams[2]) && !stem.has(grams[2]);
+      strange += !family.has(grams[2]) && trigrams_.find(grams[2]) < 0;
+    });
+    each_position(lemma, [&](int, const uint64_t* grams) { lost += !own.has(grams[1]); });
+    int with_lemma = common_prefix(form, lemma), with_sibling = with_lemma;
+    bool repeats = false;
+    for (int sibling : ballot.siblings) {
+      with_sibling = std::max(with_sibling, common_prefix(form, row[sibling].form));
+      repeats |= form == row[sibling].form;
+    }
+    const float growth = length - float(lemma.size());
+    const float values[kPerForm] = {
+        letters.total / 20, letters.total / (length + 1), letters.worst / 4, std::log1p(letters.unseen),
+        harmony.total / (tier.size() + 1), harmony.worst / 4,
+        fit.mean, fit.worst, fit.foreign, fit.covered, fit.least_covered,
+        edge[0], edge[1], std::log1p(in_family), std::log1p(strange), std::log1p(lost),
+        std::log1p(float(with_sibling - with_lemma)), repeats + 2.f * (form == lemma),
+        forms_ > 0 ? std::log1p(std::abs(growth - growth_) / spread_) : 0, std::clamp(growth / 8, -2.f, 3.f)};
+    std::copy_n(values, kPerForm, x);
+  }
+
+  void describe_votes(const Candidate& candidate, const Ballot& ballot, float* x) const {
+    for (int kind = 0; kind < kCases; ++kind, x += kPerCase + kPerTurnout) {
+      const Votes& votes = candidate.votes[kind];
+      const Turnout& all = ballot.turnout[kind];
+      if (all.weight <= 0) continue;
+      x[0] = std::sqrt(all.weight), x[1] = std::log1p(all.nearest) / 5, x[2] = std::log1p(all.donors) / 3;
+      if (votes.donors <= 0) continue;
+      x[3] = votes.plain / all.weight, x[4] = votes.similar / all.weight, x[5] = votes.alike / all.weight;
+      x[6] = 1 + std::log(x[5] + 0.002f) / 7;
+      x[7] = std::sqrt(votes.strongest), x[8] = std::sqrt(votes.nearest);
+      x[9] = std::log1p(votes.donors) / 2, x[10] = std::log1p(votes.strain) / 2;
+    }
+    x[0] = std::log1p(forms_) / 4, x[1] = std::log1p(float(ballot.siblings.size())) / 2;
+    x[2] = std::log(float(ballot.candidates.size())) / 2;
+    x[3] = routes_.attested.reliability, x[4] = routes_.filled.reliability;
+  }
+
+  const Grid& grid_;
+  const Phonotactics& language_;
+  const Routes& routes_;
+  TagFit tag_fit_;
+  Numbering edges_, trigrams_;
+  std::vector<float> edge_counts_;
+  float forms_ = 0, growth_ = 0, spread_ = 1;
+};
+
+}  // namespace paradigms

@@ -1,0 +1,162 @@
+// Fills the grid a column at a time. A pass reads only what the pass before it
+// wrote, so the result does not depend on the order of columns.
+#pragma once
+
+#include "paradigms/features.hpp"
+
+namespace paradigms {
+
+constexpr int kHidden = 64, kSecond = 24;
+constexpr size_t kShortlist = 16;
+
+// The forward pass of the network that ranker.py describes.
+class Ranker {
+ public:
+  std::vector<float> weights;
+
+  float score(const float* x) const {
+    float first[kHidden], second[kSecond], out;
+    const float* w = layer<kFeatures, kHidden>(x, weights.data(), first);
+    for (float& h : first) h = std::max(h, 0.f);
+    w = layer<kHidden, kSecond>(first, w, second);
+    for (float& h : second) h = std::max(h, 0.f);
+    layer<kSecond, 1>(second, w, &out);
+    return out;
+  }
+
+ private:
+  template <int In, int Out>
+  static const float* layer(const float* x, const float* w, float* out) {
+    float sum[Out];
+    int active[In], count = 0;
+    std::copy_n(w + In * Out, Out, sum);
+    for (int i = 0; i < In; ++i) active[count] = i, count += x[i] != 0;
+    for (int k = 0; k < count; ++k)
+      for (int j = 0; j < Out; ++j) sum[j] += x[active[k]] * w[active[k] * Out + j];
+    std::copy_n(sum, Out, out);
+    return w + (In + 1) * Out;
+  }
+};
+
+struct RunnerUp {
+  int row, column;
+  Word form;
+  float probability;
+};
+
+class Filler {
+ public:
+  Grid grid;
+  Ranker ranker;
+  std::vector<RunnerUp> runners_up;
+  std::vector<float> features;  // Of the candidates last proposed.
+
+  // Call when the grid has its attested cells.
+  void prepare() {
+    language_ = std::make_unique<Phonotactics>(grid);
+    differences_ = std::make_unique<Differences>(grid);
+  }
+
+  // Solves a column's cells that are less sure than `settled`.
+  void fill_column(int column, float settled, float least_runner_up) {
+    const Column& target = grid.columns[column];
+    const Part& part = grid.parts[target.part];
+    for (int r = part.first_row; r < part.first_row + part.rows; ++r) {
+      const Cell& cell = grid.at(r, column);
+      if (cell.attested || cell.confidence >= settled) continue;
+      aim(target.tags.tags, column, target.part);
+      propose(grid.row(r, part));
+      const auto& found = rank();
+      if (found.empty()) continue;
+      float confidence = std::max(found[0].probability, 1e-4f);
+      pending_.push_back({grid.index(r, column), grid.make_cell(grid.lemmas[r].form, found[0].form, confidence, false)});
+      for (size_t i = 1; i < found.size() && i < 3 && found[i].probability >= least_runner_up; ++i)
+        runners_up.push_back({r, column, found[i].form, found[i].probability});
+    }
+  }
+
+  void end_pass() {
+    target_.reset();
+    for (auto& [index, cell] : pending_) grid.cells[index] = std::move(cell);
+    pending_ = {};
+  }
+
+  // Chooses the column that `propose` works on.
+  void aim(const std::vector<int>& tags, int column, int part) {
+    if (target_ && target_->routes.column == column && &target_->routes.part == &grid.parts[part] &&
+        (column >= 0 || target_->routes.tags.hash == TagSet(tags).hash))
+      return;
+    target_ = std::make_unique<Target>(*this, TagSet(tags), column, part);
+  }
+
+  void propose_in_grid(int row) { propose(grid.row(row, target_->routes.part)); }
+
+  // For a row given from outside: a form and a confidence for each column of the part.
+  void propose_for(int row, const Word& lemma, const std::vector<Word>& forms, const std::vector<float>& confidences,
+                   const std::vector<bool>& attested) {
+    Cell head{lemma, Signature(lemma, grid.vowels), 1, 0, true};
+    std::vector<Cell> cells;
+    for (size_t i = 0; i < forms.size(); ++i) cells.push_back(grid.make_cell(lemma, forms[i], confidences[i], attested[i]));
+    propose({row, &head, cells.data(), target_->routes.part.first_column});
+  }
+
+  std::vector<Candidate>& candidates() { return ballot_.candidates; }
+  void keep_support(bool keep) { ballot_.keep_support = keep; }
+
+  // A softmax over the candidates and "none of these", whose score is 0.
+  std::vector<Candidate>& rank() {
+    auto& found = ballot_.candidates;
+    double total = 1, odds[kShortlist];
+    for (size_t i = 0; i < found.size(); ++i)
+      total += odds[i] = std::exp(std::clamp<double>(ranker.score(&features[i * kFeatures]), -50, 50));
+    for (size_t i = 0; i < found.size(); ++i) found[i].probability = float(odds[i] / total);
+    keep_best(found.size());
+    return found;
+  }
+
+ private:
+  struct Target {
+    Routes routes;
+    Features features;
+    Target(Filler& filler, TagSet tags, int column, int part)
+        : routes(filler.grid, *filler.differences_, std::move(tags), column, part),
+          features(filler.grid, *filler.language_, routes) {}
+  };
+
+  void propose(const Row& row) {
+    ballot_.collect(target_->routes, row);
+    // Only candidates with a fair share of some case's votes are worth describing.
+    size_t serious = 0;
+    for (Candidate& candidate : ballot_.candidates) {
+      for (int kind = 0; kind < kCases; ++kind) {
+        const Votes& votes = candidate.votes[kind];
+        if (votes.donors <= 0) continue;
+        float share = (votes.plain + votes.similar + votes.alike) / 3 / (ballot_.turnout[kind].weight + 1e-9f);
+        candidate.probability += share * (kind == kNeighbour ? 0.2f : 1);
+      }
+      serious += candidate.probability > 0.004f;
+    }
+    keep_best(std::min(serious, kShortlist));
+    target_->features.describe(ballot_, row, features);
+  }
+
+  void keep_best(size_t count) {
+    auto& found = ballot_.candidates;
+    order_.clear();
+    for (size_t i = 0; i < found.size(); ++i) order_.push_back({-found[i].probability, int(i)});
+    std::sort(order_.begin(), order_.end());
+    spare_.clear();
+    for (size_t i = 0; i < count; ++i) spare_.push_back(std::move(found[order_[i].second]));
+    found.swap(spare_);
+  }
+
+  std::unique_ptr<Phonotactics> language_;
+  std::unique_ptr<Differences> differences_;
+  std::unique_ptr<Target> target_;
+  Ballot ballot_{grid};
+  std::vector<std::pair<size_t, Cell>> pending_;
+  std::vector<std::pair<float, int>> order_;
+  std::vector<Candidate> spare_;
+};
+
+}  // namespace paradigms

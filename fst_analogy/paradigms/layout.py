@@ -1,0 +1,150 @@
+"""Lays triples out as a paradigm grid: a row for each lemma, a column for each tag set."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+
+from fst_analogy.analogy.vowels import find_vowels
+from fst_analogy.archive.grid_index import ParadigmGrid, Part
+from fst_analogy.errors import InputError, LimitError
+from fst_analogy.labels import check_text
+from fst_analogy.limits import MAX_CELLS, MAX_COLUMNS, check_word
+from fst_analogy.paradigms.columns import infer_columns
+from fst_analogy.records import Triple
+from fst_analogy.tags import TagInventory, TagSet, parse_tags, part_of_speech
+
+Cells = dict[tuple[str, TagSet], list[str]]
+
+_INFERRED_CELLS = 60_000
+"""The most cells that inferred columns may add to one part of speech."""
+
+
+def lay_out(
+    triples: Sequence[Triple],
+    lemmas: Iterable[tuple[str, str | None]] = (),
+    tag_sets: Iterable[str] = (),
+) -> ParadigmGrid:
+    """The grid with its attested cells only. `lemmas` and `tag_sets` add empty rows and columns."""
+    if not triples:
+        raise InputError("there is no form to learn from")
+    cells = _gather(triples)
+    counts = Counter(tags for _, tags in cells)
+    if len(counts) > MAX_COLUMNS:
+        raise LimitError(f"there are {len(counts):,} tag sets; the limit is {MAX_COLUMNS:,}")
+    part_of = _name_parts(cells)
+    rows: dict[str, set[str]] = defaultdict(set)
+    columns: dict[str, list[TagSet]] = defaultdict(list)
+    for lemma, tags in cells:
+        rows[part_of[tags]].add(lemma)
+    for tags in sorted(counts, key=lambda tags: (-counts[tags], tags)):
+        columns[part_of[tags]].append(tags)
+    _add_rows(rows, lemmas)
+    _add_columns(columns, tag_sets)
+
+    words = {lemma for lemma, _ in cells} | {forms[0] for forms in cells.values()}
+    parts = [Part(name, sorted(rows[name]), columns[name]) for name in sorted(rows)]
+    grid = ParadigmGrid(find_vowels(words), parts, [])
+    if grid.size > MAX_CELLS:
+        raise LimitError(
+            f"the grid would have {grid.size:,} cells (lemmas times tag sets); "
+            f"the limit is {MAX_CELLS:,}"
+        )
+    taken = {frozenset(tags) for tags in grid.columns}
+    for part in parts:
+        seen = {tags: counts[tags] for tags in part.columns if tags in counts}
+        # In the full table of one word, every column is seen once and none is missing.
+        room = _INFERRED_CELLS // len(part.lemmas) if len(part.lemmas) > 1 else 0
+        inferred = [tags for tags in infer_columns(seen, room) if frozenset(tags) not in taken]
+        taken.update(map(frozenset, inferred))
+        part.columns += inferred
+        part.inferred = len(inferred)
+
+    row_of = {(p.name, p.lemmas[r - rs.start]): r for p, rs, _, _ in grid.spans() for r in rs}
+    column_of = {tags: number for number, tags in enumerate(grid.columns)}
+    grid.attested = sorted(
+        (row_of[part_of[tags], lemma], column_of[tags], forms)
+        for (lemma, tags), forms in cells.items()
+    )
+    return grid
+
+
+def nearest_part(tags: TagSet, columns: dict[str, list[TagSet]]) -> str:
+    """The part of speech that a tag set outside the grid belongs to."""
+    name = part_of_speech(tags)
+    if name is not None and name in columns:
+        return name
+    wanted = set(tags)
+    return min(sorted(columns), key=lambda p: min(len(wanted ^ set(c)) for c in columns[p]))
+
+
+def _gather(triples: Sequence[Triple]) -> Cells:
+    """Each cell's distinct forms, in the order given. A word typed two ways keeps the first."""
+    spellings: dict[tuple[bool, str], str] = {}
+    parsed = {text: parse_tags(text) for text in {triple.tags for triple in triples}}
+    cells: Cells = {}
+    for lemma, form, tags in triples:
+        lemma = spellings.setdefault((True, unicodedata.normalize("NFC", lemma)), lemma)
+        form = spellings.setdefault((False, unicodedata.normalize("NFC", form)), form)
+        forms = cells.setdefault((lemma, parsed[tags]), [])
+        if form not in forms:
+            forms.append(form)
+    return cells
+
+
+def _name_parts(cells: Cells) -> dict[TagSet, str]:
+    """UniMorph's part of speech; failing that the first tag, merged where lemmas are shared."""
+    names = {tags: part_of_speech(tags) for tags in {tags for _, tags in cells}}
+    lemmas: dict[str, set[str]] = defaultdict(set)
+    for lemma, tags in cells:
+        if names[tags] is None:
+            lemmas[tags[0]].add(lemma)
+    merged = {first: first for first in lemmas}
+    common = sorted(lemmas, key=lambda first: (-len(lemmas[first]), first))
+    for large, small in combinations(common[:500], 2):
+        if merged[small] == small and 4 * len(lemmas[large] & lemmas[small]) > len(lemmas[small]):
+            merged[small] = merged[large]
+    return {tags: name or merged[tags[0]] for tags, name in names.items()}
+
+
+def _add_rows(rows: dict[str, set[str]], lemmas: Iterable[tuple[str, str | None]]) -> None:
+    """A lemma without a part of speech joins each part whose lemmas often end as it does."""
+    lemmas = list(lemmas)
+    if not lemmas:
+        return
+    known = {unicodedata.normalize("NFC", word): word for part in rows.values() for word in part}
+    names = {name.casefold(): name for name in rows}
+    endings: dict[str, Counter[str]] = defaultdict(Counter)
+    for name, words in rows.items():
+        for word in words:
+            for length in range(min(len(word), 5) + 1):
+                endings[word[len(word) - length :]][name] += 1
+    for lemma, given in lemmas:
+        check_word(lemma)
+        check_text(lemma)
+        if not lemma:
+            raise InputError("a lemma to add is empty")
+        spelling = known.get(unicodedata.normalize("NFC", lemma))
+        if given is not None:
+            if given.casefold() not in names:
+                raise InputError(
+                    f"{lemma!r} has the part of speech {given!r}; "
+                    f"the table has {', '.join(sorted(rows))}"
+                )
+            rows[names[given.casefold()]].add(spelling or lemma)
+        elif spelling is None:
+            tails = (endings.get(lemma[start:]) for start in range(len(lemma)))
+            votes = next((votes for votes in tails if votes and votes.total() >= 5), endings[""])
+            for name, count in votes.items():
+                if 4 * count >= max(votes.values()):
+                    rows[name].add(lemma)
+
+
+def _add_columns(columns: dict[str, list[TagSet]], tag_sets: Iterable[str]) -> None:
+    known = [tags for part in columns.values() for tags in part]
+    inventory = TagInventory(known)
+    fresh = sorted({inventory.resolve(text) for text in tag_sets} - set(known))
+    if len(known) + len(fresh) > MAX_COLUMNS:
+        raise LimitError(f"the added tag sets pass the limit of {MAX_COLUMNS:,} in all")
+    for tags, name in [(tags, nearest_part(tags, columns)) for tags in fresh]:
+        columns[name].append(tags)

@@ -1,0 +1,198 @@
+// The ways into one target column: which cells of a row to start from, and
+// which donors make the same step.
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+
+#include "paradigms/donors.hpp"
+
+namespace paradigms {
+
+using ColumnPair = std::pair<int, int>;
+
+// The pairs of attested columns that have a given tag difference.
+class Differences {
+ public:
+  explicit Differences(const Grid& grid) : grid_(grid) {
+    for (size_t c = 0; c < grid.columns.size(); ++c)
+      if (!grid.columns[c].attested.empty()) entry(numbering_, by_hash_, grid.columns[c].tags.hash) = int(c);
+  }
+
+  const std::vector<ColumnPair>& pairs(uint64_t difference) {
+    auto [found, fresh] = cache_.try_emplace(difference);
+    if (fresh)
+      for (int source : by_hash_) {
+        int number = numbering_.find(grid_.columns[source].tags.hash + difference);
+        if (number >= 0 && grid_.columns[by_hash_[number]].part == grid_.columns[source].part)
+          found->second.push_back({source, by_hash_[number]});
+      }
+    return found->second;
+  }
+
+  // Queries can name any number of differences; memory must not follow them.
+  void trim() {
+    if (cache_.size() > 50000) cache_.clear();
+  }
+
+ private:
+  const Grid& grid_;
+  Numbering numbering_;
+  std::vector<int> by_hash_;
+  std::unordered_map<uint64_t, std::vector<ColumnPair>> cache_;
+};
+
+struct DifferenceRoute {
+  int source;
+  Donors donors;
+  std::vector<ColumnPair> pairs;  // Nearest to the target first.
+  std::vector<float> closeness;
+  float weight = 0;
+};
+
+class Routes {
+ public:
+  const TagSet tags;
+  const int column;  // -1 for a tag set that the grid lacks.
+  const Part& part;
+  Donors attested, filled;   // From the lemma.
+  std::vector<int> sources;  // The other columns, nearest first.
+  std::vector<float> distance;
+  std::vector<int> relays, neighbours;
+  std::vector<DifferenceRoute> differences;
+
+  Routes(const Grid& grid, Differences& index, TagSet target, int column, int part_number)
+      : tags(std::move(target)), column(column), part(grid.parts[part_number]), grid_(grid), siblings_(part.columns) {
+    if (column >= 0) read_column();
+    order_sources();
+    for (int source : sources) {
+      if (grid.columns[source].attested.empty()) continue;
+      if (neighbours.size() < 6) neighbours.push_back(source);
+      if (relays.size() < 10 && !attested.empty()) relays.push_back(source);
+    }
+    auto worth = [&](int source) { return sibling(source).reliability * mean_confidence(source); };
+    std::stable_sort(relays.begin(), relays.end(), [&](int p, int q) { return worth(p) > worth(q); });
+    if (relays.size() > 4) relays.resize(4);
+    find_differences(index);
+  }
+
+  float distance_to(int source) const { return distance[source - part.first_column]; }
+
+  // The donors from another column to the target.
+  const Donors& sibling(int source) {
+    auto& table = siblings_[source - part.first_column];
+    if (table) return *table;
+    table = std::make_unique<Donors>();
+    if (column >= 0) {
+      for (int row : grid_.columns[column].attested)
+        if (grid_.at(row, source).attested && table->donors.size() < 1000) add(*table, row, source, column, 1);
+      add_half_attested(*table, source, column, 1, std::max(0, Donors::kWindow - int(table->donors.size())));
+    }
+    table->finish(24);
+    return *table;
+  }
+
+ private:
+  void read_column() {
+    for (int row = part.first_row; row < part.first_row + part.rows; ++row) {
+      const Cell& cell = grid_.at(row, column);
+      (cell.attested ? attested : filled).add(row, grid_.lemmas[row], cell, cell.confidence, grid_.vowels);
+    }
+    attested.finish(128);
+    filled.finish(64);
+    if (attested.donors.size() >= 30) filled.metric = attested.metric;
+  }
+
+  // Columns are near when their tags are, and when their forms are.
+  void order_sources() {
+    const int step = std::max(1, part.rows / 6);
+    for (int source = part.first_column; source < part.first_column + part.columns; ++source) {
+      float changed = 3, rows = 1;
+      for (int row = part.first_row; column >= 0 && row < part.first_row + part.rows; row += step) {
+        View a = grid_.at(row, source).form, b = grid_.at(row, column).form;
+        if (a.empty() || b.empty()) continue;
+        int longer = int(std::max(a.size(), b.size()));
+        changed += std::max(0, longer - common_prefix(a, b) - common_suffix(a, b)), ++rows;
+      }
+      distance.push_back(tags.distance(grid_.columns[source].tags) + 0.6f * changed / rows);
+      if (source != column) sources.push_back(source);
+    }
+    std::stable_sort(sources.begin(), sources.end(), [&](int p, int q) { return distance_to(p) < distance_to(q); });
+  }
+
+  float mean_confidence(int source) const {
+    float sum = 0, rows = 0;
+    for (int row = part.first_row; row < part.first_row + part.rows; row += std::max(1, part.rows / 16))
+      sum += grid_.at(row, source).confidence, ++rows;
+    return sum / rows;
+  }
+
+  void add(Donors& table, int row, int from, int to, float weight) const {
+    const Cell &a = grid_.at(row, from), &b = grid_.at(row, to);
+    table.add(row, a, b, weight * a.confidence * b.confidence, grid_.vowels);
+  }
+
+  // Adds about `room` rows that attest one of two columns and have the other filled.
+  void add_half_attested(Donors& table, int from, int to, float weight, int room) const {
+    const auto &targets = grid_.columns[to].attested, &origins = grid_.columns[from].attested;
+    auto take = [&](const std::vector<int>& rows, int other, size_t count, float share) {
+      count = std::min(count, rows.size());
+      for (size_t i = 0; i < count; ++i) {
+        int row = rows[i * rows.size() / count];
+        if (!grid_.at(row, other).attested) add(table, row, from, to, weight * share);
+      }
+      return int(count);
+    };
+    room -= take(targets, from, room * 2 / 3, 0.6f);
+    take(origins, to, room, 0.4f);
+  }
+
+  void find_differences(Differences& index) {
+    // A column with many donors of its own needs little from others.
+    const size_t keep = attested.donors.size() < 25 ? 14 : 4;
+    int tried = 0;
+    index.trim();
+    for (int source : sources) {
+      const Column& from = grid_.columns[source];
+      auto [gained, lost] = tags.difference(from.tags);
+      if (gained > 3 || lost > 3 || gained + lost == 0 || mean_confidence(source) == 0) continue;
+      if (differences.size() >= 2 * keep || ++tried > 150) break;
+      DifferenceRoute route = make_route(source, index.pairs(tags.hash - from.tags.hash));
+      if (!route.pairs.empty()) differences.push_back(std::move(route));
+    }
+    std::stable_sort(differences.begin(), differences.end(),
+                     [](const auto& p, const auto& q) { return p.weight > q.weight; });
+    if (differences.size() > keep) differences.resize(keep);
+  }
+
+  DifferenceRoute make_route(int source, const std::vector<ColumnPair>& pairs) const {
+    DifferenceRoute route{source, {}, {}, {}};
+    std::vector<std::pair<float, ColumnPair>> ranked;
+    for (ColumnPair pair : pairs) {
+      const Column& to = grid_.columns[pair.second];
+      bool same_part = &grid_.parts[to.part] == &part;
+      if (pair.second != column)
+        ranked.push_back({same_part ? distance_to(pair.second) : tags.distance(to.tags) + 4.f, pair});
+    }
+    std::sort(ranked.begin(), ranked.end());
+    if (ranked.size() > 16) ranked.resize(16);
+    for (auto [far, pair] : ranked) {
+      float closeness = std::exp(-0.25f * (far - ranked[0].first));
+      route.pairs.push_back(pair);
+      route.closeness.push_back(closeness);
+      if (route.donors.donors.size() >= 40) continue;
+      int both = 0;
+      for (int row : grid_.columns[pair.second].attested)
+        if (grid_.at(row, pair.first).attested && ++both <= 8) add(route.donors, row, pair.first, pair.second, closeness);
+      add_half_attested(route.donors, pair.first, pair.second, closeness, std::max(0, 12 - both));
+    }
+    route.donors.finish(12);
+    route.weight = route.donors.reliability * mean_confidence(source) * std::exp(-0.1f * distance_to(source));
+    return route;
+  }
+
+  const Grid& grid_;
+  std::vector<std::unique_ptr<Donors>> siblings_;
+};
+
+}  // namespace paradigms

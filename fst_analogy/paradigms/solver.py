@@ -1,0 +1,88 @@
+"""Reasons from an archive's grid index at lookup time: the slow path, and explanations."""
+
+import math
+import threading
+from collections.abc import Callable, Iterator
+
+from fst_analogy.analogy.patterns import solutions
+from fst_analogy.archive.grid_index import ParadigmGrid
+from fst_analogy.limits import MAX_WORD
+from fst_analogy.paradigms.filler import Candidate, Filler, KnownCell
+from fst_analogy.paradigms.layout import nearest_part
+from fst_analogy.records import Analogy, Reading
+from fst_analogy.tags import TagSet, join_tags, parse_tags
+
+Inflect = Callable[[str, str], Reading | None]
+"""The archive's best answer for a lemma in one of its columns."""
+
+
+class Solver:
+    """Safe to share between threads."""
+
+    def __init__(self, grid: ParadigmGrid, inflect: Inflect) -> None:
+        self._grid = grid
+        self._inflect = inflect
+        self._filler: Filler | None = None
+        self._lock = threading.Lock()
+        self._spans = list(grid.spans())
+        self._names = [[join_tags(tags) for tags in part.columns] for part in grid.parts]
+        self._rows = [dict(zip(part.lemmas, rows, strict=True)) for part, rows, _, _ in self._spans]
+        self._part_of = {tags: n for n, part in enumerate(grid.parts) for tags in part.columns}
+
+    def row_columns(self, spellings: list[str]) -> list[str]:
+        """The columns of the first spelling that is a row; else those of the likeliest part.
+
+        Inferred columns are left out: the training data does not say that they exist.
+        """
+        homes = ([n for n, rows in enumerate(self._rows) if word in rows] for word in spellings)
+        parts = next(filter(None, homes), None) or [self._likeliest_part(spellings[0])]
+        return [
+            name
+            for n in parts
+            for name in sorted(self._names[n][: len(self._names[n]) - self._grid.parts[n].inferred])
+        ]
+
+    def _likeliest_part(self, lemma: str) -> int:
+        for length in range(min(len(lemma), 5), 0, -1):
+            votes = [sum(w.endswith(lemma[-length:]) for w in rows) for rows in self._rows]
+            if sum(votes) >= 3:
+                return votes.index(max(votes))
+        return max(range(len(self._rows)), key=lambda n: len(self._rows[n]))
+
+    def candidates(self, lemma: str, tags: TagSet) -> list[Candidate]:
+        """Solves one cell afresh, from the rest of its row as the archive has it."""
+        part = self._part(tags)
+        asked = join_tags(tags)
+        row = (None if name == asked else self._inflect(lemma, name) for name in self._names[part])
+        cells = [
+            KnownCell(r.form[:MAX_WORD], math.exp(-r.cost), r.source == "attested") if r else KnownCell()
+            for r in row
+        ]
+        with self._lock:
+            self._filler = self._filler or Filler(self._grid)
+            return self._filler.solve(part, self._rows[part].get(lemma), lemma, cells, tags)
+
+    def column_analogies(self, reading: Reading) -> Iterator[Analogy]:
+        """The rows whose own form in this column gives the reading's, nearest by ending first."""
+        tags = parse_tags(reading.tags)
+        if tags not in self._part_of:
+            return
+        part, _, columns, first = self._spans[self._part_of[tags]]
+        cells = slice(first + part.columns.index(tags), first + len(columns) * len(part.lemmas))
+        donors = zip(part.lemmas, self._grid.forms[cells][:: len(columns)], strict=True)
+        for a, b in sorted(donors, key=lambda donor: -_shared_ending(donor[0], reading.lemma)):
+            if b and a != reading.lemma:
+                found = solutions(a, b, reading.lemma, self._grid.vowels)
+                if any(form == reading.form for form, _ in found):
+                    yield Analogy(a, b, reading.lemma, reading.form, "from the lemma, by a filled row")
+
+    def _part(self, tags: TagSet) -> int:
+        if tags in self._part_of:
+            return self._part_of[tags]
+        columns = {part.name: part.columns for part in self._grid.parts}
+        return list(columns).index(nearest_part(tags, columns))
+
+
+def _shared_ending(a: str, b: str) -> int:
+    pairs = zip(reversed(a), reversed(b), strict=False)
+    return next((n for n, (x, y) in enumerate(pairs) if x != y), min(len(a), len(b)))
