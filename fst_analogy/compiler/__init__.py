@@ -1,0 +1,1 @@
+"""From a filled grid to the lexicon, the guesser and the archive."""

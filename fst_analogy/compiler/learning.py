@@ -1,0 +1,34 @@
+"""The whole compile: read, lay out, fill, build."""
+
+import os
+from collections.abc import Iterable
+
+from fst_analogy.archive.archive import Archive
+from fst_analogy.compiler.pipeline import compile_grid
+from fst_analogy.formats.lists import read_lemmas, read_tag_sets
+from fst_analogy.records import StrPath
+from fst_analogy.formats.triples import TableSource, to_table
+from fst_analogy.paradigms.filler import Filler
+from fst_analogy.paradigms.layout import lay_out
+from fst_analogy.records import Progress
+from fst_analogy.transducers.openfst import import_pynini
+
+
+def learn(
+    source: TableSource,
+    lemmas: StrPath | Iterable[str | tuple[str, str | None]],
+    tags: StrPath | Iterable[str],
+    columns: str | None,
+    encoding: str,
+    progress: Progress,
+) -> Archive:
+    import_pynini()  # Say what is missing before the long part, not after it.
+    table = to_table(source, columns, encoding)
+    if isinstance(lemmas, str | os.PathLike):
+        lemmas = read_lemmas(lemmas, encoding)
+    rows = [(row.strip(), None) if isinstance(row, str) else row for row in lemmas]
+    tag_sets = read_tag_sets(tags, encoding) if isinstance(tags, str | os.PathLike) else list(tags)
+    grid = lay_out(table.triples, rows, tag_sets)
+    runners_up = Filler(grid).fill(progress=progress)
+    options = {"added_lemmas": len(set(rows)), "added_tag_sets": len(set(tag_sets))}
+    return compile_grid(grid, runners_up, options, progress)

@@ -1,0 +1,52 @@
+"""Packs transducers, a grid index and a manifest into the bytes of one FAR."""
+
+import tempfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from fst_analogy.archive import far
+from fst_analogy.archive.archive import GRID, MANIFEST, UNSEALED, seal
+from fst_analogy.errors import ArchiveError
+from fst_analogy.transducers.openfst import import_pynini
+
+
+def pack(fsts: Mapping[str, bytes], grid: bytes, manifest: bytes) -> bytes:
+    """`fsts` are serialized vector FSTs, with their arcs sorted by input label."""
+    pynini = import_pynini()
+    payloads = {GRID: far.to_chunks(grid), MANIFEST: [UNSEALED, *far.to_chunks(manifest)]}
+    keys = sorted([*fsts, *payloads])
+    try:
+        # OpenFst writes a FAR to a named file only.
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "draft.far")
+            with pynini.Far(str(path), "w", far_type="sttable") as writer:
+                for key in keys:
+                    fst = _carrier(payloads[key]) if key in payloads else _transducer(fsts[key])
+                    writer.add(key, fst)
+            data = path.read_bytes()
+    except (OSError, pynini.FstError) as error:
+        cause = getattr(error, "strerror", None) or "it may be full"
+        raise ArchiveError(f"cannot write in {tempfile.gettempdir()}: {cause}") from None
+    # OpenFst does not report a write that fails as the file is closed.
+    if not data.endswith(len(keys).to_bytes(8, "little")) or UNSEALED.encode() not in data:
+        raise ArchiveError(f"cannot write in {tempfile.gettempdir()}: it may be full")
+    return seal(data)
+
+
+def _transducer(data: bytes) -> Any:
+    pynini = import_pynini()
+    fst = pynini.Fst.read_from_string(data)
+    # Stores the finding, without which every composition would check the order again.
+    if fst.properties(pynini.I_LABEL_SORTED, True) != pynini.I_LABEL_SORTED:
+        raise AssertionError("the builder left arcs unsorted")
+    return fst
+
+
+def _carrier(symbols: Iterable[str]) -> Any:
+    """An empty FST whose symbol table holds text that OpenFst's tools leave alone."""
+    pynini = import_pynini()
+    table = pynini.SymbolTable("fst-analogy")
+    for symbol in symbols:
+        table.add_symbol(symbol)
+    return pynini.Fst().set_input_symbols(table)

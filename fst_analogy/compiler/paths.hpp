@@ -1,0 +1,91 @@
+// Spells rules as byte paths, and sorts them into the start state's branches.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "compiler/automaton.hpp"
+
+namespace compiler {
+
+struct Branches {
+  std::vector<Branch> branches;
+  std::vector<std::vector<int>> columns;  // That each branch of an inflector can read.
+};
+
+// An inflector must write a prefix before it has read the tags. So it has a
+// branch for each prefix, and a lookup enters only those its column has.
+class Paths {
+ public:
+  Paths(const std::vector<std::string>& tags, bool inflect) : tags_(tags), inflect_(inflect) {}
+
+  // What a rule writes before it copies anything.
+  static Rule prefix(const Rule& rule) {
+    Rule written;
+    for (char32_t step : rule) {
+      if (step_of(step) == kInsert) written += step;
+      else if (step_of(step) != kDelete) return written;
+    }
+    return {};
+  }
+
+  void add(const Rule& rule, int column, int weight) {
+    const Rule written = inflect_ ? prefix(rule) : Rule();
+    Group& group = groups_[written];
+    Path path;
+    for (char32_t step : written) spell(step, path);
+    size_t ending = rule.size(), skip = written.size();
+    while (ending && step_of(rule[ending - 1]) == kInsert) --ending;
+    // A word is never empty, even where the rule writes nothing else.
+    const bool bare = std::all_of(rule.begin(), rule.end(),
+                                  [](char32_t s) { return step_of(s) == kDelete || s == kCluster || s == kStem; });
+    if (bare && rule.find(kStem) == Rule::npos) return;
+    for (size_t i = 0; i < ending; ++i) {
+      if (rule[i] == kStem && bare) path += kOneByte;
+      if (skip && step_of(rule[i]) == kInsert) --skip;
+      else spell(rule[i], path);
+    }
+    if (inflect_)
+      for (uint8_t byte : tags_[column]) path += char16_t(byte << 8);
+    for (size_t i = ending; i < rule.size(); ++i) spell(rule[i], path);
+    if (!inflect_)
+      for (uint8_t byte : tags_[column]) path += char16_t(byte);
+    path.shrink_to_fit();
+    group.paths.push_back({std::move(path), weight});
+    if (inflect_) group.columns.insert(column);
+  }
+
+  Branches build(Automaton& automaton) {
+    Branches result;
+    for (auto& [written, group] : groups_) {
+      if (group.paths.empty()) continue;
+      result.branches.push_back(automaton.add(group.paths));
+      result.columns.emplace_back(group.columns.begin(), group.columns.end());
+      group = {};
+    }
+    return result;
+  }
+
+ private:
+  static void spell(char32_t step, Path& path) {
+    switch (step_of(step)) {
+      case kConsonant: path += kOneConsonant; break;
+      case kVowel: path += kOneVowel; break;
+      case kCluster: path += kConsonants; break;
+      case kStem: path += kBytes; break;
+      default:
+        for (uint8_t byte : utf8(letter_of(step)))
+          path += char16_t((step_of(step) == kInsert ? 0 : byte << 8) | (step_of(step) == kDelete ? 0 : byte));
+    }
+  }
+
+  struct Group {
+    std::vector<WeightedPath> paths;
+    std::set<int> columns;
+  };
+  const std::vector<std::string>& tags_;
+  const bool inflect_;
+  std::map<Rule, Group> groups_;
+};
+
+}  // namespace compiler

@@ -1,0 +1,66 @@
+"""Turns probabilities into path weights, counted in margins, with no ties for first place."""
+
+import numpy as np
+
+from fst_analogy.archive.grid_index import ParadigmGrid
+from fst_analogy.archive.weights import ATTESTED, INFERRED, MARGIN, TIER
+from fst_analogy.compiler.entries import Entries, Integers, Reals
+
+_TIER = round(TIER / MARGIN)
+
+# Few distinct costs let many rows share one tail.
+_BOUNDS = np.array([0.003, 0.01, 0.03, 0.07, 0.14, 0.25, 0.4, 0.55, 0.7, 0.83, 0.94])
+_LEVELS = np.array([0.001, 0.006, 0.02, 0.05, 0.1, 0.19, 0.32, 0.47, 0.63, 0.77, 0.9, 0.99])
+_COSTS = np.round(-np.log(_LEVELS) / MARGIN).astype(np.int64)
+
+
+def costs(probabilities: Reals) -> Integers:
+    return _COSTS[np.searchsorted(_BOUNDS, probabilities)]
+
+
+def weights(tiers: Integers, costs: Integers, places: Integers) -> Integers:
+    """Each run of places 0, 1, 2... gets strictly rising costs, as far as a tier has room."""
+    runs = np.cumsum(places == 0) * 2**32
+    rising: Integers = np.maximum.accumulate(costs - places + runs) - runs + places
+    return tiers * _TIER + np.minimum(rising, _TIER - 1)
+
+
+def inflection_weights(entries: Entries) -> Integers:
+    own = np.where(entries.tiers == ATTESTED, 0, costs(entries.probabilities))
+    return weights(entries.tiers, own, entries.places)
+
+
+def priors(grid: ParadigmGrid, entries: Entries) -> Reals:
+    """How often each entry's cell turns up in text, going by the training data. The mean is 1."""
+    first = (entries.tiers == ATTESTED) & (entries.places == 0)
+    seen = np.bincount(entries.columns[first], minlength=len(grid.columns))
+    rates: list[float] = []
+    for part, rows, columns, _ in grid.spans():
+        counts = seen[columns.start : columns.stop]
+        # Shrink towards the mean by as much of the spread as sampling alone explains.
+        mean = counts.sum() / max(len(counts) - part.inferred, 1)
+        spread = counts[: len(counts) - part.inferred].var()
+        trust = max(0.2, 1 - mean * max(0, 1 - mean / len(rows)) / max(spread, 1e-9))
+        rate = np.where(counts > 0, mean + trust * (counts - mean), 0.5 * mean)
+        if part.inferred:
+            rate[-part.inferred :] = np.linspace(0.6, 0.2, part.inferred) * min(mean, 1)
+        rates += list(rate / len(rows))
+    result: Reals = np.array(rates)[entries.columns]
+    return result / result.mean()
+
+
+def analysis_weights(entries: Entries, priors: Reals) -> Integers:
+    """Each reading's share of the evidence for its form."""
+    numbers: dict[str, int] = {}
+    forms = np.array([numbers.setdefault(form, len(numbers)) for form in entries.forms])
+    evidence = entries.probabilities * priors
+    shares = evidence / (np.bincount(forms, evidence)[forms] + 0.01 * priors)
+    # Rounding keeps rows of one class in one order, whatever their confidences.
+    cost = costs(shares)
+    tiers = np.minimum(entries.tiers, INFERRED)
+    order = np.lexsort((entries.rows, entries.columns, -priors, cost, tiers, forms))
+    starts = np.flatnonzero(np.diff(forms[order], prepend=-1))
+    places = np.arange(len(order)) - starts[forms[order]]
+    result = np.empty_like(cost)
+    result[order] = weights(tiers[order], cost[order], places)
+    return result

@@ -1,0 +1,237 @@
+"""The front door. It imports the compiler, NumPy and Pynini only for the calls that need them."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from fst_analogy.archive.archive import Archive
+from fst_analogy.errors import InputError
+from fst_analogy.limits import check_n_best
+from fst_analogy.records import Explanation, Progress, Reading, StrPath, silent
+from fst_analogy.runtime._lookup import Analyzer, Inflector, Runner
+from fst_analogy.runtime.lookup import Lookup
+from fst_analogy.runtime.spelling import casings, clean, encodings
+from fst_analogy.tags import TagSet, join_tags
+
+if TYPE_CHECKING:
+    from pynini import Fst
+
+    from fst_analogy.formats.triples import TableSource
+    from fst_analogy.paradigms.solver import Solver
+
+T = TypeVar("T")
+OnError = Callable[[int, InputError], None]
+"""Told the position of a batch's bad query, and what is wrong with it."""
+
+_BATCH = 4096
+_ANALOGIES = 5
+
+
+class Morphology:
+    """One language's inflector and analyser. Immutable, picklable, and safe across threads."""
+
+    def __init__(self, archive: Archive) -> None:
+        self._archive = archive
+        self._lookup = Lookup(archive)
+
+    @classmethod
+    def learn(
+        cls,
+        source: "TableSource",
+        *,
+        lemmas: StrPath | Iterable[str | tuple[str, str | None]] = (),
+        tags: StrPath | Iterable[str] = (),
+        columns: str | None = None,
+        encoding: str = "utf-8",
+        progress: Progress = silent,
+    ) -> "Morphology":
+        """Compiles a file of triples, several files, or (lemma, form, tags) rows.
+
+        `lemmas` and `tags`, each a file or an iterable, add empty rows and columns to fill.
+        `columns`, such as "lemma,tags,form", names the files' order where it is ambiguous.
+        """
+        from fst_analogy.compiler.learning import learn
+
+        return cls(learn(source, lemmas, tags, columns, encoding, progress))
+
+    compile = learn
+
+    @classmethod
+    def load(cls, path: StrPath) -> "Morphology":
+        """Opens an archive, once its checksum has been verified."""
+        return cls(Archive.load(path))
+
+    def save(self, path: StrPath) -> None:
+        """Writes the archive. If that fails, whatever was at `path` is still there."""
+        self._archive.save(path)
+
+    def inflect(self, lemma: str, tags: str) -> str | None:
+        """The best form, or None where there is no answer. An unknown tag is an error."""
+        form = self._inflector.best(lemma, tags)
+        if form is None and (readings := self.inflections(lemma, tags, 1)):
+            return readings[0].form
+        return form
+
+    def inflections(self, lemma: str, tags: str, n: int = 5) -> list[Reading]:
+        """The `n` best forms, with their costs and sources."""
+        check_n_best(n)
+        lemma, wanted = clean(lemma), self._resolve(tags)
+        if not lemma:
+            return []
+        if column := self._lookup.columns.get(wanted):
+            return self._lookup.inflect(lemma, column, n)
+        lemma = encodings(lemma, self._archive.manifest.lemma_spelling)[0]
+        return [
+            Reading(lemma, form, join_tags(wanted), -math.log(max(probability, 1e-6)), "guessed")
+            for form, probability, _ in self._solver.candidates(lemma, wanted)[:n]
+        ]
+
+    def analyze(self, form: str, n: int | None = None) -> list[Reading]:
+        """The `n` best readings. By default, all in the lexicon or else the best few guesses."""
+        if n is not None:
+            check_n_best(n)
+        readings = self._analyzer.best(form, n or 0)
+        if readings is None:
+            return self._lookup.analyze(word, n or 0) if (word := clean(form)) else []
+        return readings
+
+    def lemmatize(self, form: str) -> str | None:
+        """The lemma of the best reading."""
+        readings = self.analyze(form, 1)
+        return readings[0].lemma if readings else None
+
+    def inflect_batch(
+        self, queries: Iterable[tuple[str, str]], on_error: OnError | None = None
+    ) -> list[str | None]:
+        """One answer for each (lemma, tags); None for a bad query. Releases the GIL."""
+        return _in_batches(
+            queries, self._inflector.best_of_each, lambda query: self.inflect(*query), on_error
+        )
+
+    def analyze_batch(
+        self, forms: Iterable[str], n: int | None = None, on_error: OnError | None = None
+    ) -> list[list[Reading]]:
+        """The readings of each form; none for a bad one. Releases the GIL."""
+        if n is not None:
+            check_n_best(n)
+        found = _in_batches(
+            forms,
+            lambda batch: self._analyzer.best_of_each(batch, n or 0),
+            lambda form: self.analyze(form, n),
+            on_error,
+        )
+        return [readings or [] for readings in found]
+
+    def paradigm(self, lemma: str) -> list[Reading]:
+        """The lemma's row: each cell's best form, and every attested variant."""
+        if not (lemma := clean(lemma)):
+            return []
+        spelling = self._archive.manifest.lemma_spelling
+        cases = [lemma, *(other for other, _ in casings(lemma))]
+        row = []
+        for column in self._solver.row_columns([w for c in cases for w in encodings(c, spelling)]):
+            readings = self._lookup.inflect(lemma, column, 100)
+            row += [r for r in readings if r.source == "attested"] or readings[:1]
+        return row
+
+    def explain(self, lemma: str, tags: str, n: int = 3) -> list[Explanation]:
+        """The answer and then the runners-up, each with the analogies that give it."""
+        readings = self.inflections(lemma, tags, n)
+        if not readings:
+            return []
+        candidates = self._solver.candidates(readings[0].lemma, self._resolve(tags))
+        support = {candidate.form: candidate.analogies for candidate in candidates}
+        explanations = []
+        for reading in readings:
+            found = chain(support.get(reading.form, ()), self._solver.column_analogies(reading))
+            distinct: dict[str, Any] = {}
+            for analogy in found:
+                distinct.setdefault(str(analogy), analogy)
+                if len(distinct) == _ANALOGIES:
+                    break
+            explanations.append(Explanation(reading, tuple(distinct.values())))
+        return explanations
+
+    def info(self) -> dict[str, Any]:
+        """The manifest, and the size of each transducer, ready for JSON."""
+        archive, manifest = self._archive, self._archive.manifest
+        with archive.reading():
+            sizes = {key: Runner(archive.fst_bytes(key), False).size for key in archive.transducers}
+        return {
+            "format_version": manifest.format_version,
+            "written_by": manifest.written_by,
+            "sha256": archive.checksum,
+            "bytes": len(archive.data),
+            "options": dict(manifest.options),
+            "counts": dict(manifest.counts),
+            "transducers": {key: {"states": s, "arcs": a} for key, (s, a) in sizes.items()},
+            "tags": list(manifest.tags),
+            "columns": list(manifest.columns),
+        }
+
+    def evaluate(
+        self, gold: StrPath | Iterable[Sequence[str]], task: str = "inflect"
+    ) -> dict[str, float]:
+        """Scores `inflect` or `analyze` against a file or an iterable of triples."""
+        from fst_analogy.evaluation.metrics import evaluate
+        from fst_analogy.formats.triples import to_table
+
+        return evaluate(self, to_table(gold).triples, task)
+
+    def fst(self, key: str = "INFLECT") -> "Fst":
+        """A copy of INFLECT, ANALYZE, LEXICON or GUESSER, as a `pynini.Fst`."""
+        from fst_analogy.transducers.openfst import import_pynini
+
+        data = self._archive.fst_bytes(key)
+        with self._archive.reading():
+            Runner(data, False)  # OpenFst trusts what it reads; our reader does not.
+        return import_pynini().Fst.read_from_string(bytes(data))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._archive,)
+
+    @cached_property
+    def _inflector(self) -> Inflector:
+        return self._lookup.inflector
+
+    @cached_property
+    def _analyzer(self) -> Analyzer:
+        return self._lookup.analyzer
+
+    @cached_property
+    def _resolve(self) -> Callable[[str], TagSet]:
+        return lru_cache(maxsize=4096)(self._lookup.inventory.resolve)
+
+    @cached_property
+    def _solver(self) -> "Solver":
+        from fst_analogy.paradigms.solver import Solver
+
+        lookup = self._lookup
+        grid = self._archive.grid()
+        with self._archive.reading():
+            return Solver(grid, lambda *query: next(iter(lookup.inflect(*query, 1)), None))
+
+
+def _in_batches(
+    queries: Iterable[Any],
+    quick: Callable[[list[Any]], list[T | None]],
+    careful: Callable[[Any], T | None],
+    on_error: OnError | None,
+) -> list[T | None]:
+    """`quick` answers what it can of each batch, and `careful` the rest."""
+    if isinstance(queries, str):
+        raise TypeError("a batch must be an iterable of queries, not one str")
+    answers: list[T | None] = []
+    pending: Iterator[Any] = iter(queries)
+    while batch := list(islice(pending, _BATCH)):
+        found = quick(batch)
+        for at in [at for at, answer in enumerate(found) if answer is None]:
+            try:
+                found[at] = careful(batch[at])
+            except InputError as error:
+                if on_error:
+                    on_error(len(answers) + at, error)
+        answers += found
+    return answers

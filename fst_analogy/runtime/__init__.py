@@ -1,0 +1,1 @@
+"""Lookup in a saved archive. Nothing here imports Pynini."""

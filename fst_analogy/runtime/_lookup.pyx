@@ -1,0 +1,303 @@
+cimport cython
+from cpython.object cimport PyObject, PyTypeObject
+from cpython.ref cimport Py_INCREF
+from cpython.tuple cimport PyTuple_SET_ITEM
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
+from libc.math cimport INFINITY, exp, log
+from libc.stdint cimport uint32_t
+from libc.string cimport memchr
+from libcpp.string cimport string
+from libcpp.vector cimport vector
+
+from unicodedata import is_normalized
+
+from fst_analogy import labels, limits
+from fst_analogy.archive import weights
+from fst_analogy.errors import ArchiveError
+from fst_analogy.records import Reading
+
+
+cdef extern from "Python.h":
+    object PyType_GenericAlloc(PyTypeObject*, Py_ssize_t)
+    bint PyUnicode_IS_ASCII(object)
+
+
+cdef extern from *:
+    """
+    #include <stdexcept>
+    static PyObject* archive_error;
+    static void raise_damage() {
+      try { throw; }
+      catch (const std::bad_alloc&) { PyErr_NoMemory(); }
+      catch (const std::exception& e) { PyErr_Format(archive_error, "the archive is damaged: %s", e.what()); }
+    }
+    """
+    PyObject* archive_error
+    void raise_damage()
+
+
+cdef extern from "runtime/search.hpp" namespace "runtime" nogil:
+    cdef cppclass Arc "runtime::Transducer::Arc":
+        pass
+
+    cdef cppclass Transducer:
+        vector[Arc] branches
+        size_t state_count, arc_count
+        void read(const char*, size_t) except +
+
+    cdef cppclass Answer:
+        string text
+        float weight
+
+    cdef cppclass Query:
+        string input
+        const vector[uint32_t]* branches
+        vector[Answer] answers
+
+    void search(const Transducer&, Query&, size_t, float) except +raise_damage
+
+
+Py_INCREF(ArchiveError)
+archive_error = <PyObject*> ArchiveError
+
+cdef float TIER = weights.TIER
+cdef float LEXICON = weights.TIER * weights.INFERRED
+cdef int GUESSED = weights.GUESSED
+cdef Py_ssize_t MAX_WORD = limits.MAX_WORD
+cdef size_t EVERY = limits.MAX_N_BEST
+cdef tuple SOURCES = weights.SOURCES
+cdef str OPEN = labels.OPEN
+cdef Py_UCS4 OPEN_CODE = labels.OPEN
+cdef Py_UCS4 CLOSE_CODE = labels.CLOSE
+cdef type READING = Reading
+
+
+cdef enum Kind:
+    UNFIT  # It needs cleaning, escaping or refusing.
+    CASED  # It has capitals, so the lexicon may also have it without them.
+    PLAIN
+
+
+cdef Kind classify(word) noexcept:
+    if type(word) is not str or not 0 < len(<str> word) <= MAX_WORD:
+        return UNFIT
+    cdef str text = <str> word
+    cdef Kind kind = PLAIN
+    cdef Py_UCS4 c
+    for c in text:
+        if u"a" <= c <= u"z":
+            continue
+        if c < u" " or c == u"<" or c == OPEN_CODE or c == CLOSE_CODE or 0xD800 <= c <= 0xDFFF:
+            return UNFIT
+        if c.isupper():
+            kind = CASED
+    c = text[0]
+    if c.isspace():
+        return UNFIT
+    c = text[len(text) - 1]
+    return UNFIT if c.isspace() else kind
+
+
+cdef str decode(const char* text, size_t size):
+    cdef str word = PyUnicode_DecodeUTF8(text, size, "replace")
+    # 0xEF starts the stand-in for "<", and few other characters.
+    return word.replace(OPEN, "<") if memchr(text, 0xEF, size) else word
+
+
+cdef inline void put(record, int at, field) noexcept:
+    Py_INCREF(field)
+    PyTuple_SET_ITEM(record, at, field)
+
+
+cdef object reading(lemma, form, tags, cost, int tier):
+    # Calling the class would take longer than the lookup.
+    source = SOURCES[min(tier, 2)]
+    record = PyType_GenericAlloc(<PyTypeObject*> READING, 5)
+    put(record, 0, lemma)
+    put(record, 1, form)
+    put(record, 2, tags)
+    put(record, 3, cost)
+    put(record, 4, source)
+    return record
+
+
+cdef struct Ledger:
+    int tier
+    double cost, spent, surcharge
+
+
+@cython.cdivision(True)
+cdef void charge(Ledger* ledger, float weight) noexcept:
+    # A rule of a later tier speaks only for the probability that earlier answers left.
+    cdef int tier = <int> min(weight / TIER, 1e6)
+    if tier != ledger.tier and tier >= GUESSED and ledger.spent > 0:
+        ledger.surcharge = -log(max(1 - ledger.spent, 0.01))
+    ledger.tier = tier
+    ledger.cost = max(ledger.cost, weight - tier * TIER + ledger.surcharge)
+    ledger.spent += exp(-ledger.cost)
+
+
+cdef class Runner:
+    cdef Transducer fst
+    cdef bint composed
+
+    def __init__(self, const unsigned char[::1] fst, bint composed):
+        if fst.shape[0] == 0:
+            raise ValueError("an FST is empty")
+        cdef const char* data = <const char*> &fst[0]
+        with nogil:
+            self.fst.read(data, fst.shape[0])
+        self.composed = composed
+
+    @property
+    def size(self):
+        return self.fst.state_count, self.fst.arc_count
+
+    cdef bint has_one_spelling(self, word) except -1:
+        return PyUnicode_IS_ASCII(word) or (self.composed and is_normalized("NFC", word))
+
+
+cdef int set_input(Query& query, word, size_t room) except -1:
+    cdef Py_ssize_t size
+    cdef const char* text = PyUnicode_AsUTF8AndSize(word, &size)
+    query.input.reserve(size + room)
+    query.input.assign(text, size)
+    return 0
+
+
+@cython.final
+cdef class Column:
+    cdef string labels
+    cdef vector[uint32_t] branches
+
+
+@cython.final
+cdef class Inflector(Runner):
+    cdef dict columns
+
+    def __init__(self, fst, bint composed, columns):
+        Runner.__init__(self, fst, composed)
+        self.columns = {}
+        cdef Column column
+        for tags, spelled, branches in columns:
+            column = self.columns[tags] = Column()
+            column.labels, column.branches = spelled, branches
+            if not all([0 <= branch < self.fst.branches.size() for branch in branches]):
+                raise ValueError("the manifest names an arc that INFLECT lacks")
+
+    cdef int prepare(self, Query& query, lemma, Column column) except -1:
+        set_input(query, lemma, column.labels.size())
+        query.input.append(column.labels)
+        query.branches = &column.branches
+        return 0
+
+    cdef object settle(self, Query& query, lemma, Kind kind):
+        if query.answers.empty():
+            return None
+        if query.answers[0].weight >= LEXICON and not (kind == PLAIN and self.has_one_spelling(lemma)):
+            return None
+        return decode(query.answers[0].text.data(), query.answers[0].text.size())
+
+    def best(self, lemma, tags):
+        cdef Query query
+        cdef Kind kind = classify(lemma)
+        column = self.columns.get(tags)
+        if kind == UNFIT or column is None:
+            return None
+        self.prepare(query, lemma, <Column> column)
+        search(self.fst, query, 1, INFINITY)
+        return self.settle(query, lemma, kind)
+
+    def best_of_each(self, list pairs):
+        cdef vector[Query] queries = vector[Query](len(pairs))
+        cdef vector[Kind] kinds = vector[Kind](len(pairs))
+        cdef size_t i
+        for i, (lemma, tags) in enumerate(pairs):
+            column = self.columns.get(tags)
+            kinds[i] = UNFIT if column is None else classify(lemma)
+            if kinds[i] != UNFIT:
+                self.prepare(queries[i], lemma, <Column> column)
+        with nogil:
+            for i in range(queries.size()):
+                if kinds[i] != UNFIT:
+                    search(self.fst, queries[i], 1, INFINITY)
+        return [self.settle(queries[i], pairs[i][0], kinds[i]) for i in range(queries.size())]
+
+    def readings(self, str lemma, str tags, size_t n):
+        cdef Query query
+        cdef Ledger ledger = Ledger(0, 0, 0, 0)
+        cdef size_t i
+        self.prepare(query, labels.escape(lemma), self.columns[tags])
+        search(self.fst, query, n, INFINITY)
+        result = []
+        for i in range(query.answers.size()):
+            charge(&ledger, query.answers[i].weight)
+            form = decode(query.answers[i].text.data(), query.answers[i].text.size())
+            result.append(reading(lemma, form, tags, ledger.cost, ledger.tier))
+        return result
+
+
+@cython.final
+cdef class Analyzer(Runner):
+    cdef dict tags
+    cdef size_t guesses
+
+    def __init__(self, fst, bint composed, dict tags, size_t guesses):
+        Runner.__init__(self, fst, composed)
+        self.tags = tags
+        self.guesses = guesses
+
+    cdef int run(self, Query& query, size_t n) except -1 nogil:
+        # No number asks for every lexicon reading or, if there is none, a few guesses.
+        if n == 0:
+            search(self.fst, query, EVERY * EVERY, LEXICON)
+        if n or query.answers.empty():
+            search(self.fst, query, n if n else self.guesses, INFINITY)
+        return 0
+
+    cdef list listed(self, Query& query, form):
+        cdef Ledger ledger = Ledger(0, 0, 0, 0)
+        cdef size_t i, cut
+        cdef list result = []
+        for i in range(query.answers.size()):
+            text = &query.answers[i].text
+            cut = min(text.find(<char> b"<", 0), text.size())
+            tags = self.tags.get(text.data()[cut:text.size()])
+            if tags is None:
+                raise ArchiveError("the archive is damaged: ANALYZE writes tags it does not list")
+            charge(&ledger, query.answers[i].weight)
+            result.append(reading(decode(text.data(), cut), form, tags, ledger.cost, ledger.tier))
+        return result
+
+    cdef object settle(self, Query& query, form):
+        known = not query.answers.empty() and query.answers[0].weight < LEXICON
+        return self.listed(query, form) if known or self.has_one_spelling(form) else None
+
+    def best(self, form, size_t n):
+        cdef Query query
+        if classify(form) != PLAIN:
+            return None
+        set_input(query, form, 0)
+        self.run(query, n)
+        return self.settle(query, form)
+
+    def best_of_each(self, list forms, size_t n):
+        cdef vector[Query] queries = vector[Query](len(forms))
+        cdef size_t i
+        for i, form in enumerate(forms):
+            if classify(form) == PLAIN:
+                set_input(queries[i], form, 0)
+        with nogil:
+            for i in range(queries.size()):
+                if not queries[i].input.empty():
+                    self.run(queries[i], n)
+        return [
+            None if queries[i].input.empty() else self.settle(queries[i], forms[i])
+            for i in range(queries.size())
+        ]
+
+    def readings(self, str form, size_t n):
+        cdef Query query
+        set_input(query, labels.escape(form), 0)
+        self.run(query, n)
+        return self.listed(query, form)

@@ -1,0 +1,107 @@
+// Finds the n lightest distinct outputs of a transducer for one input, depth
+// first. Weights are never negative, so a path stops once it cannot place.
+#pragma once
+
+#include <string_view>
+
+#include "runtime/transducer.hpp"
+
+namespace runtime {
+
+struct Answer {
+  std::string text;
+  float weight;
+};
+
+struct Query {
+  std::string input;
+  const std::vector<uint32_t>* branches = nullptr;  // The start state's arcs to try; null for all.
+  std::vector<Answer> answers;                      // Lightest first.
+};
+
+class Search {
+ public:
+  // Looks for paths lighter than `ceiling`.
+  Search(const Transducer& fst, Query& query, size_t wanted, float ceiling)
+      : fst_(fst), input_(reinterpret_cast<const uint8_t*>(query.input.data())), end_(input_ + query.input.size()),
+        answers_(query.answers), wanted_(wanted), bound_(ceiling) {
+    answers_.clear();
+    if (!query.branches) visit(fst.start, input_, output_, 0, nullptr, 0);
+    else
+      for (uint32_t branch : *query.branches) follow(fst.branches[branch], input_, output_, 0, nullptr, 0);
+  }
+
+ private:
+  static constexpr int kMaxDepth = 2000, kMaxSteps = 5000000, kMaxOutput = 16384;
+
+  // The nodes passed since the last byte was read. Meeting one again is an epsilon cycle.
+  struct Trail {
+    uint32_t node;
+    const Trail* before;
+  };
+
+  [[noreturn]] static void give_up() { throw std::invalid_argument("an FST has too many or too long paths for one word"); }
+
+  void follow(const Transducer::Arc& arc, const uint8_t* in, char* out, float weight, const Trail* trail, int depth) {
+    if ((weight += arc.weight) >= bound_ || arc.reads > size_t(end_ - in)) return;
+    const char* text = fst_.pool.data() + arc.text;
+    for (uint32_t i = 0; i < arc.reads; ++i)
+      if (uint8_t(text[i]) != in[i]) return;
+    if (arc.writes > size_t(output_ + kMaxOutput - out)) give_up();
+    for (uint32_t i = 0; i < arc.writes; i += Transducer::kPadding)
+      std::memcpy(out + i, text + arc.reads + i, Transducer::kPadding);
+    visit(arc.target, in + arc.reads, out + arc.writes, weight, arc.reads ? nullptr : trail, depth + 1);
+  }
+
+  void visit(uint32_t number, const uint8_t* in, char* out, float weight, const Trail* before, int depth) {
+    if (depth > kMaxDepth) give_up();
+    for (const Trail* passed = before; passed; passed = passed->before, ++steps_)
+      if (passed->node == number) return;
+    const Transducer::Node& node = fst_.nodes[number];
+    const uint8_t* keys = fst_.keys.data();
+    for (Trail trail{number, before};; trail.before = nullptr) {
+      if ((steps_ += 1 + node.reading - node.first) > kMaxSteps) give_up();
+      if (in == end_ && weight + node.final < bound_) accept({output_, size_t(out - output_)}, weight + node.final);
+      for (uint32_t i = node.first; i < node.reading; ++i) follow(fst_.arcs[i], in, out, weight, &trail, depth);
+      if (in == end_) return;
+      uint32_t i = node.reading;
+      if (node.last - i > 8) {
+        const void* found = std::memchr(keys + i, *in, node.last - i);
+        i = found ? uint32_t(static_cast<const uint8_t*>(found) - keys) : node.last;
+      }
+      while (i < node.last && keys[i] < *in) ++i;
+      for (; i < node.last && keys[i] == *in; ++i, ++steps_) follow(fst_.arcs[i], in, out, weight, nullptr, depth);
+      if (node.loop < 0 || !fst_.loops[node.loop][*in] || weight >= bound_) return;
+      if (out == output_ + kMaxOutput) give_up();
+      *out++ = char(*in++);
+    }
+  }
+
+  void accept(std::string_view text, float weight) {
+    steps_ += answers_.size() / 8;
+    auto same = std::find_if(answers_.begin(), answers_.end(), [&](const Answer& a) { return a.text == text; });
+    if (same != answers_.end()) {
+      if (same->weight <= weight) return;
+      answers_.erase(same);
+    }
+    if (answers_.size() == wanted_) answers_.pop_back();
+    if (answers_.empty()) answers_.reserve(std::min<size_t>(wanted_, 8));
+    auto at = std::find_if(answers_.begin(), answers_.end(), [&](const Answer& a) { return a.weight > weight; });
+    answers_.insert(at, {std::string(text), weight});
+    if (answers_.size() == wanted_) bound_ = answers_.back().weight;
+  }
+
+  const Transducer& fst_;
+  const uint8_t *const input_, *const end_;
+  std::vector<Answer>& answers_;
+  const size_t wanted_;
+  float bound_;
+  size_t steps_ = 0;
+  char output_[kMaxOutput + Transducer::kPadding];
+};
+
+inline void search(const Transducer& fst, Query& query, size_t wanted, float ceiling) {
+  Search run(fst, query, wanted, ceiling);
+}
+
+}  // namespace runtime
