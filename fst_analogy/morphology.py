@@ -154,6 +154,11 @@ class Morphology:
             explanations.append(Explanation(reading, tuple(distinct.values())))
         return explanations
 
+    @property
+    def counts(self) -> dict[str, int]:
+        """How many lemmas, columns and cells of each source the archive has."""
+        return dict(self._archive.manifest.counts)
+
     def info(self) -> dict[str, Any]:
         """The manifest, and the size of each transducer, ready for JSON."""
         archive, manifest = self._archive, self._archive.manifest
@@ -165,7 +170,7 @@ class Morphology:
             "sha256": archive.checksum,
             "bytes": len(archive.data),
             "options": dict(manifest.options),
-            "counts": dict(manifest.counts),
+            "counts": self.counts,
             "transducers": {key: {"states": s, "arcs": a} for key, (s, a) in sizes.items()},
             "tags": list(manifest.tags),
             "columns": list(manifest.columns),
@@ -179,6 +184,13 @@ class Morphology:
         from fst_analogy.formats.triples import to_table
 
         return evaluate(self, to_table(gold).triples, task)
+
+    @staticmethod
+    def benchmark(folder: StrPath, **options: Any) -> dict[str, Any]:
+        """Compiles and scores every language in a folder. See `evaluation.benchmark`."""
+        from fst_analogy.evaluation.benchmark import benchmark
+
+        return benchmark(folder, **options)
 
     def fst(self, key: str = "INFLECT") -> "Fst":
         """A copy of INFLECT, ANALYZE, LEXICON or GUESSER, as a `pynini.Fst`."""

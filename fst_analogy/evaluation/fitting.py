@@ -10,12 +10,11 @@ from joblib import Parallel, delayed
 from fst_analogy.evaluation.datasets import Run, find_runs
 from fst_analogy.formats.triples import read_table
 from fst_analogy.paradigms import ranker
-from fst_analogy.paradigms.filler import Filler
+from fst_analogy.paradigms.filler import PASSES, Filler
 from fst_analogy.paradigms.layout import lay_out, nearest_part
 from fst_analogy.records import Progress, silent
 from fst_analogy.tags import TagSet, parse_tags, part_of_speech
 
-PASSES = 3
 _CELLS = 1200
 _UNKNOWN_LEMMAS = 20
 
@@ -61,10 +60,10 @@ class Lesson:
                     self._cells.append((tags, *place, gold[lemma, text]))
         self._cells.sort(key=lambda cell: cell[:3])
 
-    def examples(self, previous: ranker.Floats | None) -> list[ranker.Example]:
+    def examples(self, fitted: Sequence[ranker.Floats]) -> list[ranker.Example]:
         """The next pass's examples, after a pass with the weights fitted last."""
-        if previous is not None:
-            self.filler.fill_once(previous)
+        if fitted:
+            self.filler.fill_once(len(fitted) - 1, fitted[-1])
         examples = []
         for tags, part, row, right in self._cells:
             forms, features = self.filler.describe(part, row, tags)
@@ -82,9 +81,8 @@ def fit_ranker(runs: Sequence[Run], jobs: int = -1, progress: Progress = silent)
     fitted: list[ranker.Floats] = []
     threads = Parallel(jobs, prefer="threads", return_as="generator")
     for number in range(1, PASSES + 1):
-        previous = fitted[-1] if fitted else None
         examples: list[ranker.Example] = []
-        for done, batch in enumerate(threads(delayed(x.examples)(previous) for x in lessons), 1):
+        for done, batch in enumerate(threads(delayed(x.examples)(fitted) for x in lessons), 1):
             examples += batch
             progress(f"Pass {number}", done, len(lessons))
         fitted.append(ranker.fit(examples))

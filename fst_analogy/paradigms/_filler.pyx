@@ -38,7 +38,7 @@ cdef extern from "paradigms/filler.hpp" namespace "paradigms" nogil:
     cdef cppclass Filler:
         Grid grid
         Ranker ranker
-        vector[RunnerUp] runners_up
+        vector[vector[RunnerUp]] runners_up
         vector[float] features
         void prepare() except +
         void fill_column(int, float, float) except +
@@ -98,8 +98,9 @@ cdef class Kernel:
 
     def runners_up(self):
         result = []
-        for other in self.filler.runners_up:
-            result.append((other.row, other.column, to_str(other.form), other.probability))
+        for column in self.filler.runners_up:
+            for other in column:
+                result.append((other.row, other.column, to_str(other.form), other.probability))
         return result
 
     def aim(self, vector[int] tags, int column, int part):

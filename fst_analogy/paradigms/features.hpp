@@ -10,6 +10,8 @@ constexpr int kPerCase = 8, kPerTurnout = 3, kPerForm = 20, kPerCell = 5;
 // Those of the form come twice: as they are, and less the mean over the candidates.
 constexpr int kFeatures = (kPerCase + kPerTurnout) * kCases + 2 * kPerForm + kPerCell;
 
+inline float damp(float count) { return std::log(1 + count); }
+
 inline Word vowel_tier(View word, const Vowels& is_vowel) {
   Word tier;
   for (char32_t c : word)
@@ -113,12 +115,12 @@ class Features {
     }
     const float growth = length - float(lemma.size());
     const float values[kPerForm] = {
-        letters.total / 20, letters.total / (length + 1), letters.worst / 4, std::log1p(letters.unseen),
+        letters.total / 20, letters.total / (length + 1), letters.worst / 4, damp(letters.unseen),
         harmony.total / (tier.size() + 1), harmony.worst / 4,
         fit.mean, fit.worst, fit.foreign, fit.covered, fit.least_covered,
-        edge[0], edge[1], std::log1p(in_family), std::log1p(strange), std::log1p(lost),
-        std::log1p(float(with_sibling - with_lemma)), repeats + 2.f * (form == lemma),
-        forms_ > 0 ? std::log1p(std::abs(growth - growth_) / spread_) : 0, std::clamp(growth / 8, -2.f, 3.f)};
+        edge[0], edge[1], damp(in_family), damp(strange), damp(lost),
+        damp(float(with_sibling - with_lemma)), repeats + 2.f * (form == lemma),
+        forms_ > 0 ? damp(std::abs(growth - growth_) / spread_) : 0, std::clamp(growth / 8, -2.f, 3.f)};
     std::copy_n(values, kPerForm, x);
   }
 
@@ -127,14 +129,14 @@ class Features {
       const Votes& votes = candidate.votes[kind];
       const Turnout& all = ballot.turnout[kind];
       if (all.weight <= 0) continue;
-      x[0] = std::sqrt(all.weight), x[1] = std::log1p(all.nearest) / 5, x[2] = std::log1p(all.donors) / 3;
+      x[0] = std::sqrt(all.weight), x[1] = damp(all.nearest) / 5, x[2] = damp(all.donors) / 3;
       if (votes.donors <= 0) continue;
       x[3] = votes.plain / all.weight, x[4] = votes.similar / all.weight, x[5] = votes.alike / all.weight;
       x[6] = 1 + std::log(x[5] + 0.002f) / 7;
       x[7] = std::sqrt(votes.strongest), x[8] = std::sqrt(votes.nearest);
-      x[9] = std::log1p(votes.donors) / 2, x[10] = std::log1p(votes.strain) / 2;
+      x[9] = damp(votes.donors) / 2, x[10] = damp(votes.strain) / 2;
     }
-    x[0] = std::log1p(forms_) / 4, x[1] = std::log1p(float(ballot.siblings.size())) / 2;
+    x[0] = damp(forms_) / 4, x[1] = damp(float(ballot.siblings.size())) / 2;
     x[2] = std::log(float(ballot.candidates.size())) / 2;
     x[3] = routes_.attested.reliability, x[4] = routes_.filled.reliability;
   }

@@ -2,38 +2,50 @@
 // wrote, so the result does not depend on the order of columns.
 #pragma once
 
+#include <cstring>
+
 #include "paradigms/features.hpp"
 
 namespace paradigms {
 
 constexpr int kHidden = 64, kSecond = 24;
-constexpr size_t kShortlist = 16;
+constexpr size_t kShortlist = 12;
+
+// Wider registers change the speed only: each sum keeps its order.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define WIDE_IF_POSSIBLE __attribute__((target_clones("avx2", "default")))
+#else
+#define WIDE_IF_POSSIBLE
+#endif
 
 // The forward pass of the network that ranker.py describes.
 class Ranker {
  public:
   std::vector<float> weights;
 
-  float score(const float* x) const {
-    float first[kHidden], second[kSecond], out;
+  WIDE_IF_POSSIBLE float score(const float* x) const {
+    float first[kHidden], second[kSecond];
     const float* w = layer<kFeatures, kHidden>(x, weights.data(), first);
     for (float& h : first) h = std::max(h, 0.f);
     w = layer<kHidden, kSecond>(first, w, second);
-    for (float& h : second) h = std::max(h, 0.f);
-    layer<kSecond, 1>(second, w, &out);
+    float out = w[kSecond];
+    for (int i = 0; i < kSecond; ++i) out += std::max(second[i], 0.f) * w[i];
     return out;
   }
 
  private:
   template <int In, int Out>
-  static const float* layer(const float* x, const float* w, float* out) {
-    float sum[Out];
+  __attribute__((always_inline)) static const float* layer(const float* x, const float* w, float* out) {
+    typedef float Lanes __attribute__((vector_size(32), aligned(4), may_alias));
+    Lanes sum[Out / 8];
     int active[In], count = 0;
-    std::copy_n(w + In * Out, Out, sum);
+    std::memcpy(sum, w + In * Out, sizeof sum);
     for (int i = 0; i < In; ++i) active[count] = i, count += x[i] != 0;
-    for (int k = 0; k < count; ++k)
-      for (int j = 0; j < Out; ++j) sum[j] += x[active[k]] * w[active[k] * Out + j];
-    std::copy_n(sum, Out, out);
+    for (int k = 0; k < count; ++k) {
+      const Lanes* row = reinterpret_cast<const Lanes*>(w + active[k] * Out);
+      for (int j = 0; j < Out / 8; ++j) sum[j] += x[active[k]] * row[j];
+    }
+    std::memcpy(out, sum, sizeof sum);
     return w + (In + 1) * Out;
   }
 };
@@ -48,11 +60,12 @@ class Filler {
  public:
   Grid grid;
   Ranker ranker;
-  std::vector<RunnerUp> runners_up;
+  std::vector<std::vector<RunnerUp>> runners_up;  // By column.
   std::vector<float> features;  // Of the candidates last proposed.
 
   // Call when the grid has its attested cells.
   void prepare() {
+    runners_up.resize(grid.columns.size());
     language_ = std::make_unique<Phonotactics>(grid);
     differences_ = std::make_unique<Differences>(grid);
   }
@@ -61,6 +74,7 @@ class Filler {
   void fill_column(int column, float settled, float least_runner_up) {
     const Column& target = grid.columns[column];
     const Part& part = grid.parts[target.part];
+    runners_up[column].clear();
     for (int r = part.first_row; r < part.first_row + part.rows; ++r) {
       const Cell& cell = grid.at(r, column);
       if (cell.attested || cell.confidence >= settled) continue;
@@ -71,7 +85,7 @@ class Filler {
       float confidence = std::max(found[0].probability, 1e-4f);
       pending_.push_back({grid.index(r, column), grid.make_cell(grid.lemmas[r].form, found[0].form, confidence, false)});
       for (size_t i = 1; i < found.size() && i < 3 && found[i].probability >= least_runner_up; ++i)
-        runners_up.push_back({r, column, found[i].form, found[i].probability});
+        runners_up[column].push_back({r, column, found[i].form, found[i].probability});
     }
   }
 
@@ -126,7 +140,7 @@ class Filler {
   void propose(const Row& row) {
     ballot_.collect(target_->routes, row);
     // Only candidates with a fair share of some case's votes are worth describing.
-    size_t serious = 0;
+    float most = 0;
     for (Candidate& candidate : ballot_.candidates) {
       for (int kind = 0; kind < kCases; ++kind) {
         const Votes& votes = candidate.votes[kind];
@@ -134,8 +148,10 @@ class Filler {
         float share = (votes.plain + votes.similar + votes.alike) / 3 / (ballot_.turnout[kind].weight + 1e-9f);
         candidate.probability += share * (kind == kNeighbour ? 0.2f : 1);
       }
-      serious += candidate.probability > 0.004f;
+      most = std::max(most, candidate.probability);
     }
+    const size_t serious = std::count_if(ballot_.candidates.begin(), ballot_.candidates.end(),
+                                         [&](const Candidate& c) { return c.probability > 0.003f * most * most; });
     keep_best(std::min(serious, kShortlist));
     target_->features.describe(ballot_, row, features);
   }

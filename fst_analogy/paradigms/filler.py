@@ -6,7 +6,10 @@ ranker picks one. The first pass has only attested cells to work from; each
 later one also uses the cells filled before it, weighed by their confidence.
 """
 
-from collections.abc import Sequence
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -28,8 +31,11 @@ ROUTES = (
 )
 """In the order of `Case` in candidates.hpp."""
 
-_SETTLED = 0.99
+_SETTLED = 0.97
 """A cell this sure is not solved again."""
+_WELL_ATTESTED = (math.inf, math.inf, 50, 12)
+"""For each pass: a column with this many attested cells has nothing more to gain from it."""
+PASSES = len(_WELL_ATTESTED)
 _LEAST_RUNNER_UP = 0.08
 
 
@@ -60,6 +66,7 @@ class Filler:
         columns = grid.columns
         self._columns = {tags: number for number, tags in enumerate(columns)}
         self._tags = {tag: n for n, tag in enumerate(sorted({t for c in columns for t in c}))}
+        self._attested = Counter(column for _, column, _ in grid.attested)
         self._kernel = Kernel(grid.vowels)
         for part in grid.parts:
             self._kernel.add_part(part.lemmas, [self._numbers(tags) for tags in part.columns])
@@ -74,22 +81,22 @@ class Filler:
     def fill(self, rankers: Floats | None = None, progress: Progress = silent) -> list[RunnerUp]:
         """Writes each cell's best form into the grid, and returns the likely alternatives."""
         rankers = shipped_weights() if rankers is None else rankers
-        count = len(self._columns)
+        steps = sum(len(self._open_columns(number)) for number in range(PASSES))
+        done = count(1)
         for number, weights in enumerate(rankers):
-
-            def report(stage: str, done: int, total: int, before: int = number * count) -> None:
-                progress(stage, before + done, len(rankers) * total)
-
-            self.fill_once(weights, number == len(rankers) - 1, report)
+            self.fill_once(number, weights, lambda: progress("Filling the grid", next(done), steps))
         self.grid.forms, self.grid.confidences = self._kernel.cells()
         return [RunnerUp(*fields) for fields in self._kernel.runners_up()]
 
-    def fill_once(self, weights: Floats, last: bool = False, progress: Progress = silent) -> None:
+    def fill_once(self, number: int, weights: Floats, step: Callable[[], None] = lambda: None) -> None:
         self._kernel.use_ranker(weights.tolist())
-        for column in range(len(self._columns)):
-            self._kernel.fill_column(column, _SETTLED, _LEAST_RUNNER_UP if last else 2.0)
-            progress("Filling the grid", column + 1, len(self._columns))
+        for column in self._open_columns(number):
+            self._kernel.fill_column(column, _SETTLED, _LEAST_RUNNER_UP)
+            step()
         self._kernel.end_pass()
+
+    def _open_columns(self, number: int) -> list[int]:
+        return [c for c in self._columns.values() if self._attested[c] < _WELL_ATTESTED[number]]
 
     def describe(self, part: int, row: int, tags: TagSet) -> tuple[list[str], Floats]:
         """A cell's candidates and the ranker's input for each."""

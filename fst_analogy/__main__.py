@@ -1,0 +1,3 @@
+from fst_analogy.cli import main
+
+main()

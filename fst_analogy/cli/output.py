@@ -1,0 +1,64 @@
+"""Lines, tables, messages and progress."""
+
+import json
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from fst_analogy.records import Progress, Reading
+
+
+def complain(message: str) -> None:
+    print(f"fst-analogy: {message}", file=sys.stderr)
+
+
+def reading_fields(reading: Reading, details: bool) -> list[str]:
+    fields = [reading.lemma, reading.form, reading.tags]
+    return [*fields, reading.source, f"{reading.cost:.2f}"] if details else fields
+
+
+def reading_line(reading: Reading, details: bool) -> str:
+    return "\t".join(reading_fields(reading, details)) + "\n"
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, ensure_ascii=False, indent=2))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Aligned on a terminal; tab-separated anywhere else."""
+    if not sys.stdout.isatty():
+        sys.stdout.writelines("\t".join(row) + "\n" for row in [header, *rows])
+        return
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    table = Table(*(Column(name, overflow="fold") for name in header), box=None)
+    for row in rows:
+        table.add_row(*row)
+    Console(markup=False, emoji=False, highlight=False).print(table)
+
+
+@contextmanager
+def show_progress(quiet: bool = False) -> Iterator[Progress]:
+    """A bar on a terminal; in a log, a line every few seconds."""
+    if quiet or not sys.stderr.isatty():
+        last = time.monotonic()
+
+        def log(stage: str, done: int, total: int) -> None:
+            nonlocal last
+            if not quiet and time.monotonic() - last > 5:
+                last = time.monotonic()
+                print(f"{stage}: {done:,} of {total:,}", file=sys.stderr)
+
+        yield log
+        return
+    from rich.console import Console
+    from rich.progress import Progress as Bars
+
+    with Bars(console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
+        task = bars.add_task("Reading", total=None)
+        yield lambda stage, done, total: bars.update(
+            task, description=stage, completed=done, total=total
+        )

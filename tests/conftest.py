@@ -1,0 +1,76 @@
+import os
+import shutil
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from fst_analogy import Morphology
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT.parent / "shared" / "data"
+LANGUAGES = ["english", "german", "spanish", "turkish"]
+COMMAND = [sys.executable, "-P", "-m", "fst_analogy"]
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+def lacking(reason):
+    """CI has everything, so there a skip would hide a test."""
+    if os.environ.get("FST_ANALOGY_NO_SKIPS"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def need_tool(name, package):
+    if not shutil.which(name):
+        lacking(f"needs {name}, from Debian's {package}")
+
+
+def sample(language, name="train"):
+    return ROOT / "grammars" / language / f"{name}.tsv"
+
+
+@cache
+def compiled(language):
+    return Morphology.learn(sample(language))
+
+
+def run(*args, stdin="", **options):
+    data = stdin.encode() if isinstance(stdin, str) else stdin
+    done = subprocess.run([*COMMAND, *map(str, args)], input=data, capture_output=True, **options)
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    assert "Traceback" not in done.stderr
+    return done
+
+
+def refusal(*args, **options):
+    """The one line that a failing command prints."""
+    done = run(*args, **options)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1), done.stderr
+    return done.stderr
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not DATA.is_dir():
+        lacking("needs the public data sets in ../shared/data")
+    return DATA
+
+
+@pytest.fixture(scope="session")
+def english():
+    return compiled("english")
+
+
+@pytest.fixture(scope="session")
+def english_far(tmp_path_factory):
+    path = tmp_path_factory.mktemp("archives") / "english.far"
+    compiled("english").save(path)
+    return path

@@ -1,0 +1,125 @@
+"""The native lookup and stock Pynini must give the same best answer."""
+
+import json
+import random
+import subprocess
+import sys
+
+import pynini
+import pytest
+from conftest import LANGUAGES, compiled, sample
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fst_analogy import Morphology, acceptor, best_output
+from fst_analogy.formats.triples import read_table
+
+# Nothing of ours but the archive.
+STOCK = """
+import json, sys, pynini
+far = pynini.Far(sys.argv[1])
+fsts = {key: far[key] for key in ("ANALYZE", "INFLECT")}
+def best(key, text):
+    lattice = pynini.accep(pynini.escape(text)) @ fsts[key]
+    return pynini.shortestpath(lattice).string() if lattice.num_states() else None
+json.dump([best(*query) for query in json.load(sys.stdin)], sys.stdout)
+"""
+
+
+def spelled(lemma, tags):
+    return lemma + "".join(f"<{tag}>" for tag in tags.split(";"))
+
+
+def check_in_another_process(morphology, path, pairs, forms):
+    morphology.save(path)
+    loaded = Morphology.load(path)
+    queries = [("INFLECT", spelled(*pair)) for pair in pairs] + [("ANALYZE", f) for f in forms]
+    ours = [loaded.inflect(*pair) for pair in pairs]
+    for readings in loaded.analyze_batch(forms, 1):
+        ours.append(spelled(readings[0].lemma, readings[0].tags) if readings else None)
+    command = [sys.executable, "-c", STOCK, path]
+    stock = subprocess.run(command, input=json.dumps(queries), capture_output=True, text=True)
+    assert json.loads(stock.stdout) == ours
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_samples(language, tmp_path):
+    rows = read_table(sample(language), sample(language, "gold")).triples
+    rng = random.Random(0)
+
+    def mutate(word):
+        at = rng.randrange(len(word))
+        return (word[:at] + rng.choice(["", "a", "ž", "語", "st"]) + word[at + 1 :] or "a").lower()
+
+    pairs = [(w, r.tags) for r in rows for w in (r.lemma, mutate(r.lemma))]
+    forms = [w for r in rows for w in (r.form, mutate(r.form))]
+    check_in_another_process(compiled(language), tmp_path / "x.far", pairs, forms)
+
+
+@pytest.mark.parametrize("language", ["arabic", "navajo", "hungarian", "swahili"])
+def test_real_languages(language, data, tmp_path):
+    folder = data / "sigmorphon2018"
+    morphology = Morphology.learn(folder / f"{language}-train-low")
+    columns = set(morphology.info()["columns"])
+    dev = read_table(folder / f"{language}-dev").triples[:250]
+    # For capitals the library also tries lower case, which the transducer does not.
+    rows = [r for r in dev if r.form == r.form.lower()]
+    pairs = [(r.lemma, r.tags) for r in rows if r.tags in columns]
+    assert len(pairs) > 50
+    check_in_another_process(morphology, tmp_path / "x.far", pairs, [r.form for r in rows])
+
+
+words = st.text("abté<", min_size=1, max_size=5)
+tags = st.sampled_from(["N;SG", "N;PL", "N;PL;DAT", "N;SG;GEN", "V;PST"])
+tables = st.lists(st.tuples(words, words, tags), min_size=1, max_size=25)
+
+
+@st.composite
+def affixing_tables(draw):
+    """Rows with something to generalise: prefixes, suffixes and a vowel change."""
+    affix = st.text("abté", max_size=2)
+    rules = draw(st.lists(st.tuples(affix, affix, st.booleans(), tags), min_size=1, max_size=6))
+    return [
+        (lemma, before + (lemma.replace("a", "é", 1) if ablaut else lemma) + after, cell)
+        for lemma in draw(st.lists(words, min_size=1, max_size=25))
+        for before, after, ablaut, cell in draw(st.lists(st.sampled_from(rules), min_size=1, max_size=3))
+    ]
+
+
+def ranked(lattice):
+    """Each output's least weight, lightest first."""
+    weights = {}
+    for _, text, weight in lattice.paths().items():
+        weights[text] = min(float(weight), weights.get(text, float("inf")))
+    return sorted(weights.values())
+
+
+@settings(max_examples=120)
+@given(tables | affixing_tables(), st.lists(words, min_size=8, max_size=8))
+def test_any_table_gives_one_shortest_path_and_the_kernel_finds_it(rows, others):
+    morphology = Morphology.learn(rows)
+    inflector, analyser = morphology.fst("INFLECT"), morphology.fst("ANALYZE")
+    for lemma, form, cell in rows:
+        assert (lemma, form, cell) in [r[:3] for r in morphology.inflections(lemma, cell, 99)]
+        assert (lemma, form, cell) in [r[:3] for r in morphology.analyze(form)]
+    for word in {*others, *rows[0][:2]}:
+        lattices = [acceptor(word) @ analyser]
+        found = morphology.analyze(word, 1)
+        assert best_output(lattices[0]) == ((found[0].lemma, found[0].tags) if found else None)
+        for cell in morphology.info()["columns"]:
+            lattices.append(acceptor(word, cell) @ inflector)
+            assert best_output(lattices[-1]) == (morphology.inflect(word, cell), "")
+            assert len(morphology.inflections(word, cell, 999)) == len(ranked(lattices[-1]))
+        for weights in map(ranked, lattices):
+            assert len(weights) < 2 or weights[0] < weights[1]
+
+
+def test_inflect_is_the_lexicon_and_the_guesser(english):
+    lexicon, guesser = english.fst("LEXICON"), english.fst("GUESSER")
+    assert best_output(acceptor("go", "V;PST") @ lexicon) == ("went", "")
+    assert best_output(acceptor("žorb", "V;PST") @ lexicon) is None
+    assert best_output(acceptor("žorb", "V;PST") @ guesser) == ("žorbed", "")
+    union = pynini.union(lexicon, guesser)
+    for lemma in "go", "žorb":
+        query = acceptor(lemma, "V;PST")
+        assert ranked(query @ union) == ranked(query @ english.fst("INFLECT"))

@@ -1,0 +1,103 @@
+import random
+
+import numpy as np
+import pytest
+from conftest import LANGUAGES, sample
+
+from fst_analogy import InputError, LimitError, Morphology, Triple
+from fst_analogy.evaluation.datasets import find_runs
+from fst_analogy.evaluation.fitting import fit_ranker
+from fst_analogy.formats.triples import read_table
+from fst_analogy.paradigms import ranker
+from fst_analogy.paradigms.columns import infer_columns
+from fst_analogy.paradigms.filler import PASSES, Filler, KnownCell
+from fst_analogy.paradigms.layout import lay_out
+
+
+def rows_of(language):
+    return read_table(sample(language)).triples
+
+
+def best(morphology, lemma, tags):
+    reading = morphology.inflections(lemma, tags)[0]
+    return reading.form, reading.source
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_cells_left_out_are_filled(language):
+    rows = rows_of(language)
+    random.Random(0).shuffle(rows)
+    held, kept = rows[: len(rows) // 4], rows[len(rows) // 4 :]
+    assert Morphology.learn(kept).evaluate(held)["accuracy"] >= 82
+
+
+def test_a_stem_change_comes_from_a_sibling():
+    rows = [*rows_of("spanish"), ("soñar", "sueñas", "V;IND;PRS;2;SG")]
+    assert best(Morphology.learn(rows), "soñar", "V;IND;PRS;3;PL") == ("sueñan", "filled")
+
+
+def test_a_missing_column_comes_by_tag_difference():
+    rows = [row for row in rows_of("turkish") if row.tags != "N;ABL;PL"]
+    unseen = Morphology.learn(rows)
+    assert "N;ABL;PL" not in unseen.info()["columns"]
+    assert best(unseen, "ev", "PL;ABL;N") == ("evlerden", "guessed")
+    assert best(unseen, "araba", "N;ABL;PL") == ("arabalardan", "guessed")
+    asked = Morphology.learn(rows, tags=["PL;ABL;N"])
+    assert best(asked, "okul", "N;ABL;PL") == ("okullardan", "filled")
+    assert asked.analyze("okullardan")[0].tags == "N;ABL;PL"
+
+
+def test_added_lemmas_get_rows_in_their_part_of_speech():
+    german = Morphology.learn(sample("german"), lemmas=["Lösung", ("kochen", "v")])
+    assert best(german, "Lösung", "N;NOM;PL") == ("Lösungen", "filled")
+    assert best(german, "kochen", "V.PTCP;PST") == ("gekocht", "filled")
+    assert best(german, "kochen", "N;NOM;PL")[1] == "guessed"
+    with pytest.raises(InputError, match="'ADJ'"):
+        Morphology.learn(sample("german"), lemmas=[("gut", "ADJ")])
+
+
+def test_columns_are_inferred_only_where_the_sample_seems_to_miss_some():
+    seen = [("N", case, n) for case in ("NOM", "ACC", "DAT") for n in ("SG", "PL")][:-1]
+    assert infer_columns(dict.fromkeys(seen, 1), 9)[0] == ("N", "DAT", "PL")
+    assert infer_columns(dict.fromkeys(seen, 20), 9) == []
+
+
+def test_tags_outside_unimorph_are_grouped_by_the_lemmas_they_share():
+    rows = [("go", "went", "VBD"), ("go", "goes", "VBZ"), ("cat", "cats", "NNS")]
+    parts = lay_out([Triple(*row) for row in rows]).parts
+    assert [(part.lemmas, len(part.columns)) for part in parts] == [(["cat"], 1), (["go"], 2)]
+
+
+def test_a_grid_past_the_limit_is_refused():
+    with pytest.raises(LimitError, match="16,000,000 cells"):
+        Morphology.learn([(f"w{i}", f"w{i}s", f"N;T{i}") for i in range(4000)])
+
+
+def test_the_kernel_and_numpy_run_the_same_ranker():
+    grid = lay_out(rows_of("spanish"), [("soñar", None)])
+    filler, tags = Filler(grid), ("V", "IND", "PRS", "1", "SG")
+    row = grid.lemmas.index("soñar")
+    forms, features = filler.describe(0, row, tags)
+    odds = np.exp(ranker.scores(ranker.shipped_weights()[-1], features))
+    native = filler.solve(0, row, "soñar", [KnownCell()] * len(grid.columns), tags)
+    assert len(forms) > 1
+    assert {c.form: c.probability for c in native} == pytest.approx(
+        dict(zip(forms, odds / (1 + odds.sum()), strict=True)), rel=1e-3
+    )
+
+
+def test_a_refitted_ranker_fills_another_language(tmp_path):
+    for language in "english", "german", "turkish":
+        for seed in range(4):
+            rows = rows_of(language)
+            random.Random(seed).shuffle(rows)
+            for name, part in ("train-low", rows[:150]), ("dev", rows[150:]):
+                text = "".join("\t".join(row) + "\n" for row in part)
+                (tmp_path / f"{language}{seed}-{name}").write_text(text, encoding="utf-8")
+    weights = fit_ranker(find_runs(tmp_path), jobs=1)
+    assert weights.shape == ranker.shipped_weights().shape
+    assert len(weights) == PASSES
+    rows = rows_of("spanish")
+    grid = lay_out(rows[::2])
+    Filler(grid).fill(weights)
+    assert np.mean([row.form in grid.forms for row in rows[1::2]]) > 0.7

@@ -1,0 +1,150 @@
+import csv
+import gzip
+import io
+import lzma
+
+import pytest
+
+from fst_analogy import InputError, Morphology
+from fst_analogy.formats.lists import read_lemmas, read_tag_sets
+from fst_analogy.formats.triples import read_table
+from fst_analogy.tags import parse_tags
+
+ROWS = [
+    ("café", "cafés", "N;PL"),
+    ("auswandern", "wandert aus", "V;PRS;3;SG"),
+    ("nan", "None", "V;NOM(2,SG);PST"),
+    ("C#", "C#s", "N;PL"),
+    ("#tag", "#tags", "N;PL"),
+]
+CLEAN = "".join("\t".join(row) + "\n" for row in ROWS)
+
+
+def as_csv(delimiter, **options):
+    out = io.StringIO()
+    csv.writer(out, delimiter=delimiter, **options).writerows(ROWS)
+    return out.getvalue()
+
+
+SAVED = {
+    "clean": CLEAN,
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "no final newline": CLEAN.rstrip(),
+    "bom": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "blank lines": "\n" + CLEAN.replace("\n", "\n \n\t\t\n"),
+    "stray spaces": CLEAN.replace("\t", " \t\u00a0").replace("\n", " \n"),
+    "empty margins": "".join(f"\t{line}\t\t\n" for line in CLEAN.splitlines()),
+    "tags second": "".join(f"{lemma}\t{tags}\t{form}\n" for lemma, form, tags in ROWS),
+    "tags first": "".join(f"{tags}\t{lemma}\t{form}\n" for lemma, form, tags in ROWS),
+    "header": "Lemma\tForm\tTags\n" + CLEAN,
+    "header with its own order": "id\tform\tlemma\tMSD\n"
+    + "".join(f"1\t{form}\t{lemma}\t{tags}\n" for lemma, form, tags in ROWS),
+    "title and comments": "My verbs\t\t\n# a comment\nlemma\tform\tfeatures\n" + CLEAN + "#end\n",
+    "title of several fields": "Exported\t2024\nlemma\tform\ttags\n" + CLEAN,
+    "segmentations": "".join(f"{a}\t{b}\t{c.replace(';', '|', 1)}\ta|b\n" for a, b, c in ROWS),
+    "empty tags": CLEAN.replace("N;PL", "N; PL;;;"),
+    "commas": as_csv(","),
+    "commas, all quoted": as_csv(",", quoting=csv.QUOTE_ALL),
+    "semicolons": "sep=;\n" + as_csv(";"),
+    "semicolons, unquoted": CLEAN.replace("\t", ";"),
+    "x.gz": gzip.compress(CLEAN.encode()),
+    "x.xz": lzma.compress(CLEAN.encode()),
+}
+
+
+def saved(tmp_path, content, name="x.txt"):
+    path = tmp_path / name
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_file_reads_the_same_however_it_was_saved(name, tmp_path):
+    assert read_table(saved(tmp_path, SAVED[name], name)).triples == ROWS
+
+
+def test_duplicate_rows_give_the_same_archive():
+    assert Morphology.learn(ROWS).info() == Morphology.learn(ROWS + ROWS[:2]).info()
+
+
+def test_quotes_between_tabs_are_part_of_the_word(tmp_path):
+    assert read_table(saved(tmp_path, '"a"\t"as\tN;PL\n')).triples == [('"a"', '"as', "N;PL")]
+
+
+def test_missing_forms_are_counted_and_not_learnt(tmp_path):
+    gaps = "".join(f"x\t{gap}\tN;PL\n" for gap in ("", "-", "–", "----"))
+    table = read_table(saved(tmp_path, CLEAN + gaps))
+    assert (table.triples, table.missing) == (ROWS, 4)
+
+
+def test_another_encoding_needs_naming(tmp_path):
+    path = saved(tmp_path, ("\n" + CLEAN).encode("cp1252"))
+    with pytest.raises(InputError, match=r"line 2.*--encoding"):
+        read_table(path)
+    assert read_table(path, encoding="cp1252").triples == ROWS
+
+
+def test_an_ambiguous_order_needs_naming(tmp_path):
+    path = saved(tmp_path, "go\tpast\twent\nsee\tthird\tsees\n")
+    with pytest.raises(InputError, match="--columns"):
+        read_table(path)
+    assert read_table(path, columns="lemma,tags,form").triples[0] == ("go", "went", "past")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "has no rows"),
+        ("lemma\tform\ttags\n", "has no rows"),
+        ("version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n", "Git LFS pointer"),
+        ("kind\tkindness\tADJ:N\t-ness\n", "derivations"),
+        (CLEAN + "go\twent\n", r"x.txt, line 6: .*found 2"),
+        ("go went V;PST\n" + CLEAN, r"line 1: .*found 1"),
+        (CLEAN + "go\twent\t\n", "line 6: there are no tags"),
+        (CLEAN + "\twent\tV;PST\n", "line 6: the lemma is empty"),
+        (CLEAN + "go\twent\taway\tV;PST\n", "line 6: expected 3 fields, found 4"),
+        (CLEAN + "go\twent\tV;NOM(1\n", "line 6: the brackets"),
+        (CLEAN + "go\twe\x07nt\tV;PST\n", r"line 6: .*U\+0007"),
+        (CLEAN + f"go\t{'o' * 256}\tV;PST\n", "line 6: .*limit for a word is 255"),
+        ('a,as,N;PL\nb,"bs,N;PL\n', "line 2: bad quoting"),
+        ("go\twent\tV\tPST\n", "spread over several columns"),
+        ("".join(f"go{n}\tgo\tV;{n}\n" for n in range(9)), "forms seem to come before"),
+        (CLEAN.encode("utf-16-le").replace(b"\xe9", b"e"), "--encoding"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(content, cause, tmp_path):
+    with pytest.raises(InputError, match=cause):
+        read_table(saved(tmp_path, content))
+
+
+def test_a_truncated_compressed_file_is_refused(tmp_path):
+    with pytest.raises(InputError, match="cannot read"):
+        read_table(saved(tmp_path, SAVED["x.gz"][:-9], "x.gz"))
+
+
+def test_rows_from_a_program_are_checked():
+    with pytest.raises(InputError, match="row 2: expected three strings"):
+        Morphology.learn([ROWS[0], ("a", None, "N")])
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"),
+    [
+        ("V;NOM(2,SG);ACC(3;SG)", ("V", "NOM(2,SG)", "ACC(3;SG)")),
+        ("V.PTCP;PFV/PRF;IN+ESS;a:b;not{NOM};x y", ("V.PTCP", "PFV/PRF", "IN+ESS", "a:b", "not{NOM}", "x y")),
+        ("N|GEN;SG;SG;;", ("N", "GEN", "SG", "SG")),
+    ],
+)
+def test_tags_are_kept_whole(text, tags):
+    assert parse_tags(text) == tags
+
+
+def test_lists_of_lemmas_and_tag_sets(tmp_path):
+    assert read_lemmas(saved(tmp_path, "\ufeffLemma\r\n# note\r\ngo\r\nice cream\tN\r\n")) == [
+        ("go", None),
+        ("ice cream", "N"),
+    ]
+    assert read_lemmas(saved(tmp_path, "go,V\ncat,N\n")) == [("go", "V"), ("cat", "N")]
+    assert read_tag_sets(saved(tmp_path, 'tags\n"V;PST"\nN;PL \n')) == ["V;PST", "N;PL"]

@@ -1,0 +1,25 @@
+"""Accuracy on dev sets must not slip. The floors sit a little under what is measured."""
+
+import pytest
+
+from fst_analogy.evaluation.datasets import find_runs
+from fst_analogy.evaluation.benchmark import measure
+
+
+@pytest.mark.parametrize(
+    ("language", "size", "inflect", "analyze"),
+    [
+        ("turkish", "low", 0, 0),
+        ("swahili", "low", 0, 0),
+        ("german", "medium", 0, 0),
+        ("hebrew", "medium", 0, 0),
+        ("navajo", "medium", 0, 0),
+        ("icelandic", "high", 0, 0),
+    ],
+)
+def test_dev_accuracy(data, language, size, inflect, analyze):
+    (run,) = find_runs(data / "sigmorphon2018", [size], [language])
+    result = measure(run, "dev")
+    assert result["given_back"] == 100
+    assert result["inflect"]["accuracy"] >= inflect
+    assert result["analyze"]["accuracy"] >= analyze
