@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain, islice
+from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from fst_analogy.archive.archive import Archive
@@ -26,7 +26,6 @@ OnError = Callable[[int, InputError], None]
 """Told the position of a batch's bad query, and what is wrong with it."""
 
 _BATCH = 4096
-_ANALOGIES = 5
 
 
 class Morphology:
@@ -139,20 +138,7 @@ class Morphology:
     def explain(self, lemma: str, tags: str, n: int = 3) -> list[Explanation]:
         """The answer and then the runners-up, each with the analogies that give it."""
         readings = self.inflections(lemma, tags, n)
-        if not readings:
-            return []
-        candidates = self._solver.candidates(readings[0].lemma, self._resolve(tags))
-        support = {candidate.form: candidate.analogies for candidate in candidates}
-        explanations = []
-        for reading in readings:
-            found = chain(support.get(reading.form, ()), self._solver.column_analogies(reading))
-            distinct: dict[str, Any] = {}
-            for analogy in found:
-                distinct.setdefault(str(analogy), analogy)
-                if len(distinct) == _ANALOGIES:
-                    break
-            explanations.append(Explanation(reading, tuple(distinct.values())))
-        return explanations
+        return self._solver.explain(readings) if readings else []
 
     @property
     def counts(self) -> dict[str, int]:
@@ -220,10 +206,8 @@ class Morphology:
     def _solver(self) -> "Solver":
         from fst_analogy.paradigms.solver import Solver
 
-        lookup = self._lookup
-        grid = self._archive.grid()
         with self._archive.reading():
-            return Solver(grid, lambda *query: next(iter(lookup.inflect(*query, 1)), None))
+            return Solver(self._archive.grid(), self._lookup.inflect)
 
 
 def _in_batches(

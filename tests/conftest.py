@@ -16,7 +16,11 @@ LANGUAGES = ["english", "german", "spanish", "turkish"]
 COMMAND = [sys.executable, "-P", "-m", "fst_analogy"]
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 

@@ -82,7 +82,9 @@ def affixing_tables(draw):
     return [
         (lemma, before + (lemma.replace("a", "é", 1) if ablaut else lemma) + after, cell)
         for lemma in draw(st.lists(words, min_size=1, max_size=25))
-        for before, after, ablaut, cell in draw(st.lists(st.sampled_from(rules), min_size=1, max_size=3))
+        for before, after, ablaut, cell in draw(
+            st.lists(st.sampled_from(rules), min_size=1, max_size=3)
+        )
     ]
 
 

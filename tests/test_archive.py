@@ -42,14 +42,23 @@ def test_the_same_input_gives_the_same_bytes(tmp_path):
     for seed in "12":
         random.Random(seed).shuffle(rows)
         text = "".join("\t".join(row) + "\n" for row in rows)
-        run("compile", "-", "-o", tmp_path / seed, stdin=text, env=os.environ | {"PYTHONHASHSEED": seed})
+        run(
+            "compile",
+            "-",
+            "-o",
+            tmp_path / seed,
+            stdin=text,
+            env=os.environ | {"PYTHONHASHSEED": seed},
+        )
     assert (tmp_path / "1").read_bytes() == (tmp_path / "2").read_bytes()
 
 
 def test_every_truncation_and_flipped_byte_is_an_error(english_far):
     data, rng = english_far.read_bytes(), random.Random(0)
     # Half of them near the end, where the checksum and the table of entries are.
-    places = [rng.randrange(len(data)) for _ in range(250)] + rng.sample(range(len(data))[-1500:], 250)
+    places = [rng.randrange(len(data)) for _ in range(250)] + rng.sample(
+        range(len(data))[-1500:], 250
+    )
     for at in places:
         flipped = data[:at] + bytes([data[at] ^ 1 << rng.randrange(8)]) + data[at + 1 :]
         for damaged in data[:at], flipped:
@@ -140,7 +149,9 @@ def answers(morphology, rows):
 
 
 def test_threads_and_processes_agree_with_one_thread():
-    jobs = [(compiled(name), read_table(sample(name, "gold")).triples) for name in ("german", "turkish")]
+    jobs = [
+        (compiled(name), read_table(sample(name, "gold")).triples) for name in ("german", "turkish")
+    ]
     expected = [answers(*job) for job in jobs]
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(lambda job: answers(*job), jobs * 16)) == expected * 16

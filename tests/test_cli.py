@@ -21,13 +21,30 @@ def test_added_rows_and_columns(tmp_path):
     (tmp_path / "lemmas").write_text("blick\tV\n")
     (tmp_path / "tags").write_text("V;PRS\n")
     far = tmp_path / "x.far"
-    run("compile", sample("english"), "-o", far, "--lemmas", tmp_path / "lemmas", "--tags", tmp_path / "tags")
+    run(
+        "compile",
+        sample("english"),
+        "-o",
+        far,
+        "--lemmas",
+        tmp_path / "lemmas",
+        "--tags",
+        tmp_path / "tags",
+    )
     lines = run("paradigm", far, "blick", "--details").stdout.splitlines()
     assert [line.split("\t")[3] for line in lines] == ["filled"] * 6
 
 
 def test_inflect_gives_one_line_for_each_line(english_far):
-    queries = ["go\tV;PST", "go\tV;PTS", "", "go", "a\0\tV;PST", "x" * 10**6 + "\tV;PST", "go\tpst;v"]
+    queries = [
+        "go\tV;PST",
+        "go\tV;PTS",
+        "",
+        "go",
+        "a\0\tV;PST",
+        "x" * 10**6 + "\tV;PST",
+        "go\tpst;v",
+    ]
     done = run("inflect", english_far, stdin="\r\n".join(queries))
     assert [line.split("\t")[1] for line in done.stdout.splitlines()] == ["went", *[""] * 5, "went"]
     assert done.returncode == 0

@@ -71,5 +71,18 @@ def test_the_native_twin_equals_the_transducer(a, b, c, more, related):
 
 
 def test_vowels_are_found_in_an_alphabet_with_no_list():
-    words = ["დედა", "მამა", "ბებია", "გოგო", "ბიჭი", "კატა", "მელა", "დილა", "ღამე", "კარი"]
+    words = [
+        "დედა",
+        "მამა",
+        "ბებია",
+        "გოგონა",
+        "თოვლი",
+        "ლომი",
+        "ბიჭი",
+        "კატა",
+        "მელა",
+        "დილა",
+        "ღამე",
+        "კარი",
+    ]
     assert set("აეიო") == set(find_vowels(words))

@@ -90,7 +90,10 @@ def test_capitals_with_a_dotted_or_dotless_i():
 
 def test_variants_keep_their_order(english):
     readings = english.inflections("dream", "V;PST", 2)
-    assert [(r.form, r.source) for r in readings] == [("dreamed", "attested"), ("dreamt", "attested")]
+    assert [(r.form, r.source) for r in readings] == [
+        ("dreamed", "attested"),
+        ("dreamt", "attested"),
+    ]
 
 
 def test_an_unknown_tag_is_named_with_the_nearest(english):

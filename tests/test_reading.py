@@ -133,7 +133,10 @@ def test_rows_from_a_program_are_checked():
     ("text", "tags"),
     [
         ("V;NOM(2,SG);ACC(3;SG)", ("V", "NOM(2,SG)", "ACC(3;SG)")),
-        ("V.PTCP;PFV/PRF;IN+ESS;a:b;not{NOM};x y", ("V.PTCP", "PFV/PRF", "IN+ESS", "a:b", "not{NOM}", "x y")),
+        (
+            "V.PTCP;PFV/PRF;IN+ESS;a:b;not{NOM};x y",
+            ("V.PTCP", "PFV/PRF", "IN+ESS", "a:b", "not{NOM}", "x y"),
+        ),
         ("N|GEN;SG;SG;;", ("N", "GEN", "SG", "SG")),
     ],
 )

@@ -2,8 +2,8 @@
 
 import pytest
 
-from fst_analogy.evaluation.datasets import find_runs
 from fst_analogy.evaluation.benchmark import measure
+from fst_analogy.evaluation.datasets import find_runs
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,9 @@ class ParadigmGrid:
             "forms": self.forms,
             "percent": [max(1, round(100 * confidence)) for confidence in self.confidences],
         }
-        return zlib.compress(json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode(), 4)
+        return zlib.compress(
+            json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode(), 4
+        )
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "ParadigmGrid":

@@ -25,8 +25,6 @@ class Manifest:
     counts: dict[str, int]
     tags: list[str]
     columns: list[str]
-    branches: list[list[int]]
-    """For each column, the arcs of INFLECT's start state that can lead to it."""
     lemma_spelling: Spelling
     form_spelling: Spelling
 
@@ -35,5 +33,6 @@ class Manifest:
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> "Manifest":
-        spellings = {key: Spelling(**fields[key]) for key in ("lemma_spelling", "form_spelling")}
-        return cls(**fields | spellings)
+        for key in "lemma_spelling", "form_spelling":
+            fields = fields | {key: Spelling(**fields[key])}
+        return cls(**fields)

@@ -115,7 +115,10 @@ def analyze(
 
 @app.command()
 def paradigm(
-    archive: ArchivePath, lemma: Lemma = None, details: Details = False, encoding: Encoding = "utf-8"
+    archive: ArchivePath,
+    lemma: Lemma = None,
+    details: Details = False,
+    encoding: Encoding = "utf-8",
 ) -> None:
     """Show a lemma's whole row."""
     morphology = Morphology.load(archive)
@@ -124,7 +127,9 @@ def paradigm(
         row = morphology.paradigm(word)
         if not sys.stdout.isatty():
             return "".join(reading_line(reading, details) for reading in row)
-        print_table(["lemma", "form", "tags", "source", "cost"], [reading_fields(r, True) for r in row])
+        print_table(
+            ["lemma", "form", "tags", "source", "cost"], [reading_fields(r, True) for r in row]
+        )
         return ""
 
     for lines, on_error in _batches(None if lemma is None else [lemma], encoding):

@@ -17,8 +17,12 @@ Columns = Annotated[
     str | None,
     typer.Option(help="The order of the columns, such as lemma,tags,form. [default: detected]"),
 ]
-Details = Annotated[bool, typer.Option("--details", "-d", help="Add each answer's source and cost.")]
+Details = Annotated[
+    bool, typer.Option("--details", "-d", help="Add each answer's source and cost.")
+]
 Encoding = Annotated[str, typer.Option(help="The encoding of input without a byte-order mark.")]
-Jobs = Annotated[int | None, typer.Option("--jobs", "-j", min=1, help="Workers. [default: all cores]")]
+Jobs = Annotated[
+    int | None, typer.Option("--jobs", "-j", min=1, help="Workers. [default: all cores]")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 TaskOption = Annotated[Task, typer.Option(help="What to score.")]

@@ -19,10 +19,6 @@ cdef extern from "compiler/builder.hpp" namespace "compiler" nogil:
     cdef struct Branch:
         int state, weight
 
-    cdef cppclass Branches:
-        vector[Branch] branches
-        vector[vector[int]] columns
-
     cdef cppclass Automaton:
         string write(const vector[Branch]&, float) except +
 
@@ -40,17 +36,9 @@ cdef extern from "compiler/builder.hpp" namespace "compiler" nogil:
         vector[string] tags
         vector[Guess] guesses
         void align() except +
-        Branches lexicon(bool, const vector[int]&) except +
+        Branch lexicon(bool, const vector[int]&) except +
         void learn_guesses(bool, const vector[float]&, const TreeSettings&) except +
-        Branches guesser(bool, const vector[int]&) except +
-
-
-cdef list listed(Branches& found):
-    cdef size_t i
-    result = []
-    for i in range(found.branches.size()):
-        result.append((found.branches[i].state, found.branches[i].weight, found.columns[i]))
-    return result
+        Branch guesser(bool, const vector[int]&) except +
 
 
 cdef class Kernel:
@@ -70,10 +58,10 @@ cdef class Kernel:
             self.builder.align()
 
     def lexicon(self, bint inflect, vector[int] weights):
-        cdef Branches found
+        cdef Branch found
         with nogil:
             found = self.builder.lexicon(inflect, weights)
-        return listed(found)
+        return found.state, found.weight
 
     def learn_guesses(self, bint inflect, vector[float] weights, TreeSettings settings):
         cdef size_t i
@@ -86,14 +74,14 @@ cdef class Kernel:
         return result
 
     def guesser(self, bint inflect, vector[int] weights):
-        cdef Branches found
+        cdef Branch found
         with nogil:
             found = self.builder.guesser(inflect, weights)
-        return listed(found)
+        return found.state, found.weight
 
     def write(self, branches, float margin):
         cdef vector[Branch] chosen
         cdef Branch branch
-        for branch.state, branch.weight, _ in branches:
+        for branch.state, branch.weight in branches:
             chosen.push_back(branch)
         return <bytes> self.builder.automaton.write(chosen, margin)

@@ -5,6 +5,7 @@
 
 #include <cstring>
 #include <limits>
+#include <stdexcept>
 
 #include "compiler/rule.hpp"
 
@@ -43,25 +44,19 @@ class Automaton {
   }
 
   Branch add(std::vector<WeightedPath>& paths) {
+    if (paths.empty()) throw std::logic_error("a branch needs a path");
     std::sort(paths.begin(), paths.end(), [](const auto& p, const auto& q) { return p.path < q.path; });
     return build(paths.data(), paths.data() + paths.size(), 0);
   }
 
-  // The union of the branches. Arc i of the start state leads to branch i.
+  // The union of the branches, with its states in topological order but for loops.
   std::string write(const std::vector<Branch>& branches, float margin) const {
     State start;
     for (Branch branch : branches) start.arcs.push_back({0, branch.weight, branch.state});
-    std::vector<const State*> order{&start};
+    std::vector<const State*> order;
     std::vector<int32_t> number(states_.size(), -1);
-    // Depth first, so that the states of one word lie close together.
-    for (std::vector<Arc> stack = start.arcs; !stack.empty();) {
-      const int state = stack.back().target;
-      stack.pop_back();
-      if (number[state] >= 0) continue;
-      number[state] = int32_t(order.size());
-      order.push_back(&states_[state]);
-      stack.insert(stack.end(), states_[state].arcs.begin(), states_[state].arcs.end());
-    }
+    finish_order(start, order, number);
+    std::reverse(order.begin(), order.end());
     std::string out;
     auto put = [&out](auto... values) { (out.append(reinterpret_cast<const char*>(&values), sizeof values), ...); };
     put(int32_t{2125659606}, int32_t{6}), out += "vector", put(int32_t{8}), out += "standard";
@@ -70,7 +65,7 @@ class Automaton {
     for (const State* state : order) {
       put(state->final < 0 ? std::numeric_limits<float>::infinity() : state->final * margin, int64_t(state->arcs.size()));
       for (const Arc& arc : state->arcs)
-        put(int32_t(arc.label >> 8), int32_t(arc.label & 0xFF), arc.weight * margin, number[arc.target]);
+        put(int32_t(arc.label >> 8), int32_t(arc.label & 0xFF), arc.weight * margin, int32_t(order.size() - 1 - number[arc.target]));
     }
     return out;
   }
@@ -84,6 +79,16 @@ class Automaton {
     std::vector<Arc> arcs;
     int final = -1;
   };
+
+  void finish_order(const State& state, std::vector<const State*>& order, std::vector<int32_t>& number) const {
+    for (const Arc& arc : state.arcs) {
+      if (number[arc.target] >= 0) continue;
+      number[arc.target] = 0;
+      finish_order(states_[arc.target], order, number);
+      number[arc.target] = int32_t(order.size() - 1);
+    }
+    order.push_back(&state);
+  }
 
   // The paths share their first `depth` labels. Weights move towards the start,
   // so that tails which differ by a constant merge, and a search can stop early.

@@ -1,6 +1,9 @@
 // Builds the lexicon and the guesser of a filled grid, in either direction.
 #pragma once
 
+#include <map>
+#include <set>
+
 #include "compiler/entries.hpp"
 #include "compiler/paths.hpp"
 #include "compiler/tree.hpp"
@@ -25,7 +28,7 @@ class Builder {
   }
 
   // A path for each entry whose weight is not negative.
-  Branches lexicon(bool inflect, const std::vector<int>& weights) {
+  Branch lexicon(bool inflect, const std::vector<int>& weights) {
     const std::vector<int> ends = grid.stem_ends();
     auto rule_of = [&](Entry entry) {
       entry.blocks = cut_at(entry.blocks, ends[entry.row]);
@@ -39,7 +42,8 @@ class Builder {
       if (weights[i] < 0) continue;
       Entry entry = grid.entries[i];
       Rule rule = rule_of(entry);
-      // A rare prefix is not worth a branch: the whole form waits for the tags instead.
+      // Every lookup must try each prefix, as it is written before the tags are read.
+      // So where one is rare, the whole form waits for the tags instead.
       if (inflect && prefixes[Paths::prefix(rule)] < 8) entry.blocks = {}, rule = rule_of(entry);
       paths.add(rule, entry.column, weights[i]);
     }
@@ -63,7 +67,7 @@ class Builder {
     }
   }
 
-  Branches guesser(bool inflect, const std::vector<int>& weights) {
+  Branch guesser(bool inflect, const std::vector<int>& weights) {
     Paths paths(tags, inflect);
     for (size_t i = 0; i < guesses.size(); ++i) paths.add(guesses[i].rule, guesses[i].column, weights[i]);
     return paths.build(automaton);

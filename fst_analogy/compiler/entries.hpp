@@ -52,10 +52,9 @@ struct Entries {
       Entry& e = entries[by_column[column][i]];
       const Reading* best = &readings[i ? ends[i - 1] : 0];
       for (const Reading* reading = best + 1; reading < readings.data() + ends[i]; ++reading) {
-        const float margin = support[reading->number] - support[best->number];
-        // Where no one shares any reading, the finest is the most likely to apply again.
-        const bool alone = support[best->number] <= e.confidence;
-        if (margin > 0 || (alone && reading->blocks.size > best->blocks.size)) best = reading;
+        // A finer reading makes every lookup try more, so it must be shared by more.
+        const float price = reading->blocks.size > best->blocks.size ? 1.5f : 0;
+        if (support[reading->number] > support[best->number] + price) best = reading;
       }
       e.blocks = best->blocks, e.stem = best->stem;
     }

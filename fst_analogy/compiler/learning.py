@@ -6,11 +6,10 @@ from collections.abc import Iterable
 from fst_analogy.archive.archive import Archive
 from fst_analogy.compiler.pipeline import compile_grid
 from fst_analogy.formats.lists import read_lemmas, read_tag_sets
-from fst_analogy.records import StrPath
 from fst_analogy.formats.triples import TableSource, to_table
 from fst_analogy.paradigms.filler import Filler
 from fst_analogy.paradigms.layout import lay_out
-from fst_analogy.records import Progress
+from fst_analogy.records import Progress, StrPath
 from fst_analogy.transducers.openfst import import_pynini
 
 

@@ -1,20 +1,10 @@
-// Spells rules as byte paths, and sorts them into the start state's branches.
+// Spells rules as paths over bytes.
 #pragma once
-
-#include <map>
-#include <set>
 
 #include "compiler/automaton.hpp"
 
 namespace compiler {
 
-struct Branches {
-  std::vector<Branch> branches;
-  std::vector<std::vector<int>> columns;  // That each branch of an inflector can read.
-};
-
-// An inflector must write a prefix before it has read the tags. So it has a
-// branch for each prefix, and a lookup enters only those its column has.
 class Paths {
  public:
   Paths(const std::vector<std::string>& tags, bool inflect) : tags_(tags), inflect_(inflect) {}
@@ -30,11 +20,8 @@ class Paths {
   }
 
   void add(const Rule& rule, int column, int weight) {
-    const Rule written = inflect_ ? prefix(rule) : Rule();
-    Group& group = groups_[written];
     Path path;
-    for (char32_t step : written) spell(step, path);
-    size_t ending = rule.size(), skip = written.size();
+    size_t ending = rule.size();
     while (ending && step_of(rule[ending - 1]) == kInsert) --ending;
     // A word is never empty, even where the rule writes nothing else.
     const bool bare = std::all_of(rule.begin(), rule.end(),
@@ -42,8 +29,7 @@ class Paths {
     if (bare && rule.find(kStem) == Rule::npos) return;
     for (size_t i = 0; i < ending; ++i) {
       if (rule[i] == kStem && bare) path += kOneByte;
-      if (skip && step_of(rule[i]) == kInsert) --skip;
-      else spell(rule[i], path);
+      spell(rule[i], path);
     }
     if (inflect_)
       for (uint8_t byte : tags_[column]) path += char16_t(byte << 8);
@@ -51,20 +37,10 @@ class Paths {
     if (!inflect_)
       for (uint8_t byte : tags_[column]) path += char16_t(byte);
     path.shrink_to_fit();
-    group.paths.push_back({std::move(path), weight});
-    if (inflect_) group.columns.insert(column);
+    paths_.push_back({std::move(path), weight});
   }
 
-  Branches build(Automaton& automaton) {
-    Branches result;
-    for (auto& [written, group] : groups_) {
-      if (group.paths.empty()) continue;
-      result.branches.push_back(automaton.add(group.paths));
-      result.columns.emplace_back(group.columns.begin(), group.columns.end());
-      group = {};
-    }
-    return result;
-  }
+  Branch build(Automaton& automaton) { return automaton.add(paths_); }
 
  private:
   static void spell(char32_t step, Path& path) {
@@ -79,13 +55,9 @@ class Paths {
     }
   }
 
-  struct Group {
-    std::vector<WeightedPath> paths;
-    std::set<int> columns;
-  };
   const std::vector<std::string>& tags_;
   const bool inflect_;
-  std::map<Rule, Group> groups_;
+  std::vector<WeightedPath> paths_;
 };
 
 }  // namespace compiler

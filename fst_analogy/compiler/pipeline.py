@@ -13,7 +13,7 @@ from fst_analogy.archive.weights import ATTESTED, FILLED, INFERRED, MARGIN
 from fst_analogy.compiler import weighing
 from fst_analogy.compiler._builder import Kernel
 from fst_analogy.compiler.entries import Entries, list_entries
-from fst_analogy.compiler.guesser import Branch, analysis_guesser, inflection_guesser
+from fst_analogy.compiler.guesser import analysis_guesser, inflection_guesser
 from fst_analogy.compiler.packing import pack
 from fst_analogy.labels import escape, spell_tags
 from fst_analogy.paradigms.filler import RunnerUp
@@ -29,15 +29,13 @@ def compile_grid(
 ) -> Archive:
     progress("Building transducers", 0, 5)
     entries = list_entries(grid, runners_up)
-    fsts, branches = _transducers(grid, entries, progress)
-    data = pack(fsts, grid.to_bytes(), _manifest(grid, entries, branches, options).to_bytes())
+    fsts = _transducers(grid, entries, progress)
+    data = pack(fsts, grid.to_bytes(), _manifest(grid, entries, options).to_bytes())
     progress("Building transducers", 5, 5)
     return Archive(data)
 
 
-def _transducers(
-    grid: ParadigmGrid, entries: Entries, progress: Progress
-) -> tuple[dict[str, bytes], list[Branch]]:
+def _transducers(grid: ParadigmGrid, entries: Entries, progress: Progress) -> dict[str, bytes]:
     kernel = Kernel(
         grid.vowels,
         [escape(lemma) for lemma in grid.lemmas],
@@ -49,28 +47,25 @@ def _transducers(
     )
     progress("Building transducers", 1, 5)
     weights, inferred = weighing.inflection_weights(entries), entries.tiers == INFERRED
-    lexicon = kernel.lexicon(True, np.where(inferred, -1, weights).tolist())
+    lexicon = [kernel.lexicon(True, np.where(inferred, -1, weights).tolist())]
     progress("Building transducers", 2, 5)
-    guesser = kernel.lexicon(True, np.where(inferred, weights, -1).tolist())
-    guesser += inflection_guesser(kernel, entries)
+    guesser = [inflection_guesser(kernel, entries)]
+    if inferred.any():
+        guesser.append(kernel.lexicon(True, np.where(inferred, weights, -1).tolist()))
     progress("Building transducers", 3, 5)
     priors = weighing.priors(grid, entries)
-    analyser = kernel.lexicon(False, weighing.analysis_weights(entries, priors).tolist())
-    analyser += analysis_guesser(kernel, entries, priors)
+    analyser = [
+        kernel.lexicon(False, weighing.analysis_weights(entries, priors).tolist()),
+        analysis_guesser(kernel, entries, priors),
+    ]
     progress("Building transducers", 4, 5)
     inflector = lexicon + guesser
     unions = {"ANALYZE": analyser, "GUESSER": guesser, "INFLECT": inflector, "LEXICON": lexicon}
-    return {key: kernel.write(branches, MARGIN) for key, branches in unions.items()}, inflector
+    return {key: kernel.write(branches, MARGIN) for key, branches in unions.items()}
 
 
-def _manifest(
-    grid: ParadigmGrid, entries: Entries, branches: list[Branch], options: dict[str, int]
-) -> Manifest:
+def _manifest(grid: ParadigmGrid, entries: Entries, options: dict[str, int]) -> Manifest:
     columns = grid.columns
-    arcs: list[list[int]] = [[] for _ in columns]
-    for arc, (_, _, reached) in enumerate(branches):
-        for column in reached:
-            arcs[column].append(arc)
     cells = np.bincount(entries.tiers[entries.places == 0], minlength=3).tolist()
     counts = {
         "lemmas": len(set(grid.lemmas)),
@@ -88,7 +83,6 @@ def _manifest(
         counts=counts,
         tags=sorted({tag for tags in columns for tag in tags}),
         columns=[join_tags(tags) for tags in columns],
-        branches=arcs,
         lemma_spelling=_spelling(grid.lemmas),
         form_spelling=_spelling(entries.forms),
     )

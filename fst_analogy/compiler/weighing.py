@@ -15,7 +15,8 @@ _COSTS = np.round(-np.log(_LEVELS) / MARGIN).astype(np.int64)
 
 
 def costs(probabilities: Reals) -> Integers:
-    return _COSTS[np.searchsorted(_BOUNDS, probabilities)]
+    found: Integers = _COSTS[np.searchsorted(_BOUNDS, probabilities)]
+    return found
 
 
 def weights(tiers: Integers, costs: Integers, places: Integers) -> Integers:
@@ -46,7 +47,7 @@ def priors(grid: ParadigmGrid, entries: Entries) -> Reals:
             rate[-part.inferred :] = np.linspace(0.6, 0.2, part.inferred) * min(mean, 1)
         rates += list(rate / len(rows))
     result: Reals = np.array(rates)[entries.columns]
-    return result / result.mean()
+    return result / float(result.mean())
 
 
 def analysis_weights(entries: Entries, priors: Reals) -> Integers:

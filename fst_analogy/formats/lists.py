@@ -4,8 +4,8 @@ import re
 
 from fst_analogy.errors import InputError
 from fst_analogy.formats.fields import Record, find_delimiter, split_fields
-from fst_analogy.records import StrPath
 from fst_analogy.formats.text import display_name, read_lines
+from fst_analogy.records import StrPath
 
 _HEADER = re.compile(r"(lemma|lexeme|headword|tag|tag ?set|feature|msd)s?", re.IGNORECASE)
 

@@ -19,7 +19,11 @@ def read_batches(stream: io.BufferedReader, encoding: str = "utf-8") -> Iterator
     # The decoder waits for three bytes, to look for a byte-order mark. A line may be shorter.
     marked = stream.peek(1)[:1] in (b"\xef", b"\xfe", b"\xff")
     codec = find_encoding(encoding)
-    decoder = webencodings.IncrementalDecoder(codec, errors="strict") if marked else codec.codec_info.incrementaldecoder()
+    decoder = (
+        webencodings.IncrementalDecoder(codec, errors="strict")
+        if marked
+        else codec.codec_info.incrementaldecoder()
+    )
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     pending, count, chunk = "", 0, b"?"
     while chunk:

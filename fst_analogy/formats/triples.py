@@ -9,11 +9,10 @@ from typing import Any
 
 from fst_analogy.errors import InputError
 from fst_analogy.formats.fields import Record, find_delimiter, split_fields
-from fst_analogy.records import StrPath
 from fst_analogy.formats.text import display_name, read_lines
 from fst_analogy.labels import check_text
 from fst_analogy.limits import check_word
-from fst_analogy.records import Triple
+from fst_analogy.records import StrPath, Triple
 from fst_analogy.tags import join_tags, parse_tags
 
 Order = tuple[int, int, int]
@@ -184,7 +183,9 @@ def _detect_order(rows: list[Record], name: str) -> Order:
         raise InputError(f"{name}: cannot tell which column holds the tags; {_REMEDY}")
     lemma, form = (i for i in range(3) if i != tags)
     # A table never has many more lemmas than forms, so these two are probably swapped.
-    pairs = [p for p in zip(values[lemma], values[form], strict=True) if not _MISSING.fullmatch(p[1])]
+    pairs = [
+        p for p in zip(values[lemma], values[form], strict=True) if not _MISSING.fullmatch(p[1])
+    ]
     if len({first for first, _ in pairs}) > 1.2 * len({second for _, second in pairs}) + 2:
         raise InputError(f"{name}: the forms seem to come before the lemmas; {_REMEDY}")
     return lemma, form, tags
@@ -202,7 +203,9 @@ def _rejoin_tags(rows: list[Record], order: Order, delimiter: str, name: str) ->
     if order[2] == 2:
         return [(n, [*f[:2], ";".join(f[2:])] if len(f) > 3 else f) for n, f in rows]
     if wide := next((number for number, fields in rows if any(fields[max(order) + 1 :])), None):
-        raise InputError(f"{name}, line {wide}: semicolons part both fields and tags; quote the tags")
+        raise InputError(
+            f"{name}, line {wide}: semicolons part both fields and tags; quote the tags"
+        )
     return rows
 
 

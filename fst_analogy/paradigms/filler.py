@@ -30,6 +30,7 @@ ROUTES = (
     "same as a near column",
 )
 """In the order of `Case` in candidates.hpp."""
+DIRECT_ROUTES = ROUTES[0], ROUTES[2]
 
 _SETTLED = 0.97
 """A cell this sure is not solved again."""
@@ -88,7 +89,9 @@ class Filler:
         self.grid.forms, self.grid.confidences = self._kernel.cells()
         return [RunnerUp(*fields) for fields in self._kernel.runners_up()]
 
-    def fill_once(self, number: int, weights: Floats, step: Callable[[], None] = lambda: None) -> None:
+    def fill_once(
+        self, number: int, weights: Floats, step: Callable[[], None] = lambda: None
+    ) -> None:
         self._kernel.use_ranker(weights.tolist())
         for column in self._open_columns(number):
             self._kernel.fill_column(column, _SETTLED, _LEAST_RUNNER_UP)

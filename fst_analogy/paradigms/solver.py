@@ -3,17 +3,20 @@
 import math
 import threading
 from collections.abc import Callable, Iterator
+from itertools import chain, islice
 
 from fst_analogy.analogy.patterns import solutions
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.limits import MAX_WORD
-from fst_analogy.paradigms.filler import Candidate, Filler, KnownCell
+from fst_analogy.paradigms.filler import DIRECT_ROUTES, Candidate, Filler, KnownCell
 from fst_analogy.paradigms.layout import nearest_part
-from fst_analogy.records import Analogy, Reading
+from fst_analogy.records import Analogy, Explanation, Reading
 from fst_analogy.tags import TagSet, join_tags, parse_tags
 
-Inflect = Callable[[str, str], Reading | None]
-"""The archive's best answer for a lemma in one of its columns."""
+Inflect = Callable[[str, str, int], list[Reading]]
+"""The archive's best answers for a lemma in one of its columns."""
+
+_ANALOGIES = 5
 
 
 class Solver:
@@ -53,16 +56,28 @@ class Solver:
         """Solves one cell afresh, from the rest of its row as the archive has it."""
         part = self._part(tags)
         asked = join_tags(tags)
-        row = (None if name == asked else self._inflect(lemma, name) for name in self._names[part])
-        cells = [
-            KnownCell(r.form[:MAX_WORD], math.exp(-r.cost), r.source == "attested") if r else KnownCell()
-            for r in row
-        ]
+        row = ([] if name == asked else self._inflect(lemma, name, 1) for name in self._names[part])
+        cells = [_known(readings[0]) if readings else KnownCell() for readings in row]
         with self._lock:
             self._filler = self._filler or Filler(self._grid)
             return self._filler.solve(part, self._rows[part].get(lemma), lemma, cells, tags)
 
-    def column_analogies(self, reading: Reading) -> Iterator[Analogy]:
+    def explain(self, readings: list[Reading]) -> list[Explanation]:
+        """For the readings of one cell."""
+        candidates = self.candidates(readings[0].lemma, parse_tags(readings[0].tags))
+        support = {candidate.form: candidate.analogies for candidate in candidates}
+        explanations = []
+        for reading in readings:
+            solved = support.get(reading.form, [])
+            # Evidence from the training data first; then the column; then other filled cells.
+            direct = [analogy for analogy in solved if analogy.route in DIRECT_ROUTES]
+            distinct: dict[str, Analogy] = {}
+            for analogy in chain(direct, islice(self._column_analogies(reading), 3), solved):
+                distinct.setdefault(str(analogy), analogy)
+            explanations.append(Explanation(reading, tuple(distinct.values())[:_ANALOGIES]))
+        return explanations
+
+    def _column_analogies(self, reading: Reading) -> Iterator[Analogy]:
         """The rows whose own form in this column gives the reading's, nearest by ending first."""
         tags = parse_tags(reading.tags)
         if tags not in self._part_of:
@@ -74,13 +89,19 @@ class Solver:
             if b and a != reading.lemma:
                 found = solutions(a, b, reading.lemma, self._grid.vowels)
                 if any(form == reading.form for form, _ in found):
-                    yield Analogy(a, b, reading.lemma, reading.form, "from the lemma, by a filled row")
+                    yield Analogy(
+                        a, b, reading.lemma, reading.form, "from the lemma, by the column"
+                    )
 
     def _part(self, tags: TagSet) -> int:
         if tags in self._part_of:
             return self._part_of[tags]
         columns = {part.name: part.columns for part in self._grid.parts}
         return list(columns).index(nearest_part(tags, columns))
+
+
+def _known(reading: Reading) -> KnownCell:
+    return KnownCell(reading.form[:MAX_WORD], math.exp(-reading.cost), reading.source == "attested")
 
 
 def _shared_ending(a: str, b: str) -> int:

@@ -1,5 +1,3 @@
-from collections.abc import Iterable, Sequence
-
 from fst_analogy.records import Reading
 
 class Runner:
@@ -9,10 +7,7 @@ class Runner:
 
 class Inflector(Runner):
     def __init__(
-        self,
-        fst: memoryview | bytes,
-        composed: bool,
-        columns: Iterable[tuple[str, bytes, Sequence[int]]],
+        self, fst: memoryview | bytes, composed: bool, columns: dict[str, bytes]
     ) -> None: ...
     def best(self, lemma: str, tags: str) -> str | None: ...
     def best_of_each(self, pairs: list[tuple[str, str]]) -> list[str | None]: ...

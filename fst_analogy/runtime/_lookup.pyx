@@ -4,7 +4,6 @@ from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_SET_ITEM
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
 from libc.math cimport INFINITY, exp, log
-from libc.stdint cimport uint32_t
 from libc.string cimport memchr
 from libcpp.string cimport string
 from libcpp.vector cimport vector
@@ -37,11 +36,7 @@ cdef extern from *:
 
 
 cdef extern from "runtime/search.hpp" namespace "runtime" nogil:
-    cdef cppclass Arc "runtime::Transducer::Arc":
-        pass
-
     cdef cppclass Transducer:
-        vector[Arc] branches
         size_t state_count, arc_count
         void read(const char*, size_t) except +
 
@@ -51,7 +46,6 @@ cdef extern from "runtime/search.hpp" namespace "runtime" nogil:
 
     cdef cppclass Query:
         string input
-        const vector[uint32_t]* branches
         vector[Answer] answers
 
     void search(const Transducer&, Query&, size_t, float) except +raise_damage
@@ -69,6 +63,7 @@ cdef tuple SOURCES = weights.SOURCES
 cdef str OPEN = labels.OPEN
 cdef Py_UCS4 OPEN_CODE = labels.OPEN
 cdef Py_UCS4 CLOSE_CODE = labels.CLOSE
+cdef double FAR_FETCHED = 4.5  # A runner-up this costly is given only when a number is asked for.
 cdef type READING = Reading
 
 
@@ -166,29 +161,16 @@ cdef int set_input(Query& query, word, size_t room) except -1:
 
 
 @cython.final
-cdef class Column:
-    cdef string labels
-    cdef vector[uint32_t] branches
-
-
-@cython.final
 cdef class Inflector(Runner):
     cdef dict columns
 
-    def __init__(self, fst, bint composed, columns):
+    def __init__(self, fst, bint composed, dict columns):
         Runner.__init__(self, fst, composed)
-        self.columns = {}
-        cdef Column column
-        for tags, spelled, branches in columns:
-            column = self.columns[tags] = Column()
-            column.labels, column.branches = spelled, branches
-            if not all([0 <= branch < self.fst.branches.size() for branch in branches]):
-                raise ValueError("the manifest names an arc that INFLECT lacks")
+        self.columns = columns
 
-    cdef int prepare(self, Query& query, lemma, Column column) except -1:
-        set_input(query, lemma, column.labels.size())
-        query.input.append(column.labels)
-        query.branches = &column.branches
+    cdef int prepare(self, Query& query, lemma, bytes column) except -1:
+        set_input(query, lemma, len(column))
+        query.input.append(<const char*> column, len(column))
         return 0
 
     cdef object settle(self, Query& query, lemma, Kind kind):
@@ -204,7 +186,7 @@ cdef class Inflector(Runner):
         column = self.columns.get(tags)
         if kind == UNFIT or column is None:
             return None
-        self.prepare(query, lemma, <Column> column)
+        self.prepare(query, lemma, column)
         search(self.fst, query, 1, INFINITY)
         return self.settle(query, lemma, kind)
 
@@ -216,7 +198,7 @@ cdef class Inflector(Runner):
             column = self.columns.get(tags)
             kinds[i] = UNFIT if column is None else classify(lemma)
             if kinds[i] != UNFIT:
-                self.prepare(queries[i], lemma, <Column> column)
+                self.prepare(queries[i], lemma, column)
         with nogil:
             for i in range(queries.size()):
                 if kinds[i] != UNFIT:
@@ -255,7 +237,7 @@ cdef class Analyzer(Runner):
             search(self.fst, query, n if n else self.guesses, INFINITY)
         return 0
 
-    cdef list listed(self, Query& query, form):
+    cdef list listed(self, Query& query, form, size_t n):
         cdef Ledger ledger = Ledger(0, 0, 0, 0)
         cdef size_t i, cut
         cdef list result = []
@@ -266,12 +248,14 @@ cdef class Analyzer(Runner):
             if tags is None:
                 raise ArchiveError("the archive is damaged: ANALYZE writes tags it does not list")
             charge(&ledger, query.answers[i].weight)
+            if n == 0 and i and ledger.tier >= GUESSED and ledger.cost > FAR_FETCHED:
+                break
             result.append(reading(decode(text.data(), cut), form, tags, ledger.cost, ledger.tier))
         return result
 
-    cdef object settle(self, Query& query, form):
+    cdef object settle(self, Query& query, form, size_t n):
         known = not query.answers.empty() and query.answers[0].weight < LEXICON
-        return self.listed(query, form) if known or self.has_one_spelling(form) else None
+        return self.listed(query, form, n) if known or self.has_one_spelling(form) else None
 
     def best(self, form, size_t n):
         cdef Query query
@@ -279,7 +263,7 @@ cdef class Analyzer(Runner):
             return None
         set_input(query, form, 0)
         self.run(query, n)
-        return self.settle(query, form)
+        return self.settle(query, form, n)
 
     def best_of_each(self, list forms, size_t n):
         cdef vector[Query] queries = vector[Query](len(forms))
@@ -292,7 +276,7 @@ cdef class Analyzer(Runner):
                 if not queries[i].input.empty():
                     self.run(queries[i], n)
         return [
-            None if queries[i].input.empty() else self.settle(queries[i], forms[i])
+            None if queries[i].input.empty() else self.settle(queries[i], forms[i], n)
             for i in range(queries.size())
         ]
 
@@ -300,4 +284,4 @@ cdef class Analyzer(Runner):
         cdef Query query
         set_input(query, labels.escape(form), 0)
         self.run(query, n)
-        return self.listed(query, form)
+        return self.listed(query, form, n)

@@ -41,11 +41,10 @@ class Lookup:
     @cached_property
     def inflector(self) -> Inflector:
         with self._archive.reading():
-            columns = zip(self.columns.items(), self._manifest.branches, strict=True)
             return Inflector(
                 self._archive.fst_bytes("INFLECT"),
                 self._manifest.lemma_spelling.normal_form == "NFC",
-                [(text, spell_tags(tags).encode(), arcs) for (tags, text), arcs in columns],
+                {text: spell_tags(tags).encode() for tags, text in self.columns.items()},
             )
 
     @cached_property

@@ -15,8 +15,7 @@ struct Answer {
 
 struct Query {
   std::string input;
-  const std::vector<uint32_t>* branches = nullptr;  // The start state's arcs to try; null for all.
-  std::vector<Answer> answers;                      // Lightest first.
+  std::vector<Answer> answers;  // Lightest first.
 };
 
 class Search {
@@ -24,11 +23,9 @@ class Search {
   // Looks for paths lighter than `ceiling`.
   Search(const Transducer& fst, Query& query, size_t wanted, float ceiling)
       : fst_(fst), input_(reinterpret_cast<const uint8_t*>(query.input.data())), end_(input_ + query.input.size()),
-        answers_(query.answers), wanted_(wanted), bound_(ceiling) {
+        sought_(query.input), answers_(query.answers), wanted_(wanted), bound_(ceiling) {
     answers_.clear();
-    if (!query.branches) visit(fst.start, input_, output_, 0, nullptr, 0);
-    else
-      for (uint32_t branch : *query.branches) follow(fst.branches[branch], input_, output_, 0, nullptr, 0);
+    visit(fst.start, input_, output_, 0, nullptr, 0);
   }
 
  private:
@@ -47,6 +44,7 @@ class Search {
     const char* text = fst_.pool.data() + arc.text;
     for (uint32_t i = 0; i < arc.reads; ++i)
       if (uint8_t(text[i]) != in[i]) return;
+    if (!sought_.may_follow(fst_.nodes[arc.target].outline, in + arc.reads)) return;
     if (arc.writes > size_t(output_ + kMaxOutput - out)) give_up();
     for (uint32_t i = 0; i < arc.writes; i += Transducer::kPadding)
       std::memcpy(out + i, text + arc.reads + i, Transducer::kPadding);
@@ -71,7 +69,8 @@ class Search {
       }
       while (i < node.last && keys[i] < *in) ++i;
       for (; i < node.last && keys[i] == *in; ++i, ++steps_) follow(fst_.arcs[i], in, out, weight, nullptr, depth);
-      if (node.loop < 0 || !fst_.loops[node.loop][*in] || weight >= bound_) return;
+      const int loop = fst_.loop_of[number];
+      if (loop < 0 || !fst_.loops[loop][*in] || weight >= bound_) return;
       if (out == output_ + kMaxOutput) give_up();
       *out++ = char(*in++);
     }
@@ -93,6 +92,7 @@ class Search {
 
   const Transducer& fst_;
   const uint8_t *const input_, *const end_;
+  const Sought sought_;
   std::vector<Answer>& answers_;
   const size_t wanted_;
   float bound_;

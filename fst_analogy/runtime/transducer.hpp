@@ -3,84 +3,13 @@
 // strings, and a state's copy loops become one set of bytes.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdint>
-#include <cstring>
-#include <stdexcept>
-#include <string>
-#include <vector>
+
+#include "runtime/lookahead.hpp"
+#include "runtime/vector_fst.hpp"
 
 namespace runtime {
-
-// Checks every count, label, weight and target: a checksum is no proof of sense.
-class VectorFst {
- public:
-  struct Arc {
-    int32_t input, output;
-    float weight;
-    int32_t target;
-  };
-  int64_t start;
-
-  VectorFst(const char* data, size_t size) : data_(data), size_(size) {
-    size_t at = 0;
-    require(read<int32_t>(at) == 2125659606, "an entry is not an FST");
-    for (std::string type : {"vector", "standard"}) {
-      require(read<int32_t>(at) == int32_t(type.size()) && size - at >= type.size() &&
-                  !type.compare(0, type.size(), data + at, type.size()),
-              "an FST is not of type vector with standard arcs");
-      at += type.size();
-    }
-    require(read<int32_t>(at) == 2 && read<int32_t>(at) == 0, "an FST has an unknown version or flags");
-    read<uint64_t>(at);
-    start = read<int64_t>(at);
-    const int64_t states = read<int64_t>(at);
-    read<int64_t>(at);
-    require(size < UINT32_MAX, "an FST is larger than 4 GB");
-    require(start >= 0 && start < states && uint64_t(states) <= size / 12, "an FST has a wrong number of states");
-    offsets_.reserve(states);
-    for (int64_t state = 0; state < states; ++state) {
-      offsets_.push_back(uint32_t(at));
-      require(read<float>(at) >= 0, "an FST has a negative weight");
-      const int64_t arcs = read<int64_t>(at);
-      require(arcs >= 0 && uint64_t(arcs) <= (size - at) / sizeof(Arc), "an FST has a wrong number of arcs");
-      for (int64_t i = 0; i < arcs; ++i) {
-        const Arc arc = read<Arc>(at);
-        require(uint32_t(arc.input) < 256 && uint32_t(arc.output) < 256, "an FST has a label that is not a byte");
-        require(arc.target >= 0 && arc.target < states, "an FST has an arc to no state");
-        require(arc.weight >= 0, "an FST has a negative weight");
-      }
-    }
-    require(at == size, "an FST has bytes after its last state");
-  }
-
-  size_t states() const { return offsets_.size(); }
-  float final(size_t state) const { return peek<float>(offsets_[state]); }
-  size_t arcs(size_t state) const { return peek<int64_t>(offsets_[state] + 4); }
-  Arc arc(size_t state, size_t i) const { return peek<Arc>(offsets_[state] + 12 + i * sizeof(Arc)); }
-
- private:
-  static void require(bool condition, const char* problem) {
-    if (!condition) throw std::invalid_argument(problem);
-  }
-  template <class T>
-  T peek(size_t at) const {
-    T value;
-    std::memcpy(&value, data_ + at, sizeof value);
-    return value;
-  }
-  template <class T>
-  T read(size_t& at) const {
-    require(size_ - at >= sizeof(T), "an FST ends too soon");
-    return peek<T>((at += sizeof(T)) - sizeof(T));
-  }
-
-  const char* data_;
-  size_t size_;
-  std::vector<uint32_t> offsets_;
-};
 
 struct Transducer {
   struct Arc {
@@ -88,10 +17,10 @@ struct Transducer {
     float weight;
     uint32_t target;
   };
-  struct Node {
+  struct alignas(64) Node {
+    Outline outline;
     uint32_t first, reading, last;  // Arcs that read nothing come first; the rest are sorted by key.
     float final;
-    int32_t loop;
   };
   using ByteSet = std::array<bool, 256>;
 
@@ -99,7 +28,7 @@ struct Transducer {
   std::vector<Arc> arcs;
   std::vector<uint8_t> keys;  // The first byte that each arc reads.
   std::vector<ByteSet> loops;
-  std::vector<Arc> branches;  // The start state's arcs, in the file's order.
+  std::vector<int32_t> loop_of;  // For each node; -1 for none.
   std::string pool;
   uint32_t start = 0;
   size_t state_count = 0, arc_count = 0;
@@ -132,10 +61,10 @@ struct Transducer {
         arc.writes = uint32_t(written.size()), arc.target = node_of[step.target];
         own.push_back(arc);
       }
-      if (state == size_t(fst.start)) branches = own;
       add_node(own, fst.final(state), loops_here ? number_of(loop) : -1);
     }
     pool.append(kPadding, '\0');
+    outline();
   }
 
   // Lets a search copy in fixed-size blocks without reading past the pool.
@@ -160,6 +89,49 @@ struct Transducer {
     return node_of;
   }
 
+  // Sweeps from the last node to the first until nothing changes. The compiler puts
+  // states in topological order, so only loops need a second sweep.
+  void outline() {
+    std::vector<Sums> rest(nodes.size());
+    std::vector<uint8_t> changed_in(nodes.size(), 0);
+    for (uint8_t sweep = 1; sweep < 40; ++sweep) {
+      bool stable = true;
+      for (size_t n = nodes.size(); n-- > 0;) {
+        const Arc *first = arcs.data() + nodes[n].first, *last = arcs.data() + nodes[n].last;
+        auto is_news = [&](const Arc& arc) { return changed_in[arc.target] + (arc.target <= n) >= sweep; };
+        if ((sweep == 1 || std::any_of(first, last, is_news)) && outline_node(n, rest)) changed_in[n] = sweep, stable = false;
+      }
+      if (stable) return;
+    }
+    for (Node& node : nodes) node.outline.admit_all();
+  }
+
+  bool outline_node(size_t n, std::vector<Sums>& rest) {
+    const Node& node = nodes[n];
+    Outline outline = node.outline;
+    Sums sums = rest[n];
+    if (!std::isinf(node.final)) outline.add_end(), sums.words[0] |= 1;
+    bool cyclic = loop_of[n] >= 0;
+    for (uint32_t i = node.first; i < node.last; ++i) {
+      const Arc& arc = arcs[i];
+      const std::string_view text(pool.data() + arc.text, arc.reads);
+      outline.add_arc(text, nodes[arc.target].outline, rest[arc.target]);
+      sums.add(rest[arc.target], Sums::of(text));
+      cyclic |= arc.target <= n;
+    }
+    if (cyclic) outline.add_loop(0), sums = {{~0ull, ~0ull}};  // Or these would take many sweeps.
+    if (loop_of[n] >= 0) {
+      const ByteSet& loop = loops[loop_of[n]];
+      uint32_t bits = 0;
+      for (int byte = 0; byte < 256; ++byte) bits |= loop[byte] ? Outline::bit(byte) : 0;
+      outline.add_loop(bits);
+      if (loop['<']) outline.admit_all();
+    }
+    const bool changed = outline != node.outline || std::memcmp(&sums, &rest[n], sizeof sums);
+    nodes[n].outline = outline, rest[n] = sums;
+    return changed;
+  }
+
   int32_t number_of(const ByteSet& loop) {
     for (size_t i = 0; i < loops.size() && i < 16; ++i)
       if (loops[i] == loop) return int32_t(i);
@@ -173,7 +145,8 @@ struct Transducer {
     std::sort(own.begin(), own.end(), [&](const Arc& p, const Arc& q) {
       return key(p) != key(q) ? key(p) < key(q) : p.weight != q.weight ? p.weight < q.weight : p.text < q.text;
     });
-    Node node{uint32_t(arcs.size()), uint32_t(arcs.size()), uint32_t(arcs.size() + own.size()), final, loop};
+    Node node{{}, uint32_t(arcs.size()), uint32_t(arcs.size()), uint32_t(arcs.size() + own.size()), final};
+    loop_of.push_back(loop);
     for (const Arc& arc : own) arcs.push_back(arc), keys.push_back(key(arc)), node.reading += !arc.reads;
     nodes.push_back(node);
   }

@@ -1,0 +1,67 @@
+"""Times one `inflect` and one `analyze` call beside stock Pynini on the same archive, and a dict.
+
+python benchmarks/lookup.py SIGMORPHON2018 [LANGUAGE ...]
+"""
+
+import tempfile
+from pathlib import Path
+
+import pynini
+from common import arguments, row, seconds
+
+from fst_analogy import Morphology, labels
+from fst_analogy.formats.triples import read_table
+from fst_analogy.tags import parse_tags
+
+PEER_QUERIES = 200
+
+
+def stock(fst, texts):
+    for text in texts:
+        lattice = pynini.accep(text) @ fst
+        if lattice.num_states():
+            pynini.shortestpath(lattice).string()
+
+
+def compare(morphology, task, rows):
+    """Microseconds a call: ours, Pynini's, and a dict's."""
+    inflect, analyze = morphology.inflect, morphology.analyze
+    if task == "inflect":
+        queries = [(row.lemma, row.tags) for row in rows]
+        ours = seconds(lambda: [inflect(lemma, tags) for lemma, tags in queries], 9)
+        texts = [labels.encode(lemma, parse_tags(tags)) for lemma, tags in queries]
+    else:
+        queries = [row.form for row in rows]
+        ours = seconds(lambda: [analyze(form) for form in queries], 9)
+        texts = [labels.encode(form) for form in queries]
+    fst = morphology.fst(task.upper())
+    texts = [pynini.escape(text.decode()) for text in texts[:PEER_QUERIES]]
+    table = dict.fromkeys(queries)
+    return (
+        1e6 * ours / len(rows),
+        1e6 * seconds(lambda: stock(fst, texts), 2) / len(texts),
+        1e6 * seconds(lambda: [table[query] for query in queries], 9) / len(rows),
+    )
+
+
+def main():
+    args = arguments(__doc__, ["spanish", "turkish", "arabic"])
+    row("Language", "Call", "Lemma", "Ours, µs", "Pynini, µs", "Ratio", "`dict`, µs")
+    row(*["---"] * 7)
+    for language in args.languages:
+        train = read_table(args.data / f"{language}-train-high").triples
+        with tempfile.TemporaryDirectory() as folder:
+            Morphology.learn(train).save(Path(folder, "language.far"))
+            morphology = Morphology.load(Path(folder, "language.far"))
+        lemmas, columns = {r.lemma for r in train}, {r.tags for r in train}
+        dev = [r for r in read_table(args.data / f"{language}-dev").triples if r.tags in columns]
+        for task in "inflect", "analyze":
+            for kind in "known", "unknown":
+                if rows := [r for r in dev if (r.lemma in lemmas) == (kind == "known")]:
+                    ours, peer, table = compare(morphology, task, rows)
+                    times = f"{ours:.1f}", f"{peer:.0f}", f"{peer / ours:.0f}×", f"{table:.2f}"
+                    row(language, task, kind, *times)
+
+
+if __name__ == "__main__":
+    main()

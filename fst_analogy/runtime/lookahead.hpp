@@ -1,0 +1,104 @@
+// What input can still be read from a state, in outline. A guesser's rules are
+// anchored at the word's end, and a prefix is written before the tags are read, so
+// most paths fail late; the outline lets a search leave them at once. It may
+// admit an input that has no path, but never rejects one that has.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+namespace runtime {
+
+constexpr int kLastBytes = 6;
+
+// A set of numbers modulo 128. A string's number is a sum over its bytes, so
+// putting more bytes in front of a set of strings rotates the set.
+struct Sums {
+  uint64_t words[2] = {};
+
+  static unsigned of(std::string_view text) {
+    unsigned sum = 0;
+    for (uint8_t byte : text) sum += (byte * byte + byte * 7u) * 0x9E3779B1u >> 25;
+    return sum % 128;
+  }
+  bool has(unsigned sum) const { return words[sum / 64] >> sum % 64 & 1; }
+  void add(const Sums& other, unsigned turn) {
+    const uint64_t low = other.words[turn / 64], high = other.words[1 - turn / 64];
+    turn %= 64;
+    words[0] |= low << turn | high >> 1 >> (63 - turn);
+    words[1] |= high << turn | low >> 1 >> (63 - turn);
+  }
+};
+
+// An input is a word, up to its first '<', and then tags.
+struct Outline {
+  Sums tags;
+  uint32_t lengths = 0;            // Of the rest of the word; bit 31 stands for any greater.
+  uint32_t last[kLastBytes] = {};  // Its last byte, the one before, and so on, modulo 32.
+
+  static uint32_t bit(uint8_t byte) { return 1u << byte % 32; }
+  bool operator!=(const Outline& other) const {
+    return std::memcmp(&tags, &other.tags, sizeof tags) || lengths != other.lengths ||
+           std::memcmp(last, other.last, sizeof last);
+  }
+
+  void add_end() { tags.words[0] |= 1, lengths |= 1; }
+
+  // An arc that reads `text` and leads to `next`, from where all that is left sums to one of `rest`.
+  void add_arc(std::string_view text, const Outline& next, const Sums& rest) {
+    const size_t cut = text.find('<');
+    if (cut != text.npos) {
+      tags.add(rest, Sums::of(text.substr(cut)));
+      add_letters(text.substr(0, cut), 1);
+      return;
+    }
+    tags.add(next.tags, 0);
+    for (int i = 0; i < kLastBytes; ++i) last[i] |= next.last[i];
+    add_letters(text, next.lengths);
+  }
+
+  // Any number of the bytes in `bits` may come first.
+  void add_loop(uint32_t bits) {
+    lengths |= -lengths;
+    for (int i = 0; i < kLastBytes; ++i)
+      if (lengths >> i & 1) last[i] |= bits;
+  }
+
+  void admit_all() { std::memset(static_cast<void*>(this), 0xFF, sizeof *this); }
+
+ private:
+  void add_letters(std::string_view text, uint32_t after) {
+    const uint64_t shifted = uint64_t(after) << std::min<size_t>(text.size(), 31);
+    lengths |= uint32_t(shifted) | (shifted >> 31 ? 1u << 31 : 0);
+    for (uint32_t near = after & ((1 << kLastBytes) - 1); near; near &= near - 1)
+      for (size_t at = __builtin_ctz(near), i = text.size(); at < kLastBytes && i > 0;) last[at++] |= bit(text[--i]);
+  }
+};
+
+// The outline of one input.
+class Sought {
+ public:
+  explicit Sought(std::string_view input) {
+    const size_t cut = std::min(input.find('<'), input.size());
+    word_end_ = reinterpret_cast<const uint8_t*>(input.data()) + cut;
+    tags_ = Sums::of(input.substr(cut));
+    for (size_t i = 0; i < kLastBytes; ++i) last_[i] = i < cut ? Outline::bit(input[cut - 1 - i]) : 0;
+  }
+
+  bool may_follow(const Outline& outline, const uint8_t* at) const {
+    if (at > word_end_) return true;
+    const size_t left = std::min<size_t>(word_end_ - at, 31);
+    uint32_t missing = ~outline.lengths & 1u << left;
+    for (size_t i = 0; i < kLastBytes; ++i) missing |= i < left ? last_[i] & ~outline.last[i] : 0;
+    return !missing & outline.tags.has(tags_);
+  }
+
+ private:
+  const uint8_t* word_end_;
+  unsigned tags_;
+  uint32_t last_[kLastBytes];
+};
+
+}  // namespace runtime
