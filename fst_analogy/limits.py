@@ -20,6 +20,20 @@ MAX_CELLS = 10_000_000
 MAX_N_BEST = 1_000
 """Answers asked of one lookup."""
 
+# These are defaults: an option lifts each.
+
+MAX_STEPS = 20_000_000
+"""Steps of search for the solutions of one equation."""
+
+MAX_WORDS = 50_000
+"""Words in a list to cluster. Time grows with the square."""
+
+MAX_PAIRS = 150_000_000
+"""Word pairs in all the clusters of one list. Each takes about 20 bytes."""
+
+MAX_EXPORTED_PAIRS = 1_000_000
+"""Word pairs in the column-to-column transducers of one archive of grids."""
+
 
 def check_word(word: str) -> None:
     if len(word) > MAX_WORD:

@@ -1,3 +1,4 @@
+cimport cython
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 
 
@@ -12,12 +13,19 @@ cdef extern from "analogy/text.hpp" namespace "analogy" nogil:
         Vowels(const Word&) except +
 
 
-cdef inline Word to_word(str text) except *:
-    cdef Word word
+@cython.boundscheck(False)
+@cython.wraparound(False)
+cdef inline int set_word(Word& word, str text) except -1:
     cdef Py_ssize_t i
     word.resize(len(text))
     for i in range(len(text)):
         (<Py_UCS4*> word.data())[i] = text[i]
+    return 0
+
+
+cdef inline Word to_word(str text) except *:
+    cdef Word word
+    set_word(word, text)
     return word
 
 
