@@ -11,7 +11,7 @@ from fst_analogy.errors import InputError
 from fst_analogy.limits import check_n_best
 from fst_analogy.records import Explanation, Progress, Reading, StrPath, silent
 from fst_analogy.runtime._lookup import Analyzer, Inflector, Runner
-from fst_analogy.runtime.lookup import Lookup
+from fst_analogy.runtime.lookup import Lookup, describe
 from fst_analogy.runtime.spelling import casings, clean, encodings
 from fst_analogy.tags import TagSet, join_tags
 
@@ -147,20 +147,7 @@ class Morphology:
 
     def info(self) -> dict[str, Any]:
         """The manifest, and the size of each transducer, ready for JSON."""
-        archive, manifest = self._archive, self._archive.manifest
-        with archive.reading():
-            sizes = {key: Runner(archive.fst_bytes(key), False).size for key in archive.transducers}
-        return {
-            "format_version": manifest.format_version,
-            "written_by": manifest.written_by,
-            "sha256": archive.checksum,
-            "bytes": len(archive.data),
-            "options": dict(manifest.options),
-            "counts": self.counts,
-            "transducers": {key: {"states": s, "arcs": a} for key, (s, a) in sizes.items()},
-            "tags": list(manifest.tags),
-            "columns": list(manifest.columns),
-        }
+        return describe(self._archive)
 
     def evaluate(
         self, gold: StrPath | Iterable[Sequence[str]], task: str = "inflect"

@@ -1,19 +1,21 @@
 """An archive's bytes: checked on the way in, replaced atomically on the way out."""
 
+import copy
 import hashlib
 import json
 import os
 import secrets
 import shutil
-import struct
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from fst_analogy.archive import far
 from fst_analogy.archive.grid_index import ParadigmGrid
-from fst_analogy.archive.manifest import FORMAT_VERSION, Manifest
+from fst_analogy.archive.manifest import FORMAT_VERSION, MORPHOLOGY, Manifest
 from fst_analogy.errors import ArchiveError, InputError
 from fst_analogy.records import StrPath
 
@@ -30,6 +32,10 @@ def _checksum(data: bytes | bytearray, at: int) -> bytes:
     digest = hashlib.sha256(memoryview(data)[:at])
     digest.update(memoryview(data)[at + _DIGITS :])
     return digest.hexdigest().encode()
+
+
+def is_ours(data: bytes) -> bool:
+    return _STAMP in data
 
 
 def seal(data: bytes) -> bytes:
@@ -58,7 +64,24 @@ class Archive:
                     f"{name} has format version {fields['format_version']}, and this release "
                     f"reads up to {FORMAT_VERSION}; upgrade fst-analogy"
                 )
-            self.manifest = Manifest.from_fields(fields)
+            self.kind: str = fields["kind"]
+            self._fields = fields
+
+    def require(self, kind: str) -> None:
+        if self.kind != kind:
+            raise ArchiveError(f"{self.name} holds {self.kind}, and this needs {kind}")
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        self.require(MORPHOLOGY)
+        with self.reading():
+            return Manifest.from_fields(self._fields)
+
+    def describe(self) -> dict[str, Any]:
+        """What the manifest says to a reader, and the file's own size and checksum."""
+        shown = ("format_version", "kind", "written_by", "options", "counts", "tags", "columns")
+        fields = {key: copy.copy(self._fields[key]) for key in shown if key in self._fields}
+        return fields | {"sha256": self.checksum, "bytes": len(self.data)}
 
     def __reduce__(self) -> tuple[type["Archive"], tuple[bytes, str]]:
         return Archive, (self.data, self.name)
@@ -68,7 +91,7 @@ class Archive:
             return "is empty" if not self.data else "is not a FAR archive"
         try:
             entries = far.read_entries(self.data)
-        except (ValueError, struct.error):
+        except far.MALFORMED:
             return "is damaged: it is truncated; compile or copy it again"
         if MANIFEST in entries:
             return "is damaged: its checksum is missing; compile it again"
@@ -79,7 +102,7 @@ class Archive:
         """Reports contents that make no sense under a valid checksum as damage too."""
         try:
             yield
-        except (ValueError, LookupError, TypeError, OverflowError, struct.error, zlib.error) as e:
+        except (*far.MALFORMED, LookupError, TypeError, zlib.error) as e:
             raise ArchiveError(f"{self.name} is damaged: {e}") from None
 
     @classmethod
@@ -118,6 +141,10 @@ class Archive:
             raise InputError(f"{self.name} has no {key!r}; it has {', '.join(self.transducers)}")
         return self._entries[key]
 
+    def index(self) -> bytes:
+        with self.reading():
+            return far.from_chunks(far.read_symbols(self._entries[GRID]))
+
     def grid(self) -> ParadigmGrid:
         with self.reading():
-            return ParadigmGrid.from_bytes(far.from_chunks(far.read_symbols(self._entries[GRID])))
+            return ParadigmGrid.from_bytes(self.index())

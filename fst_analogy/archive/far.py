@@ -5,6 +5,9 @@ import struct
 from collections.abc import Iterator
 
 FAR_MAGIC = struct.pack("<ii", 2125656924, 1)
+MALFORMED = ValueError, OverflowError, struct.error
+"""What this module raises on bytes that run out or make no sense."""
+
 _FST_MAGIC = 2125659606
 _SYMBOLS_MAGIC = 2125658996
 _CHUNK = 4096
@@ -12,8 +15,6 @@ _CHUNK = 4096
 
 
 class _Cursor:
-    """Raises ValueError or struct.error on bytes that run out or make no sense."""
-
     def __init__(self, data: memoryview) -> None:
         self._data = data
         self.at = 0
@@ -50,14 +51,18 @@ def read_entries(data: bytes) -> dict[str, memoryview]:
     return entries
 
 
-def read_symbols(fst: memoryview) -> list[bytes]:
-    """The symbols of an FST's input symbol table."""
-    cursor = _Cursor(fst)
-    (magic,) = cursor.numbers("i")
-    cursor.string(), cursor.string()
-    _, flags, *_ = cursor.numbers("iiQqqq")
-    if magic != _FST_MAGIC or not flags & 1 or cursor.numbers("i") != (_SYMBOLS_MAGIC,):
-        raise ValueError("an entry has no symbol table")
+def _header(cursor: _Cursor) -> tuple[bytes, bytes, int, int]:
+    """An FST's type, its arcs' type, its flags and its number of states."""
+    if cursor.numbers("i") != (_FST_MAGIC,):
+        raise ValueError("it does not start as an FST does")
+    kind, arcs = cursor.string(), cursor.string()
+    _, flags, _, _, states, _ = cursor.numbers("iiQqqq")
+    return kind, arcs, flags, states
+
+
+def _symbols(cursor: _Cursor) -> list[bytes]:
+    if cursor.numbers("i") != (_SYMBOLS_MAGIC,):
+        raise ValueError("a symbol table is missing")
     cursor.string()
     _, count = cursor.numbers("qq")
     symbols = []
@@ -65,6 +70,29 @@ def read_symbols(fst: memoryview) -> list[bytes]:
         symbols.append(cursor.string())
         cursor.numbers("q")
     return symbols
+
+
+def read_symbols(fst: memoryview) -> list[bytes]:
+    """The symbols of an FST's input symbol table."""
+    cursor = _Cursor(fst)
+    _header(cursor)
+    return _symbols(cursor)
+
+
+def check_fst(fst: memoryview) -> None:
+    """Raises one of `MALFORMED` unless the counts in someone else's FST match its bytes."""
+    cursor = _Cursor(fst)
+    kind, arcs, flags, states = _header(cursor)
+    if kind != b"vector" or arcs not in (b"standard", b"log"):
+        raise ValueError("it is not a vector FST with standard or log arcs; use fstconvert")
+    for table in 1, 2:
+        if flags & table:
+            _symbols(cursor)
+    for _ in range(states):
+        _, count = cursor.numbers("fQ")
+        cursor.at += 16 * count
+    if cursor.at != len(fst):
+        raise ValueError("its length is not what its counts say")
 
 
 def to_chunks(payload: bytes) -> Iterator[str]:

@@ -6,6 +6,9 @@ from typing import Any
 
 FORMAT_VERSION = 1
 
+MORPHOLOGY, GRIDS = "morphology", "grids"
+"""The kinds of archive."""
+
 
 @dataclass(frozen=True)
 class Spelling:
@@ -19,7 +22,10 @@ class Spelling:
 
 @dataclass(frozen=True)
 class Manifest:
+    """That of a morphology."""
+
     format_version: int
+    kind: str
     written_by: str
     options: dict[str, int]
     counts: dict[str, int]

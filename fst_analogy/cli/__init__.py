@@ -7,7 +7,7 @@ import sys
 import typer
 
 from fst_analogy import __version__
-from fst_analogy.cli import compiling, looking_up, measuring
+from fst_analogy.cli import analogies, compiling, gridding, looking_up, measuring
 from fst_analogy.cli.output import complain
 from fst_analogy.errors import FstAnalogyError
 
@@ -19,7 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in compiling, looking_up, measuring:
+for module in compiling, looking_up, measuring, analogies, gridding:
     app.add_typer(module.app)
 
 
@@ -41,7 +41,7 @@ def _options(
 def main() -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+            stream.reconfigure(encoding="utf-8", errors="replace", write_through=False)
     try:
         try:
             app()

@@ -8,10 +8,12 @@ from typing import Annotated
 
 import typer
 
+from fst_analogy.archive.archive import Archive
 from fst_analogy.cli.options import ArchivePath, Columns, Encoding, Json
 from fst_analogy.cli.output import print_json, show_progress
 from fst_analogy.errors import InputError
 from fst_analogy.morphology import Morphology
+from fst_analogy.runtime.lookup import describe
 
 app = typer.Typer()
 
@@ -74,14 +76,17 @@ def compile_(
 @app.command()
 def info(archive: ArchivePath, as_json: Json = False) -> None:
     """Show an archive's manifest, tags and sizes."""
-    fields = Morphology.load(archive).info()
+    fields = describe(Archive.load(archive))
     if as_json:
         print_json(fields)
         return
-    lines = {key: fields[key] for key in ("format_version", "written_by", "sha256", "bytes")}
-    lines |= fields["options"] | fields["counts"]
+    lines = {
+        key: fields[key] for key in ("format_version", "kind", "written_by", "sha256", "bytes")
+    }
+    lines |= fields.get("options", {}) | fields["counts"]
     for key, size in fields["transducers"].items():
         lines[key] = f"{size['states']} states, {size['arcs']} arcs"
-    lines["tags"] = " ".join(fields["tags"])
+    if "tags" in fields:
+        lines["tags"] = " ".join(fields["tags"])
     for key, value in lines.items():
         print(f"{key.replace('_', ' '):<18}{value}")

@@ -1,18 +1,17 @@
 """`inflect`, `analyze`, `paradigm` and `explain`."""
 
-import io
 import sys
-from collections.abc import Callable, Iterator
-from typing import Annotated, cast
+from typing import Annotated
 
 import typer
 
 from fst_analogy.cli.options import ArchivePath, Details, Encoding
-from fst_analogy.cli.output import complain, print_table, reading_fields, reading_line
+from fst_analogy.cli.output import print_table, reading_fields, reading_line
+from fst_analogy.cli.queries import answer_each, batches
 from fst_analogy.errors import InputError
-from fst_analogy.formats.queries import read_batches, split_query
+from fst_analogy.formats.queries import split_query
 from fst_analogy.limits import MAX_WORD, check_n_best
-from fst_analogy.morphology import Morphology, OnError
+from fst_analogy.morphology import Morphology
 
 app = typer.Typer()
 
@@ -20,38 +19,10 @@ Lemma = Annotated[str | None, typer.Argument(help="Without it, read standard inp
 Tags = Annotated[str | None, typer.Argument(help="Such as 'V;PST'.")]
 
 
-def _batches(given: list[str] | None, encoding: str) -> Iterator[tuple[list[str], OnError]]:
-    """Queries, and what to do with a bad one: stop for a lone argument, else say so and go on."""
-
-    def stop(at: int, error: InputError) -> None:
-        raise error
-
-    if given:
-        yield given, stop if len(given) == 1 else lambda _, error: complain(str(error))
-        return
-    first = 1
-    for lines in read_batches(cast(io.BufferedReader, sys.stdin.buffer), encoding):
-
-        def report(at: int, error: InputError, first: int = first) -> None:
-            complain(f"line {first + at}: {error}")
-
-        yield lines, report
-        sys.stdout.flush()
-        first += len(lines)
-
-
 def _pair(lemma: str | None, tags: str | None) -> list[str] | None:
     if lemma is not None and tags is None:
         raise InputError(f"give tags after {lemma!r}, such as 'V;PST', in quotes")
     return None if lemma is None else [f"{lemma}\t{tags}"]
-
-
-def _answer_each(lines: list[str], on_error: OnError, answer: Callable[[str], str]) -> None:
-    for at, line in enumerate(lines):
-        try:
-            sys.stdout.write(answer(line))
-        except InputError as error:
-            on_error(at, error)
 
 
 @app.command()
@@ -66,7 +37,7 @@ def inflect(
     """Inflect a lemma, or each `lemma TAB tags` line of standard input."""
     check_n_best(n)
     morphology = Morphology.load(archive)
-    for lines, on_error in _batches(_pair(lemma, tags), encoding):
+    for lines, on_error in batches(_pair(lemma, tags), encoding):
         out = []
         for at, line in enumerate(lines):
             word, wanted, answer = line.strip(), "", ""
@@ -101,7 +72,7 @@ def analyze(
     if n is not None:
         check_n_best(n)
     morphology = Morphology.load(archive)
-    for words, on_error in _batches(forms, encoding):
+    for words, on_error in batches(forms, encoding):
         out = []
         found = morphology.analyze_batch(words, n, on_error)
         for word, readings in zip(words, found, strict=True):
@@ -132,8 +103,8 @@ def paradigm(
         )
         return ""
 
-    for lines, on_error in _batches(None if lemma is None else [lemma], encoding):
-        _answer_each(lines, on_error, answer)
+    for lines, on_error in batches(None if lemma is None else [lemma], encoding):
+        answer_each(lines, on_error, answer)
 
 
 @app.command()
@@ -150,10 +121,10 @@ def explain(
 
     def answer(line: str) -> str:
         out = []
-        for reading, analogies in morphology.explain(*split_query(line), n) if line.strip() else ():
+        for reading, analogies in morphology.explain(*split_query(line), n):
             out.append(reading_line(reading, details=True))
             out += [f"    {analogy}    ({analogy.route})\n" for analogy in analogies]
         return "".join(out)
 
-    for lines, on_error in _batches(_pair(lemma, tags), encoding):
-        _answer_each(lines, on_error, answer)
+    for lines, on_error in batches(_pair(lemma, tags), encoding):
+        answer_each(lines, on_error, answer)

@@ -10,7 +10,7 @@ from fst_analogy.records import Progress, Reading
 
 
 def complain(message: str) -> None:
-    print(f"fst-analogy: {message}", file=sys.stderr)
+    print(f"fst-analogy: {message}", file=sys.stderr, flush=True)
 
 
 def reading_fields(reading: Reading, details: bool) -> list[str]:
@@ -50,7 +50,7 @@ def show_progress(quiet: bool = False) -> Iterator[Progress]:
             nonlocal last
             if not quiet and time.monotonic() - last > 5:
                 last = time.monotonic()
-                print(f"{stage}: {done:,} of {total:,}", file=sys.stderr)
+                print(f"{stage}: {done:,} of {total:,}", file=sys.stderr, flush=True)
 
         yield log
         return

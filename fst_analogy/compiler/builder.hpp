@@ -69,7 +69,8 @@ class Builder {
 
   Branch guesser(bool inflect, const std::vector<int>& weights) {
     Paths paths(tags, inflect);
-    for (size_t i = 0; i < guesses.size(); ++i) paths.add(guesses[i].rule, guesses[i].column, weights[i]);
+    for (size_t i = 0; i < guesses.size(); ++i)
+      if (weights[i] >= 0) paths.add(guesses[i].rule, guesses[i].column, weights[i]);
     return paths.build(automaton);
   }
 

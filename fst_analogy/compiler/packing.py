@@ -25,7 +25,7 @@ def pack(fsts: Mapping[str, bytes], grid: bytes, manifest: bytes) -> bytes:
                     fst = _carrier(payloads[key]) if key in payloads else _transducer(fsts[key])
                     writer.add(key, fst)
             data = path.read_bytes()
-    except (OSError, pynini.FstError) as error:
+    except (OSError, pynini.FstIOError, pynini.FstOpError) as error:
         cause = getattr(error, "strerror", None) or "it may be full"
         raise ArchiveError(f"cannot write in {tempfile.gettempdir()}: {cause}") from None
     # OpenFst does not report a write that fails as the file is closed.

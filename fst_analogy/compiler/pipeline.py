@@ -8,7 +8,7 @@ import numpy as np
 from fst_analogy import __version__
 from fst_analogy.archive.archive import Archive
 from fst_analogy.archive.grid_index import ParadigmGrid
-from fst_analogy.archive.manifest import FORMAT_VERSION, Manifest, Spelling
+from fst_analogy.archive.manifest import FORMAT_VERSION, MORPHOLOGY, Manifest, Spelling
 from fst_analogy.archive.weights import ATTESTED, FILLED, INFERRED, MARGIN
 from fst_analogy.compiler import weighing
 from fst_analogy.compiler._builder import Kernel
@@ -78,6 +78,7 @@ def _manifest(grid: ParadigmGrid, entries: Entries, options: dict[str, int]) -> 
     }
     return Manifest(
         format_version=FORMAT_VERSION,
+        kind=MORPHOLOGY,
         written_by=f"fst-analogy {__version__}",
         options=options,
         counts=counts,

@@ -6,11 +6,12 @@ the word's other spellings and cases before they settle for a guess.
 """
 
 from functools import cached_property
+from typing import Any
 
 from fst_analogy.archive.archive import Archive
 from fst_analogy.labels import spell_tags
 from fst_analogy.records import Reading
-from fst_analogy.runtime._lookup import Analyzer, Inflector
+from fst_analogy.runtime._lookup import Analyzer, Inflector, Runner
 from fst_analogy.runtime.spelling import casings, encodings
 from fst_analogy.tags import TagInventory, TagSet, parse_tags
 
@@ -20,6 +21,13 @@ GUESSES = 3
 
 def _known(readings: list[Reading]) -> list[Reading]:
     return [reading for reading in readings if reading.source != "guessed"]
+
+
+def describe(archive: Archive) -> dict[str, Any]:
+    with archive.reading():
+        sizes = {key: Runner(archive.fst_bytes(key), False).size for key in archive.transducers}
+    transducers = {key: {"states": states, "arcs": arcs} for key, (states, arcs) in sizes.items()}
+    return archive.describe() | {"transducers": transducers}
 
 
 class Lookup:

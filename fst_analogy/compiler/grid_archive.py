@@ -1,0 +1,150 @@
+"""Compiles analogical grids into an archive, and reads them back.
+
+WORDS accepts the attested and the predicted words. COLUMNS holds every column-to-column
+transducer: `makan<G0><C0><C1>` goes from column 0 to column 1 of grid 0. It gives the
+row's own word, or for any other word the solution of the two columns' equation.
+"""
+
+import json
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import permutations
+
+from fst_analogy import __version__
+from fst_analogy.analogy.vowels import find_vowels
+from fst_analogy.archive.archive import Archive
+from fst_analogy.archive.manifest import FORMAT_VERSION, GRIDS
+from fst_analogy.archive.weights import ATTESTED, FILLED, GUESSED, MARGIN, TIER
+from fst_analogy.compiler._builder import Kernel
+from fst_analogy.compiler.guesser import INFLECTION
+from fst_analogy.compiler.packing import pack
+from fst_analogy.errors import InputError, LimitError
+from fst_analogy.grids.filling import Prediction
+from fst_analogy.grids.grid import Grid
+from fst_analogy.labels import escape, spell_tags
+from fst_analogy.limits import MAX_EXPORTED_PAIRS
+from fst_analogy.records import Analogy, StrPath
+from fst_analogy.transducers.openfst import import_pynini
+
+FilledGrid = tuple[Grid, Sequence[Prediction]]
+Row = dict[int, tuple[str, int]]
+"""Each column's word and its tier."""
+
+_TIER = round(TIER / MARGIN)
+
+
+def save_grids(
+    grids: Iterable[FilledGrid], path: StrPath, max_pairs: int = MAX_EXPORTED_PAIRS
+) -> None:
+    """Writes each grid with its predictions, which may be none."""
+    import_pynini()
+    kept, rows, pairs = [], [], 0
+    for filled in grids:
+        kept.append(filled)
+        rows.append(_rows(*filled))
+        pairs += sum(len(row) * (len(row) - 1) for row in rows[-1])
+        if pairs > max_pairs:
+            raise LimitError(
+                f"the grids have more than {max_pairs:,} word pairs to export, the limit; "
+                f"use a greater --min-size or raise --max-exported"
+            )
+    if not pairs:
+        raise InputError("there is no grid to export")
+    tiers: dict[str, int] = {}
+    for word, tier in (cell for grid in rows for row in grid for cell in row.values()):
+        tiers[word] = min(tier, tiers.get(word, tier))
+    attested = sum(tier == ATTESTED for tier in tiers.values())
+    manifest = {
+        "format_version": FORMAT_VERSION,
+        "kind": GRIDS,
+        "written_by": f"fst-analogy {__version__}",
+        "counts": {
+            "grids": len(kept),
+            "attested_words": attested,
+            "predicted_words": len(tiers) - attested,
+        },
+    }
+    fsts = {"COLUMNS": _columns(rows, sorted(tiers)), "WORDS": _words(tiers)}
+    Archive(pack(fsts, _index(kept), json.dumps(manifest).encode())).save(path)
+
+
+def load_grids(path: StrPath) -> list[FilledGrid]:
+    archive = Archive.load(path)
+    archive.require(GRIDS)
+    with archive.reading():
+        return [
+            (
+                Grid(
+                    height, width, {(r, c): w for r, c, w in cells}, {(r, c): t for r, c, t in tags}
+                ),
+                [
+                    Prediction._make([*p[:-1], tuple(map(Analogy._make, p[-1]))])
+                    for p in predictions
+                ],
+            )
+            for height, width, cells, tags, predictions in json.loads(
+                zlib.decompress(archive.index())
+            )
+        ]
+
+
+def _index(grids: Sequence[FilledGrid]) -> bytes:
+    fields = [
+        [
+            grid.height,
+            grid.width,
+            *([(*at, text) for at, text in sorted(d.items())] for d in (grid.cells, grid.tags)),
+            predictions,
+        ]
+        for grid, predictions in grids
+    ]
+    return zlib.compress(json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode())
+
+
+def _rows(grid: Grid, predictions: Sequence[Prediction]) -> list[Row]:
+    rows: list[Row] = [{} for _ in range(grid.height)]
+    for (row, column), word in sorted(grid.cells.items()):
+        rows[row][column] = word, ATTESTED
+    for row, column, word, *_ in predictions:
+        rows[row][column] = word, FILLED
+    return rows
+
+
+def _words(tiers: dict[str, int]) -> bytes:
+    pynini = import_pynini()
+    texts = {pynini.escape(escape(word)): str(TIER * tier) for word, tier in sorted(tiers.items())}
+    acceptor = pynini.string_map([(text, text, weight) for text, weight in texts.items()])
+    data: bytes = acceptor.optimize().arcsort("ilabel").write_to_string()
+    return data
+
+
+def _pairs(grids: Sequence[list[Row]]) -> Iterator[tuple[bytes, str, str, int]]:
+    for number, rows in enumerate(grids):
+        for row in rows:
+            for (start, (a, tier_a)), (end, (b, tier_b)) in permutations(row.items(), 2):
+                route = spell_tags((f"G{number}", f"C{start}", f"C{end}")).encode()
+                yield route, escape(a), escape(b), max(tier_a, tier_b)
+
+
+def _columns(grids: Sequence[list[Row]], words: list[str]) -> bytes:
+    """Built as an inflector whose lemmas are any column's words, and whose tags name the step."""
+    routes: dict[bytes, int] = defaultdict(lambda: len(routes))
+    numbers = {escape(word): number for number, word in enumerate(words)}
+    seen: dict[tuple[int, int], int] = defaultdict(int)
+    sources, columns, targets, weights = [], [], [], []
+    for route, a, b, tier in _pairs(grids):
+        sources.append(numbers[a])
+        columns.append(routes[route])
+        targets.append(b)
+        # A predicted word may stand twice in a column; the margin keeps the answer unique.
+        weights.append(_TIER * tier + seen[sources[-1], columns[-1]])
+        seen[sources[-1], columns[-1]] += 1
+    sure = [1.0] * len(targets)
+    kernel = Kernel(
+        find_vowels(words), list(numbers), list(routes), sources, columns, targets, sure
+    )
+    guesses = kernel.learn_guesses(True, sure, INFLECTION | {"depth": 0, "changes": 1})
+    # Negative weights leave out the rules of last resort: an equation may have no solution.
+    rules = [_TIER * GUESSED + place if depth == 0 else -1 for depth, place, _ in guesses]
+    return kernel.write([kernel.lexicon(True, weights), kernel.guesser(True, rules)], MARGIN)

@@ -1,0 +1,159 @@
+// Algorithm 2 of Fam's thesis: starts a grid from the largest cluster left, and
+// adds every cluster that shares words with one of its lines, either way round.
+#pragma once
+
+#include <stdexcept>
+
+#include "grids/index.hpp"
+
+namespace grids {
+
+class Merging {
+ public:
+  Table table;
+  size_t seed = 0;  // The cluster that the next grid may start from.
+
+  Merging(const Words& words, const Clusters& clusters, double saturation)
+      : table(words), words_(words), clusters_(clusters), saturation_(saturation), used_(clusters.size()),
+        waiting_(clusters.size()), index_(words, clusters) {}
+
+  // Builds the next grid in `table`. Returns false when every cluster is in one.
+  bool next() {
+    while (seed < clusters_.size() && used_[seed]) ++seed;
+    if (seed == clusters_.size()) return false;
+    table.clear();
+    start(seed);
+    deferred_.clear();
+    auto propose = [&](uint32_t n) {
+      if (!waiting_[n] && !used_[n]) waiting_[n] = true, candidates_.push_back(n);
+    };
+    for (size_t announced = 0; announced < table.cells.size();) {
+      candidates_.clear();
+      for (; announced < table.cells.size(); ++announced) index_.announce(table, int(announced), used_, propose);
+      size_t kept = 0;
+      for (const Growth& growth : deferred_)
+        if (stays_dense(growth)) propose(growth.cluster);
+        else deferred_[kept++] = growth;
+      deferred_.resize(kept);
+      std::sort(candidates_.begin(), candidates_.end());
+      for (size_t i = 0; i < candidates_.size(); ++i) {
+        if (i + 16 < candidates_.size()) __builtin_prefetch(&clusters_.starts[candidates_[i + 16]]);
+        if (i + 8 < candidates_.size()) __builtin_prefetch(clusters_.begin(candidates_[i + 8]));
+        if (add(candidates_[i])) tried_.push_back(candidates_[i]);
+        else waiting_[candidates_[i]] = false;
+      }
+    }
+    for (uint32_t n : tried_) waiting_[n] = false;
+    tried_.clear();
+    index_.forget(table);
+    return true;
+  }
+
+ private:
+  // What a cluster would add to the grid.
+  struct Growth {
+    uint32_t cluster;
+    int cells, lines[2];
+  };
+
+  bool stays_dense(const Growth& growth) const {
+    const double size = double(table.lines(0) + growth.lines[0]) * (table.lines(1) + growth.lines[1]);
+    return table.cells.size() + growth.cells >= saturation_ * size - 1e-9;
+  }
+
+  // Two shared words fix which way a cluster lies. In a paradigm, rows are lemmas, so one does.
+  int anchors() const { return words_.paradigms ? 1 : 2; }
+
+  void start(size_t n) {
+    const WordPair first = *clusters_.begin(n);
+    table.add_line(1, 0), table.add_line(1, words_.hashes[first.b] - words_.hashes[first.a]);
+    for (const WordPair* pair = clusters_.begin(n); pair != clusters_.end(n); ++pair) {
+      const int row = table.add_line(0, words_.hashes[pair->a]);
+      if (!table.put(pair->a, 0, row, 0) || !table.put(pair->b, 0, row, 1)) throw std::invalid_argument("not a cluster");
+      table.commit();
+    }
+    used_[n] = true;
+  }
+
+  struct Anchor {
+    int side = 0, axis = 0, line = 0, words = 0;
+  };
+
+  // The line of the grid that has most words of one side of the cluster.
+  Anchor find_anchor(size_t n) {
+    Anchor best;
+    tally_.resize(std::max<size_t>(tally_.size(), std::max(table.lines(0), table.lines(1))));
+    for (int side : {0, 1}) {
+      shared_.clear();
+      for (const WordPair* pair = clusters_.begin(n); pair != clusters_.end(n); ++pair)
+        if (const Placed* cell = table.find(side ? pair->b : pair->a)) shared_.push_back(cell);
+      for (int axis = 1; axis >= words_.paradigms && int(shared_.size()) > best.words; --axis) {
+        for (const Placed* cell : shared_)
+          if (++tally_[cell->line[axis]] > best.words) best = {side, axis, cell->line[axis], tally_[cell->line[axis]]};
+        for (const Placed* cell : shared_) tally_[cell->line[axis]] = 0;
+      }
+    }
+    return best;
+  }
+
+  // The cluster's anchored side runs along one line, and its other side along a parallel one.
+  // Returns false if it may yet fit, once the grid has grown.
+  bool add(uint32_t n) {
+    const Anchor anchor = find_anchor(n);
+    if (anchor.words < anchors()) return false;
+    const int axis = anchor.axis, size = int(clusters_.size(n));
+    auto pair_at = [&](int i) {
+      const WordPair pair = clusters_.begin(n)[i];
+      return anchor.side ? WordPair{pair.b, pair.a} : pair;
+    };
+    const uint64_t hash = table.hash(axis, anchor.line) + words_.hashes[pair_at(0).b] - words_.hashes[pair_at(0).a];
+    int parallel = -1, new_words = 0, new_lines = 0;
+    for (int i = 0; i < size; ++i) {
+      const Placed *a = table.find(pair_at(i).a), *b = table.find(pair_at(i).b);
+      if (b && table.hash(axis, b->line[axis]) == hash && b->line[axis] != anchor.line) parallel = b->line[axis];
+      new_words += !a + !b, new_lines += !a && !b;
+    }
+    if (parallel < 0 && hash != table.hash(axis, anchor.line)) parallel = table.line_with(axis, hash);
+    Growth growth{n, new_words, {}};
+    growth.lines[axis] = parallel < 0, growth.lines[!axis] = new_lines;
+    if (!stays_dense(growth)) return deferred_.push_back(growth), false;
+
+    const Table::Mark before = table.mark();
+    if (parallel < 0) parallel = table.add_line(axis, hash);
+    int placed = 0, anchored = 0;
+    for (int i = 0; i < size && 2 * (i - placed) <= size; ++i) {
+      const bool shared = table.find(pair_at(i).a);
+      if (put_pair(pair_at(i), axis, anchor.line, parallel)) ++placed, anchored += shared;
+    }
+    // Pairs that would make a false analogy stay out. Their cluster then stays in the list.
+    if (2 * placed <= size || anchored < anchors() || !stays_dense({})) return table.undo(before), true;
+    table.commit();
+    used_[n] = placed == size;
+    return true;
+  }
+
+  bool put_pair(WordPair pair, int axis, int line, int parallel) {
+    const Placed *a = table.find(pair.a), *b = table.find(pair.b);
+    if ((a && a->line[axis] != line) || (b && b->line[axis] != parallel)) return false;
+    if (a && b) return a->line[!axis] == b->line[!axis];
+    const Table::Mark before = table.mark();
+    const bool has_a = a, has_b = b;
+    const uint64_t hash = words_.hashes[pair.a] - table.hash(axis, line);
+    int across = a ? a->line[!axis] : b ? b->line[!axis] : words_.paradigms ? table.line_with(!axis, hash) : -1;
+    if (across < 0) across = table.add_line(!axis, hash);
+    if ((has_a || table.put(pair.a, axis, line, across)) && (has_b || table.put(pair.b, axis, parallel, across))) return true;
+    return table.undo(before), false;
+  }
+
+  const Words& words_;
+  const Clusters& clusters_;
+  const double saturation_;
+  std::vector<bool> used_, waiting_;
+  ClusterIndex index_;
+  std::vector<uint32_t> candidates_, tried_;
+  std::vector<Growth> deferred_;
+  std::vector<const Placed*> shared_;
+  std::vector<int> tally_;
+};
+
+}  // namespace grids

@@ -1,0 +1,99 @@
+"""Words with their features: what a ratio is the difference of (formulas 3.2 to 3.4)."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from fst_analogy.errors import InputError
+from fst_analogy.formats.triples import to_table
+from fst_analogy.grids._grids import WordKernel
+from fst_analogy.labels import check_text
+from fst_analogy.limits import check_word
+from fst_analogy.tags import TagSet, join_tags, parse_tags, part_of_speech
+
+
+class Features(StrEnum):
+    CHARACTERS = "characters"
+    """Of plain words."""
+    POS = "pos"
+    """Characters and a part of speech, of (word, tag) pairs."""
+    TAGS = "tags"
+    """Lemma and tags alone, of (lemma, form, tags) triples. Irregular forms join the grids."""
+    BOTH = "both"
+    """Characters, lemma and tags, of triples."""
+
+
+class _Item(NamedTuple):
+    word: str
+    tags: TagSet = ()
+    lemma: str = ""
+
+
+class Vocabulary:
+    """Distinct words in the order given, composed (NFC). A word counts once for each tagging."""
+
+    def __init__(
+        self, words: Iterable[Any], features: Features | str = Features.CHARACTERS
+    ) -> None:
+        if isinstance(words, str):
+            raise TypeError("give an iterable of words, not one str")
+        try:
+            self.features = Features(features)
+        except ValueError:
+            raise InputError(f"features must be one of {', '.join(Features)}") from None
+        paradigms = self.features in (Features.TAGS, Features.BOTH)
+        if paradigms:
+            found = _paradigm_items(to_table(words).triples)
+        elif self.features == Features.POS:
+            found = [_Item(word, (tag,)) for word, tag in words]
+        else:
+            found = [_Item(word) for word in words]
+        items = list(dict.fromkeys(i._replace(word=normalize(i.word)) for i in found if i.word))
+        self.words = [item.word for item in items]
+        self.tags = [join_tags(item.tags) for item in items]
+
+        texts = [""] * len(items) if self.features == Features.TAGS else self.words
+        # Tags count like further characters: the control codes, then whatever no word uses.
+        letters = set().union(*texts)
+        spare = (chr(code) for code in range(1, 0x110000) if chr(code) not in letters)
+        codes: dict[str, str] = defaultdict(lambda: next(spare))
+        lemmas: dict[str, int] = defaultdict(lambda: len(lemmas))
+        self.kernel = WordKernel(
+            texts,
+            (t + "".join(codes[tag] for tag in i.tags) for t, i in zip(texts, items, strict=True)),
+            (lemmas[item.lemma] for item in items),
+            paradigms,
+        )
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+
+@lru_cache(maxsize=65536)
+def normalize(word: str) -> str:
+    check_word(word)
+    check_text(word)
+    return unicodedata.normalize("NFC", word)
+
+
+def _paradigm_items(triples: Sequence[tuple[str, str, str]]) -> list[_Item]:
+    """Forms and lemmas. A lemma stands in the column that usually repeats it, if there is one."""
+    items = [_Item(form, parse_tags(tags), lemma) for lemma, form, tags in triples]
+
+    def part(item: _Item) -> str:
+        return part_of_speech(item.tags) or item.tags[0]
+
+    repeats: dict[str, Counter[TagSet]] = defaultdict(Counter)
+    for item in items:
+        repeats[part(item)][item.tags] += 1 if item.word == item.lemma else -9
+    citation = {
+        name: tags if count > 0 else (name, "LEMMA")
+        for name, counts in repeats.items()
+        for tags, count in counts.most_common(1)
+    }
+    return [
+        i for item in items for i in (_Item(item.lemma, citation[part(item)], item.lemma), item)
+    ]
