@@ -6,13 +6,17 @@ from fst_analogy.analogy.text cimport Vowels, Word, to_str, to_word
 cdef extern from "analogy/pattern.hpp" namespace "analogy":
     const int kSlack, kEdgeCost
 
-    cdef cppclass Edit:
-        Word deleted, inserted
-        unsigned left, right
+    cdef cppclass View:
+        pass
+
+    Word owned "analogy::Word"(View)
 
     cdef cppclass Pattern:
-        vector[Edit] edits
-        vector[int] lengths
+        int stretches()
+        int length(int)
+        View deleted(int)
+        View inserted(int)
+        View edges(int)
         int solve(const Word&, Word&) except +
 
     vector[Pattern] patterns(const Word&, const Word&, const Vowels&) except +
@@ -22,23 +26,32 @@ SLACK = kSlack
 EDGE_COST = kEdgeCost
 
 
+cdef str text(View view):
+    return to_str(owned(view))
+
+
 def describe(str a, str b, str vowels):
-    cdef vector[Pattern] found = patterns(to_word(a), to_word(b), Vowels(to_word(vowels)))
+    cdef Word first = to_word(a), second = to_word(b)
+    cdef vector[Pattern] found = patterns(first, second, Vowels(to_word(vowels)))
+    cdef size_t n
+    cdef int i
     result = []
-    for pattern in found:
-        edits = []
-        for edit in pattern.edits:
-            edges = chr(edit.left) + chr(edit.right) if edit.left else ""
-            edits.append((to_str(edit.deleted), to_str(edit.inserted), edges))
-        result.append((edits, pattern.lengths))
+    for n in range(found.size()):
+        edits, lengths = [], []
+        for i in range(found[n].stretches() + 1):
+            edits.append((text(found[n].deleted(i)), text(found[n].inserted(i)), text(found[n].edges(i))))
+        for i in range(found[n].stretches()):
+            lengths.append(found[n].length(i))
+        result.append((edits, lengths))
     return result
 
 
 def solve(str a, str b, str c, str vowels):
-    cdef vector[Pattern] found = patterns(to_word(a), to_word(b), Vowels(to_word(vowels)))
-    cdef Word x
+    cdef Word first = to_word(a), second = to_word(b), x
+    cdef vector[Pattern] found = patterns(first, second, Vowels(to_word(vowels)))
+    cdef size_t n
     result = []
-    for pattern in found:
-        cost = pattern.solve(to_word(c), x)
+    for n in range(found.size()):
+        cost = found[n].solve(to_word(c), x)
         result.append((to_str(x), cost) if cost >= 0 else None)
     return result

@@ -4,7 +4,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from fst_analogy.archive.weights import ATTESTED, GUESSED
+from fst_analogy.archive.weights import GUESSED
 from fst_analogy.compiler import weighing
 from fst_analogy.compiler._builder import Kernel
 from fst_analogy.compiler.entries import Entries, Reals
@@ -50,23 +50,22 @@ ANALYSIS = TreeSettings(
     least_runner_up=0.2,
 )
 
-FILLED_WEIGHT = 1.0
-"""A filled cell partly repeats its donors, so it counts for less than an attested one."""
-ANALYSIS_NODES = 20_000
+_ANALYSIS_NODES = 20_000
+"""About how finely the analyser may divide the forms, however many they are."""
 
-
-def _evidence(entries: Entries) -> Reals:
-    return np.where(entries.tiers == ATTESTED, 1.0, FILLED_WEIGHT * entries.probabilities)
+_CALIBRATION = {True: 0.85, False: 0.8}
+"""By whether a rule inflects. Its share and its cells' confidence count some doubt twice, so
+on dev sets it is right about as often as their product raised to this power."""
 
 
 def inflection_guesser(kernel: Kernel, entries: Entries) -> Branch:
-    return _guesser(kernel, True, _evidence(entries), INFLECTION)
+    return _guesser(kernel, True, entries.probabilities, INFLECTION)
 
 
 def analysis_guesser(kernel: Kernel, entries: Entries, priors: Reals) -> Branch:
     """Learnt from form to lemma, so that likely tags and lemma-like endings weigh in."""
-    evidence = _evidence(entries) * priors
-    least_node = max(ANALYSIS["least_node"], float(evidence.sum()) / ANALYSIS_NODES)
+    evidence = entries.probabilities * priors
+    least_node = max(ANALYSIS["least_node"], float(evidence.sum()) / _ANALYSIS_NODES)
     return _guesser(kernel, False, evidence, ANALYSIS | {"least_node": least_node})
 
 
@@ -74,5 +73,7 @@ def _guesser(kernel: Kernel, inflect: bool, evidence: Reals, settings: TreeSetti
     guesses = kernel.learn_guesses(inflect, evidence.tolist(), settings)
     depths, places, probabilities = map(np.array, zip(*guesses, strict=True))
     tiers = GUESSED + settings["depth"] - depths
-    weights = weighing.weights(tiers, weighing.costs(probabilities), places)
+    weights = weighing.weights(
+        tiers, weighing.costs(probabilities ** _CALIBRATION[inflect]), places
+    )
     return kernel.guesser(inflect, weights.tolist())

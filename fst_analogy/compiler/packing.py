@@ -11,10 +11,12 @@ from fst_analogy.errors import ArchiveError
 from fst_analogy.transducers.openfst import import_pynini
 
 
-def pack(fsts: Mapping[str, bytes], grid: bytes, manifest: bytes) -> bytes:
+def pack(fsts: Mapping[str, bytes], grid: bytes | None, manifest: bytes) -> bytes:
     """`fsts` are serialized vector FSTs, with their arcs sorted by input label."""
     pynini = import_pynini()
-    payloads = {GRID: far.to_chunks(grid), MANIFEST: [UNSEALED, *far.to_chunks(manifest)]}
+    payloads = {MANIFEST: [UNSEALED, *far.to_chunks(manifest)]}
+    if grid is not None:
+        payloads[GRID] = list(far.to_chunks(grid))
     keys = sorted([*fsts, *payloads])
     try:
         # OpenFst writes a FAR to a named file only.

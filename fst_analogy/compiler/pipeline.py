@@ -55,7 +55,7 @@ def _transducers(grid: ParadigmGrid, entries: Entries, progress: Progress) -> di
     progress("Building transducers", 3, 5)
     priors = weighing.priors(grid, entries)
     analyser = [
-        kernel.lexicon(False, weighing.analysis_weights(entries, priors).tolist()),
+        kernel.lexicon(False, weighing.analysis_weights(grid, entries, priors).tolist()),
         analysis_guesser(kernel, entries, priors),
     ]
     progress("Building transducers", 4, 5)
@@ -74,7 +74,7 @@ def _manifest(grid: ParadigmGrid, entries: Entries, options: dict[str, int]) -> 
         "attested_forms": int((entries.tiers == ATTESTED).sum()),
         "attested_cells": cells[ATTESTED],
         "filled_cells": cells[FILLED],
-        "guessed_cells": cells[INFERRED],
+        "guessed_cells": grid.size - cells[ATTESTED] - cells[FILLED],
     }
     return Manifest(
         format_version=FORMAT_VERSION,
@@ -86,6 +86,7 @@ def _manifest(grid: ParadigmGrid, entries: Entries, options: dict[str, int]) -> 
         columns=[join_tags(tags) for tags in columns],
         lemma_spelling=_spelling(grid.lemmas),
         form_spelling=_spelling(entries.forms),
+        alphabet="".join(sorted({*"".join(grid.lemmas), *"".join(entries.forms)})),
     )
 
 

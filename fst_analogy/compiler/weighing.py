@@ -1,5 +1,7 @@
 """Turns probabilities into path weights, counted in margins, with no ties for first place."""
 
+from collections import defaultdict
+
 import numpy as np
 
 from fst_analogy.archive.grid_index import ParadigmGrid
@@ -50,18 +52,40 @@ def priors(grid: ParadigmGrid, entries: Entries) -> Reals:
     return result / float(result.mean())
 
 
-def analysis_weights(entries: Entries, priors: Reals) -> Integers:
-    """Each reading's share of the evidence for its form."""
+def analysis_weights(grid: ParadigmGrid, entries: Entries, priors: Reals) -> Integers:
+    """Each reading's share of the evidence for its form.
+
+    Of readings about as likely, the first is the one that agrees most with the others.
+    """
     numbers: dict[str, int] = {}
     forms = np.array([numbers.setdefault(form, len(numbers)) for form in entries.forms])
     evidence = entries.probabilities * priors
     shares = evidence / (np.bincount(forms, evidence)[forms] + 0.01 * priors)
-    # Rounding keeps rows of one class in one order, whatever their confidences.
     cost = costs(shares)
     tiers = np.minimum(entries.tiers, INFERRED)
-    order = np.lexsort((entries.rows, entries.columns, -priors, cost, tiers, forms))
+    # Rounding keeps rows of one class in one order, whatever their confidences.
+    merit = np.round(30 * (_agreement(grid, entries, forms, shares) + 0.2 * shares))
+    order = np.lexsort((entries.rows, entries.columns, -priors, cost, -merit, tiers, forms))
     starts = np.flatnonzero(np.diff(forms[order], prepend=-1))
     places = np.arange(len(order)) - starts[forms[order]]
     result = np.empty_like(cost)
     result[order] = weights(tiers[order], cost[order], places)
+    return result
+
+
+def _agreement(grid: ParadigmGrid, entries: Entries, forms: Integers, shares: Reals) -> Reals:
+    """The chance that a reading's lemma is right, plus about the F1 that its tags can expect."""
+    lemmas = np.unique(grid.lemmas, return_inverse=True)[1][entries.rows]
+    groups = np.unique(forms * len(grid.lemmas) + lemmas, return_inverse=True)[1]
+    lemma_right = np.bincount(groups, shares)[groups]
+    sizes = np.array([len(set(tags)) for tags in grid.columns])[entries.columns]
+    columns_of: dict[str, list[int]] = defaultdict(list)
+    for column, tags in enumerate(grid.columns):
+        for tag in tags:
+            columns_of[tag].append(column)
+    shared = np.zeros(len(forms))
+    for columns in columns_of.values():
+        has = np.flatnonzero(np.isin(entries.columns, columns))
+        shared[has] += np.bincount(forms[has], shares[has])[forms[has]]
+    result: Reals = lemma_right + 2 * shared / (sizes + np.bincount(forms, shares * sizes)[forms])
     return result

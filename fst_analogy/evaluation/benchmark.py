@@ -12,6 +12,7 @@ from typing import Any
 from joblib import Parallel, delayed
 
 from fst_analogy.errors import InputError
+from fst_analogy.evaluation.breakdown import analyse_errors, pool
 from fst_analogy.evaluation.datasets import SIZES, Run, find_runs
 from fst_analogy.evaluation.metrics import TASKS, evaluate
 from fst_analogy.formats.triples import read_table
@@ -68,7 +69,11 @@ def benchmark(
 
 
 def _summary(results: Sequence[Figures], task: str) -> Figures:
-    return {key: fmean(result[task][key] for result in results) for key in results[0][task]} | {
+    scores = {
+        key: (pool if isinstance(value, dict) else fmean)(result[task][key] for result in results)
+        for key, value in results[0][task].items()
+    }
+    return scores | {
         "runs": len(results),
         "given_back": min(result["given_back"] for result in results),
         "megabytes": median(result["megabytes"] for result in results),
@@ -111,7 +116,10 @@ def measure(run: Run, split: str) -> Figures:
     return {
         "language": run.language,
         "size": run.size,
-        **{task: evaluate(morphology, gold, task) for task in TASKS},
+        **{
+            task: evaluate(morphology, gold, task) | analyse_errors(morphology, train, gold, task)
+            for task in TASKS
+        },
         "given_back": given_back(morphology, train),
         "megabytes": size / 1e6,
         "seconds": seconds,

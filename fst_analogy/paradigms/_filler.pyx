@@ -14,7 +14,7 @@ cdef extern from "paradigms/filler.hpp" namespace "paradigms" nogil:
     cdef cppclass Grid:
         Vowels vowels
         vector[Cell] cells
-        void add_part(const vector[Word]&, const vector[vector[int]]&) except +
+        void add_part(const vector[Word]&, const vector[vector[int]]&, const vector[int]&) except +
         void set(int, int, const Word&, float, bool) except +
 
     cdef cppclass Support:
@@ -32,6 +32,12 @@ cdef extern from "paradigms/filler.hpp" namespace "paradigms" nogil:
         Word form
         float probability
 
+    cdef cppclass GivenCell:
+        int column
+        Word form
+        float confidence
+        bool attested
+
     cdef cppclass Ranker:
         vector[float] weights
 
@@ -45,9 +51,8 @@ cdef extern from "paradigms/filler.hpp" namespace "paradigms" nogil:
         void end_pass()
         void aim(const vector[int]&, int, int) except +
         void propose_in_grid(int) except +
-        void propose_for(
-            int, const Word&, const vector[Word]&, const vector[float]&, const vector[bool]&
-        ) except +
+        vector[int] columns_read() except +
+        void propose_for(int, const Word&, const vector[GivenCell]&) except +
         vector[Candidate]& candidates()
         vector[Candidate]& rank() except +
         void keep_support(bool)
@@ -69,8 +74,8 @@ cdef class Kernel:
     def __init__(self, str vowels):
         self.filler.grid.vowels = Vowels(to_word(vowels))
 
-    def add_part(self, lemmas, vector[vector[int]] tag_sets):
-        self.filler.grid.add_part(to_words(lemmas), tag_sets)
+    def add_part(self, lemmas, vector[vector[int]] tag_sets, vector[int] open_rows):
+        self.filler.grid.add_part(to_words(lemmas), tag_sets, open_rows)
 
     def set(self, int row, int column, str form, float confidence, bint attested):
         self.filler.grid.set(row, column, to_word(form), confidence, attested)
@@ -115,9 +120,17 @@ cdef class Kernel:
             forms.append(to_str(candidate.form))
         return forms, (<char*> self.filler.features.data())[:4 * self.filler.features.size()]
 
-    def solve(self, int row, str lemma, forms, vector[float] confidences, vector[bool] attested):
+    def columns_read(self):
+        return self.filler.columns_read()
+
+    def solve(self, int row, str lemma, cells):
+        cdef vector[GivenCell] given
+        cdef GivenCell cell
+        for cell.column, form, cell.confidence, cell.attested in cells:
+            cell.form = to_word(form)
+            given.push_back(cell)
         self.filler.keep_support(True)
-        self.filler.propose_for(row, to_word(lemma), to_words(forms), confidences, attested)
+        self.filler.propose_for(row, to_word(lemma), given)
         self.filler.keep_support(False)
         result = []
         for candidate in self.filler.rank():

@@ -1,12 +1,13 @@
 // Proposes forms for one cell, by solving equations along every route.
 #pragma once
 
+#include "paradigms/alternations.hpp"
 #include "paradigms/routes.hpp"
 
 namespace paradigms {
 
 // Where an equation starts and who its donors are. Names are in filler.py.
-enum Case { kLemma, kFilledRows, kSibling, kRelay, kDifference, kOwnRow, kNeighbour, kCases };
+enum Case { kLemma, kFilledRows, kSibling, kRelay, kDifference, kOwnRow, kNeighbour, kMended, kCrossed, kCases };
 
 // One candidate's votes in one case. The shares are sums over routes.
 struct Votes {
@@ -43,7 +44,8 @@ class Ballot {
 
   explicit Ballot(const Grid& grid) : grid_(grid) {}
 
-  void collect(Routes& routes, const Row& row) {
+  // Each candidate's `probability` is then a rough score: the sum of its shares of the votes.
+  void collect(Routes& routes, const Row& row, const Alternations& alternations) {
     candidates.clear();
     std::fill_n(turnout, int(kCases), Turnout{});
     choose_siblings(routes, row);
@@ -65,6 +67,15 @@ class Ballot {
       float weight = cell.confidence * std::exp(-0.5f * routes.distance_to(source));
       if (weight > 0) single_vote(kNeighbour, cell.form, weight, cell.confidence, 0, cell, cell, cell);
     }
+    for (Candidate& candidate : candidates)
+      for (int kind = 0; kind < kMended; ++kind) {
+        const Votes& votes = candidate.votes[kind];
+        if (votes.donors <= 0) continue;
+        const float share = (votes.plain + votes.similar + votes.alike) / 3 / (turnout[kind].weight + 1e-9f);
+        candidate.probability += share * (kind == kNeighbour ? 0.2f : 1);
+      }
+    mend_leaders(row, alternations);
+    cross_leader(routes, row);
   }
 
  private:
@@ -77,7 +88,7 @@ class Ballot {
     siblings.clear();
     for (int source : routes.sources) {
       if (row[source].attested) siblings.push_back(source);
-      if (siblings.size() == 12) break;
+      if (siblings.size() == 10) break;
     }
     std::stable_sort(siblings.begin(), siblings.end(),
                      [&](int p, int q) { return routes.sibling(p).reliability > routes.sibling(q).reliability; });
@@ -181,6 +192,49 @@ class Ballot {
     }
   }
 
+  void mend_leaders(const Row& row, const Alternations& alternations) {
+    for (size_t i = 0, proposed = candidates.size(); i < proposed; ++i) {
+      const float weight = candidates[i].probability;
+      if (weight < 0.3f) continue;
+      form_ = candidates[i].form;
+      const float gain = alternations.mend(form_, common_prefix(form_, row.lemma->form));
+      if (gain <= 0) continue;
+      const Cell unmended{candidates[i].form};
+      single_vote(kMended, form_, weight, gain / 4, 0, unmended, unmended, unmended);
+      candidate(form_).probability += 0.2f * weight;
+    }
+  }
+
+  // A stem change or prefix can come from one cell and the ending from another.
+  void cross_leader(const Routes& routes, const Row& row) {
+    if (candidates.empty()) return;
+    const Cell leader{std::max_element(candidates.begin(), candidates.end(), [](const auto& p, const auto& q) {
+                        return p.probability < q.probability;
+                      })->form};
+    const Alignment ours = align(row.lemma->form, leader.form, grid_.vowels);
+    auto cross = [&](int source, bool both_ways) {
+      const Cell& other = row[source];
+      if (other.confidence < 0.2f) return;
+      // Cut both after the last letter of the lemma that both keep.
+      size_t here = 0, there = 0;
+      for (Block q : align(row.lemma->form, other.form, grid_.vowels))
+        for (Block p : ours)
+          if (int end = std::min(p.a + p.length, q.a + q.length); end > std::max(p.a, q.a))
+            here = p.b + end - p.a, there = q.b + end - q.a;
+      const View left = View(leader.form).substr(0, here), other_left = View(other.form).substr(0, there);
+      const View right = View(leader.form).substr(here), other_right = View(other.form).substr(there);
+      if (left == other_left || right == other_right || leader.form.size() + other.form.size() > kMaxWord) return;
+      const float weight = other.confidence * std::exp(-0.25f * routes.distance_to(source));
+      for (int way = 0; way <= int(both_ways); ++way) {
+        form_.assign(way ? left : other_left).append(way ? other_right : right);
+        single_vote(kCrossed, form_, weight, other.attested ? 1 : 0.5f * other.confidence, way, other, other, other);
+        candidate(form_).probability += 0.15f * weight + 0.03f;
+      }
+    };
+    for (size_t i = 0; i < siblings.size() && i < 3; ++i) cross(siblings[i], false);
+    for (size_t i = 0; i < routes.neighbours.size() && routes.attested.donors.size() < 3; ++i) cross(routes.neighbours[i], true);
+  }
+
   void single_vote(Case kind, const Word& form, float weight, float sure, int cost, const Cell& a, const Cell& b,
                    const Cell& c) {
     count(kind, candidate(form), weight, {1, 1, sure, 0, sure, sure, float(cost)}, a, b, c);
@@ -194,7 +248,7 @@ class Ballot {
     votes.strongest = std::max(votes.strongest, weight * shares.similar);
     votes.nearest = std::max(votes.nearest, shares.nearest);
     votes.donors += shares.donors;
-    if (keep_support) to.support.push_back({kind, a.form, b.form, c.form, weight * shares.similar});
+    if (keep_support && kind < kMended) to.support.push_back({kind, a.form, b.form, c.form, weight * shares.similar});
   }
 
   void count_turnout(Case kind, float weight, float nearest, float donors) {

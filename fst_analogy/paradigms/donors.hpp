@@ -47,7 +47,7 @@ struct Donor {
   Signature signature;
   int row;
   float weight;
-  int patterns[3], count;  // The one that most donors share comes first.
+  int patterns[4], count;  // The one that most donors share comes first.
   const Cell *a, *b;
 };
 
@@ -64,13 +64,18 @@ class Donors {
 
   void add(int row, const Cell& a, const Cell& b, float weight, const Vowels& vowels) {
     if (weight < 0.02f) return;
+    if (donors.empty()) donors.reserve(16), patterns.reserve(16), support_.reserve(16);
     Alignment readings[3];
-    Donor donor{a.signature, row, weight, {}, alignments(a.form, b.form, vowels, readings), &a, &b};
-    for (int i = 0; i < donor.count; ++i) {
-      size_t number = donor.patterns[i] = numbering_.add(Pattern::key(a.form, b.form, readings[i]));
-      if (number == patterns.size()) patterns.emplace_back(a.form, b.form, readings[i]), support_.push_back(0);
+    Donor donor{a.signature, row, weight, {}, 0, &a, &b};
+    auto keep = [&](const Pattern& pattern) {
+      size_t number = donor.patterns[donor.count++] = numbering_.add(pattern.key());
+      if (number == patterns.size()) patterns.push_back(pattern), support_.push_back(0);
       support_[number] += weight;
-    }
+    };
+    const int count = alignments(a.form, b.form, vowels, readings);
+    if (Echo echo = Pattern(a.form, b.form, readings[count - 1]).find_echo(vowels))
+      keep(Pattern(a.form, b.form, readings[count - 1], echo));
+    for (int i = 0; i < count; ++i) keep(Pattern(a.form, b.form, readings[i]));
     donors.push_back(donor);
   }
 

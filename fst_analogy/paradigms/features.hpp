@@ -6,7 +6,7 @@
 
 namespace paradigms {
 
-constexpr int kPerCase = 8, kPerTurnout = 3, kPerForm = 20, kPerCell = 5;
+constexpr int kPerCase = 8, kPerTurnout = 3, kPerForm = 23, kPerCell = 5;
 // Those of the form come twice: as they are, and less the mean over the candidates.
 constexpr int kFeatures = (kPerCase + kPerTurnout) * kCases + 2 * kPerForm + kPerCell;
 
@@ -23,8 +23,17 @@ inline Word vowel_tier(View word, const Vowels& is_vowel) {
 struct Phonotactics {
   LanguageModel letters, vowels;
   Exponents exponents;
+  Alternations alternations;
+  Numbering endings;  // What follows the lemma's part of a form, with and without what it replaces.
+  std::vector<float> ending_counts;
 
-  explicit Phonotactics(const Grid& grid) {
+  static std::array<uint64_t, 2> ending_keys(View lemma, View form) {
+    const int stem = common_prefix(lemma, form);
+    const uint64_t ending = mix(0, form.substr(stem));
+    return {ending, mix(ending, lemma.substr(stem))};
+  }
+
+  explicit Phonotactics(const Grid& grid) : alternations(grid) {
     size_t attested = 0;
     for (const Column& column : grid.columns) attested += column.attested.size();
     const size_t step = 1 + attested / 50000;  // More than this teaches nothing new.
@@ -34,6 +43,7 @@ struct Phonotactics {
         if (seen++ % step) continue;
         const Word& form = grid.at(row, int(c)).form;
         letters.add(form);
+        for (uint64_t key : ending_keys(grid.lemmas[row].form, form)) entry(endings, ending_counts, key) += 1;
         vowels.add(vowel_tier(form, grid.vowels));
         exponents.add(grid.lemmas[row].form, form, grid.columns[c].tags);
       }
@@ -113,6 +123,14 @@ class Features {
       with_sibling = std::max(with_sibling, common_prefix(form, row[sibling].form));
       repeats |= form == row[sibling].form;
     }
+    float least_lift = 1, ending[2];
+    for (size_t at = std::max(with_lemma, 1); at < form.size() && int(at) < with_lemma + 8; ++at)
+      least_lift = std::min(least_lift, language_.alternations.lift(form, at, form[at]));
+    const auto keys = Phonotactics::ending_keys(lemma, form);
+    for (int i : {0, 1}) {
+      const int number = language_.endings.find(keys[i]);
+      ending[i] = number < 0 ? 0 : damp(language_.ending_counts[number]) / 3;
+    }
     const float growth = length - float(lemma.size());
     const float values[kPerForm] = {
         letters.total / 20, letters.total / (length + 1), letters.worst / 4, damp(letters.unseen),
@@ -120,7 +138,8 @@ class Features {
         fit.mean, fit.worst, fit.foreign, fit.covered, fit.least_covered,
         edge[0], edge[1], damp(in_family), damp(strange), damp(lost),
         damp(float(with_sibling - with_lemma)), repeats + 2.f * (form == lemma),
-        forms_ > 0 ? damp(std::abs(growth - growth_) / spread_) : 0, std::clamp(growth / 8, -2.f, 3.f)};
+        forms_ > 0 ? damp(std::abs(growth - growth_) / spread_) : 0, std::clamp(growth / 8, -2.f, 3.f),
+        std::log(least_lift) / 3, ending[0], ending[1]};
     std::copy_n(values, kPerForm, x);
   }
 

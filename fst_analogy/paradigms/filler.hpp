@@ -56,6 +56,13 @@ struct RunnerUp {
   float probability;
 };
 
+struct GivenCell {
+  int column;
+  Word form;
+  float confidence;
+  bool attested;
+};
+
 class Filler {
  public:
   Grid grid;
@@ -75,7 +82,7 @@ class Filler {
     const Column& target = grid.columns[column];
     const Part& part = grid.parts[target.part];
     runners_up[column].clear();
-    for (int r = part.first_row; r < part.first_row + part.rows; ++r) {
+    for (int r : part.open_rows) {
       const Cell& cell = grid.at(r, column);
       if (cell.attested || cell.confidence >= settled) continue;
       aim(target.tags.tags, column, target.part);
@@ -105,13 +112,16 @@ class Filler {
 
   void propose_in_grid(int row) { propose(grid.row(row, target_->routes.part)); }
 
-  // For a row given from outside: a form and a confidence for each column of the part.
-  void propose_for(int row, const Word& lemma, const std::vector<Word>& forms, const std::vector<float>& confidences,
-                   const std::vector<bool>& attested) {
+  std::vector<int> columns_read() const { return target_->routes.columns_read(); }
+
+  // For a row given from outside, with its cells in some columns of the part.
+  void propose_for(int row, const Word& lemma, const std::vector<GivenCell>& given) {
+    const Part& part = target_->routes.part;
     Cell head{lemma, Signature(lemma, grid.vowels), 1, 0, true};
-    std::vector<Cell> cells;
-    for (size_t i = 0; i < forms.size(); ++i) cells.push_back(grid.make_cell(lemma, forms[i], confidences[i], attested[i]));
-    propose({row, &head, cells.data(), target_->routes.part.first_column});
+    std::vector<Cell> cells(part.columns);
+    for (const GivenCell& cell : given)
+      cells.at(cell.column - part.first_column) = grid.make_cell(lemma, cell.form, cell.confidence, cell.attested);
+    propose({row, &head, cells.data(), part.first_column});
   }
 
   std::vector<Candidate>& candidates() { return ballot_.candidates; }
@@ -138,18 +148,10 @@ class Filler {
   };
 
   void propose(const Row& row) {
-    ballot_.collect(target_->routes, row);
+    ballot_.collect(target_->routes, row, language_->alternations);
     // Only candidates with a fair share of some case's votes are worth describing.
     float most = 0;
-    for (Candidate& candidate : ballot_.candidates) {
-      for (int kind = 0; kind < kCases; ++kind) {
-        const Votes& votes = candidate.votes[kind];
-        if (votes.donors <= 0) continue;
-        float share = (votes.plain + votes.similar + votes.alike) / 3 / (ballot_.turnout[kind].weight + 1e-9f);
-        candidate.probability += share * (kind == kNeighbour ? 0.2f : 1);
-      }
-      most = std::max(most, candidate.probability);
-    }
+    for (const Candidate& candidate : ballot_.candidates) most = std::max(most, candidate.probability);
     const size_t serious = std::count_if(ballot_.candidates.begin(), ballot_.candidates.end(),
                                          [&](const Candidate& c) { return c.probability > 0.003f * most * most; });
     keep_best(std::min(serious, kShortlist));

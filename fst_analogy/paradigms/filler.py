@@ -16,6 +16,7 @@ import numpy as np
 
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.paradigms._filler import LAYERS, Kernel
+from fst_analogy.paradigms.budget import rows_to_fill
 from fst_analogy.paradigms.ranker import Floats, shipped_weights
 from fst_analogy.records import Analogy, Progress, silent
 from fst_analogy.tags import TagSet
@@ -29,7 +30,7 @@ ROUTES = (
     "by tag difference, within the row",
     "same as a near column",
 )
-"""In the order of `Case` in candidates.hpp."""
+"""In the order of `Case` in candidates.hpp. Its last two cases mend or cross these solutions."""
 DIRECT_ROUTES = ROUTES[0], ROUTES[2]
 
 _SETTLED = 0.97
@@ -54,9 +55,10 @@ class Candidate(NamedTuple):
 
 
 class KnownCell(NamedTuple):
-    form: str = ""
-    confidence: float = 0.0
-    attested: bool = False
+    column: int
+    form: str
+    confidence: float
+    attested: bool
 
 
 class Filler:
@@ -69,8 +71,8 @@ class Filler:
         self._tags = {tag: n for n, tag in enumerate(sorted({t for c in columns for t in c}))}
         self._attested = Counter(column for _, column, _ in grid.attested)
         self._kernel = Kernel(grid.vowels)
-        for part in grid.parts:
-            self._kernel.add_part(part.lemmas, [self._numbers(tags) for tags in part.columns])
+        for part, rows in zip(grid.parts, rows_to_fill(grid), strict=True):
+            self._kernel.add_part(part.lemmas, [self._numbers(t) for t in part.columns], rows)
         known = zip(grid.positions(), grid.forms, grid.confidences, strict=False)
         for (row, column), form, confidence in known:
             if form:
@@ -107,13 +109,18 @@ class Filler:
         forms, features = self._kernel.describe(row)
         return forms, np.frombuffer(features, np.float32).reshape(len(forms), LAYERS[0])
 
+    def columns_read(self, part: int, tags: TagSet) -> set[int]:
+        """The columns whose filled cells help to solve this one."""
+        self._aim(part, tags)
+        return set(self._kernel.columns_read())
+
     def solve(
         self, part: int, row: int | None, lemma: str, cells: Sequence[KnownCell], tags: TagSet
     ) -> list[Candidate]:
-        """Ranks forms for any tag set of any lemma, given its cell in each column of the part."""
+        """Ranks forms for any tag set of any lemma, given its attested cells and `columns_read`."""
         self._kernel.use_ranker(shipped_weights()[-1].tolist())
         self._aim(part, tags)
-        found = self._kernel.solve(-1 if row is None else row, lemma, *zip(*cells, strict=True))
+        found = self._kernel.solve(-1 if row is None else row, lemma, cells)
         return [
             Candidate(
                 form,

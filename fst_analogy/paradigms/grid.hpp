@@ -70,6 +70,7 @@ struct Column {
 struct Part {
   int first_row, rows, first_column, columns;
   size_t first_cell;
+  std::vector<int> open_rows;  // Those to fill; never none.
 };
 
 // A row of the grid, or one that a query brings (number -1).
@@ -88,8 +89,10 @@ struct Grid {
   std::vector<Column> columns;
   std::vector<Cell> lemmas, cells;
 
-  void add_part(const std::vector<Word>& words, const std::vector<std::vector<int>>& tag_sets) {
-    parts.push_back({int(lemmas.size()), int(words.size()), int(columns.size()), int(tag_sets.size()), cells.size()});
+  void add_part(const std::vector<Word>& words, const std::vector<std::vector<int>>& tag_sets,
+                const std::vector<int>& open_rows) {
+    parts.push_back({int(lemmas.size()), int(words.size()), int(columns.size()), int(tag_sets.size()), cells.size(),
+                     open_rows});
     for (const Word& word : words) lemmas.push_back({word, Signature(word, vowels), 1, 0, true});
     for (const auto& tags : tag_sets) columns.push_back({TagSet(tags), int(parts.size()) - 1, {}});
     cells.resize(cells.size() + words.size() * tag_sets.size());

@@ -78,21 +78,38 @@ class Routes {
 
   float distance_to(int source) const { return distance[source - part.first_column]; }
 
+  // The columns of a row that are read even where they are not attested.
+  std::vector<int> columns_read() const {
+    std::vector<int> columns = relays;
+    columns.insert(columns.end(), neighbours.begin(), neighbours.end());
+    for (const DifferenceRoute& route : differences) {
+      columns.push_back(route.source);
+      for (auto [from, to] : route.pairs)
+        if (&grid_.parts[grid_.columns[from].part] == &part) columns.insert(columns.end(), {from, to});
+    }
+    return columns;
+  }
+
   // The donors from another column to the target.
   const Donors& sibling(int source) {
     auto& table = siblings_[source - part.first_column];
     if (table) return *table;
     table = std::make_unique<Donors>();
+    // In a wide grid a table serves few cells, and must not cost much more than they do.
+    const int room = std::clamp(48 * int(part.open_rows.size()) / part.columns, 18, int(Donors::kWindow));
     if (column >= 0) {
       for (int row : grid_.columns[column].attested)
         if (grid_.at(row, source).attested && table->donors.size() < 1000) add(*table, row, source, column, 1);
-      add_half_attested(*table, source, column, 1, std::max(0, Donors::kWindow - int(table->donors.size())));
+      add_half_attested(*table, source, column, 1, std::max(0, room - int(table->donors.size())));
     }
-    table->finish(24);
+    table->finish(room / 3);
     return *table;
   }
 
  private:
+  static constexpr size_t kSources = 600;  // In a wider grid, the rest are too far to help.
+  static constexpr float kUnmeasured = 4;  // Stands for the distance between their forms.
+
   void read_column() {
     for (int row = part.first_row; row < part.first_row + part.rows; ++row) {
       const Cell& cell = grid_.at(row, column);
@@ -105,25 +122,33 @@ class Routes {
 
   // Columns are near when their tags are, and when their forms are.
   void order_sources() {
-    const int step = std::max(1, part.rows / 6);
     for (int source = part.first_column; source < part.first_column + part.columns; ++source) {
+      distance.push_back(tags.distance(grid_.columns[source].tags) + kUnmeasured);
+      if (source != column) sources.push_back(source);
+    }
+    auto nearer = [&](int p, int q) { return std::pair{distance_to(p), p} < std::pair{distance_to(q), q}; };
+    if (sources.size() > kSources) {
+      std::nth_element(sources.begin(), sources.begin() + kSources, sources.end(), nearer);
+      sources.resize(kSources);
+    }
+    const size_t step = std::max<size_t>(1, part.open_rows.size() / 6);
+    for (int source : sources) {
       float changed = 3, rows = 1;
-      for (int row = part.first_row; column >= 0 && row < part.first_row + part.rows; row += step) {
-        View a = grid_.at(row, source).form, b = grid_.at(row, column).form;
+      for (size_t i = 0; column >= 0 && i < part.open_rows.size(); i += step) {
+        View a = grid_.at(part.open_rows[i], source).form, b = grid_.at(part.open_rows[i], column).form;
         if (a.empty() || b.empty()) continue;
         int longer = int(std::max(a.size(), b.size()));
         changed += std::max(0, longer - common_prefix(a, b) - common_suffix(a, b)), ++rows;
       }
-      distance.push_back(tags.distance(grid_.columns[source].tags) + 0.6f * changed / rows);
-      if (source != column) sources.push_back(source);
+      distance[source - part.first_column] += 0.6f * changed / rows - kUnmeasured;
     }
-    std::stable_sort(sources.begin(), sources.end(), [&](int p, int q) { return distance_to(p) < distance_to(q); });
+    std::sort(sources.begin(), sources.end(), nearer);
   }
 
   float mean_confidence(int source) const {
     float sum = 0, rows = 0;
-    for (int row = part.first_row; row < part.first_row + part.rows; row += std::max(1, part.rows / 16))
-      sum += grid_.at(row, source).confidence, ++rows;
+    for (size_t i = 0; i < part.open_rows.size(); i += std::max<size_t>(1, part.open_rows.size() / 16))
+      sum += grid_.at(part.open_rows[i], source).confidence, ++rows;
     return sum / rows;
   }
 
@@ -149,7 +174,7 @@ class Routes {
 
   void find_differences(Differences& index) {
     // A column with many donors of its own needs little from others.
-    const size_t keep = attested.donors.size() < 25 ? 14 : 4;
+    const size_t keep = attested.donors.size() < 12 ? 14 : attested.donors.size() < 25 ? 8 : 4;
     int tried = 0;
     index.trim();
     for (int source : sources) {
@@ -174,8 +199,9 @@ class Routes {
       if (pair.second != column)
         ranked.push_back({same_part ? distance_to(pair.second) : tags.distance(to.tags) + 4.f, pair});
     }
-    std::sort(ranked.begin(), ranked.end());
-    if (ranked.size() > 16) ranked.resize(16);
+    const auto kept = ranked.begin() + std::min<size_t>(ranked.size(), 16);
+    std::partial_sort(ranked.begin(), kept, ranked.end());
+    ranked.erase(kept, ranked.end());
     for (auto [far, pair] : ranked) {
       float closeness = std::exp(-0.25f * (far - ranked[0].first));
       route.pairs.push_back(pair);

@@ -30,6 +30,9 @@ class Solver:
         self._spans = list(grid.spans())
         self._names = [[join_tags(tags) for tags in part.columns] for part in grid.parts]
         self._rows = [dict(zip(part.lemmas, rows, strict=True)) for part, rows, _, _ in self._spans]
+        self._attested: dict[int | None, set[int]] = {}
+        for row, column, _ in grid.attested:
+            self._attested.setdefault(row, set()).add(column)
         self._part_of = {tags: n for n, part in enumerate(grid.parts) for tags in part.columns}
 
     def row_columns(self, spellings: list[str]) -> list[str]:
@@ -55,12 +58,18 @@ class Solver:
     def candidates(self, lemma: str, tags: TagSet) -> list[Candidate]:
         """Solves one cell afresh, from the rest of its row as the archive has it."""
         part = self._part(tags)
-        asked = join_tags(tags)
-        row = ([] if name == asked else self._inflect(lemma, name, 1) for name in self._names[part])
-        cells = [_known(readings[0]) if readings else KnownCell() for readings in row]
+        row, first = self._rows[part].get(lemma), self._spans[part][2].start
         with self._lock:
             self._filler = self._filler or Filler(self._grid)
-            return self._filler.solve(part, self._rows[part].get(lemma), lemma, cells, tags)
+            columns = self._filler.columns_read(part, tags) | self._attested.get(row, set())
+            names = {column: self._names[part][column - first] for column in sorted(columns)}
+            cells = [
+                _known(column, reading)
+                for column, name in names.items()
+                if name != join_tags(tags)
+                for reading in self._inflect(lemma, name, 1)
+            ]
+            return self._filler.solve(part, row, lemma, cells, tags)
 
     def explain(self, readings: list[Reading]) -> list[Explanation]:
         """For the readings of one cell."""
@@ -100,8 +109,9 @@ class Solver:
         return list(columns).index(nearest_part(tags, columns))
 
 
-def _known(reading: Reading) -> KnownCell:
-    return KnownCell(reading.form[:MAX_WORD], math.exp(-reading.cost), reading.source == "attested")
+def _known(column: int, reading: Reading) -> KnownCell:
+    attested = reading.source == "attested"
+    return KnownCell(column, reading.form[:MAX_WORD], math.exp(-reading.cost), attested)
 
 
 def _shared_ending(a: str, b: str) -> int:
