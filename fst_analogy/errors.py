@@ -23,3 +23,7 @@ class ArchiveError(FstAnalogyError):
 
 class MissingDependencyError(FstAnalogyError, ImportError):
     """The job needs a package or a program that is not installed."""
+
+
+class LeftOutWarning(UserWarning):
+    """Part of an analyser, a tag set or an export could not be carried over."""

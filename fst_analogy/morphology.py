@@ -13,7 +13,7 @@ from fst_analogy.records import Explanation, Progress, Reading, StrPath, silent
 from fst_analogy.runtime._lookup import Analyzer, Inflector, Runner
 from fst_analogy.runtime.lookup import Lookup, describe
 from fst_analogy.runtime.spelling import casings, clean, encodings
-from fst_analogy.tags import TagSet, join_tags
+from fst_analogy.tags import TagSet, join_tags, parse_tags
 
 if TYPE_CHECKING:
     from pynini import Fst
@@ -32,7 +32,7 @@ class Morphology:
     """One language's inflector and analyser. Immutable, picklable, and safe across threads."""
 
     def __init__(self, archive: Archive) -> None:
-        self._archive = archive
+        self.archive = archive
         self._lookup = Lookup(archive)
 
     @classmethod
@@ -64,7 +64,7 @@ class Morphology:
 
     def save(self, path: StrPath) -> None:
         """Writes the archive. If that fails, whatever was at `path` is still there."""
-        self._archive.save(path)
+        self.archive.save(path)
 
     def inflect(self, lemma: str, tags: str) -> str | None:
         """The best form, or None where there is no answer. An unknown tag is an error."""
@@ -81,10 +81,17 @@ class Morphology:
             return []
         if column := self._lookup.columns.get(wanted):
             return self._lookup.inflect(lemma, column, n)
-        lemma = encodings(lemma, self._archive.manifest.lemma_spelling)[0]
+        return self.candidates(lemma, tags)[:n]
+
+    def candidates(self, lemma: str, tags: str) -> list[Reading]:
+        """Solves a cell afresh from the grid index: the slow path, for tags with no column."""
+        lemma, wanted = clean(lemma), self._resolve(tags)
+        if not lemma:
+            return []
+        lemma = encodings(lemma, self.archive.manifest.lemma_spelling)[0]
         return [
             Reading(lemma, form, join_tags(wanted), -math.log(max(probability, 1e-6)), "guessed")
-            for form, probability, _ in self._solver.candidates(lemma, wanted)[:n]
+            for form, probability, _ in self._solver.candidates(lemma, wanted)
         ]
 
     def analyze(self, form: str, n: int | None = None) -> list[Reading]:
@@ -100,6 +107,18 @@ class Morphology:
         """The lemma of the best reading."""
         readings = self.analyze(form, 1)
         return readings[0].lemma if readings else None
+
+    def knows(self, form: str) -> bool:
+        """Whether the form has a reading that is no guess."""
+        known = self._analyzer.knows(form)
+        if known is None:
+            readings = self.analyze_batch([form], 1)[0]
+            return bool(readings) and readings[0].source != "guessed"
+        return known
+
+    def spell(self, lemma: str, tags: str) -> str:
+        """An analysis as one string: `go<V><PST>`, or as a composed analyser writes it."""
+        return lemma + self._spell_tags(tags)
 
     def inflect_batch(
         self, queries: Iterable[tuple[str, str]], on_error: OnError | None = None
@@ -127,7 +146,7 @@ class Morphology:
         """The lemma's row: each cell's best form, and every attested variant."""
         if not (lemma := clean(lemma)):
             return []
-        spelling = self._archive.manifest.lemma_spelling
+        spelling = self.archive.manifest.lemma_spelling
         cases = [lemma, *(other for other, _ in casings(lemma))]
         row = []
         for column in self._solver.row_columns([w for c in cases for w in encodings(c, spelling)]):
@@ -143,11 +162,11 @@ class Morphology:
     @property
     def counts(self) -> dict[str, int]:
         """How many lemmas, columns and cells of each source the archive has."""
-        return dict(self._archive.manifest.counts)
+        return dict(self.archive.manifest.counts)
 
     def info(self) -> dict[str, Any]:
         """The manifest, and the size of each transducer, ready for JSON."""
-        return describe(self._archive)
+        return describe(self.archive)
 
     def evaluate(
         self, gold: StrPath | Iterable[Sequence[str]], task: str = "inflect"
@@ -169,13 +188,13 @@ class Morphology:
         """A copy of INFLECT, ANALYZE, LEXICON or GUESSER, as a `pynini.Fst`."""
         from fst_analogy.transducers.openfst import import_pynini
 
-        data = self._archive.fst_bytes(key)
-        with self._archive.reading():
+        data = self.archive.fst_bytes(key)
+        with self.archive.reading():
             Runner(data, False)  # OpenFst trusts what it reads; our reader does not.
         return import_pynini().Fst.read_from_string(bytes(data))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._archive,)
+        return type(self), (self.archive,)
 
     @cached_property
     def _inflector(self) -> Inflector:
@@ -190,11 +209,23 @@ class Morphology:
         return lru_cache(maxsize=4096)(self._lookup.inventory.resolve)
 
     @cached_property
+    def _spell_tags(self) -> Callable[[str], str]:
+        manifest = self.archive.manifest
+        symbols = {tag: f"<{tag}>" for tag in manifest.tags} | manifest.symbols
+
+        @lru_cache(maxsize=8192)
+        def spell(tags: str) -> str:
+            pieces = tags.split(";") if manifest.job else parse_tags(tags)
+            return "".join(symbols.get(piece, piece) for piece in pieces)
+
+        return spell
+
+    @cached_property
     def _solver(self) -> "Solver":
         from fst_analogy.paradigms.solver import Solver
 
-        with self._archive.reading():
-            return Solver(self._archive.grid(), self._lookup.inflect)
+        with self.archive.reading():
+            return Solver(self.archive.grid(), self._lookup.inflect)
 
 
 def _in_batches(

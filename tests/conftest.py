@@ -12,6 +12,7 @@ from fst_analogy import Morphology
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT.parent / "shared" / "data"
+APERTIUM = Path("/usr/share/apertium/apertium-eng-spa/spa-eng.automorf.bin")
 LANGUAGES = ["english", "german", "spanish", "turkish"]
 COMMAND = [sys.executable, "-P", "-m", "fst_analogy"]
 
@@ -35,6 +36,12 @@ def lacking(reason):
 def need_tool(name, package):
     if not shutil.which(name):
         lacking(f"needs {name}, from Debian's {package}")
+
+
+def need_apertium():
+    need_tool("lt-print", "lttoolbox-dev")
+    if not APERTIUM.exists():
+        lacking("needs Debian's apertium-eng-spa")
 
 
 def sample(language, name="train"):

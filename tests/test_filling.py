@@ -10,7 +10,7 @@ from fst_analogy.evaluation.fitting import fit_ranker
 from fst_analogy.formats.triples import read_table
 from fst_analogy.paradigms import ranker
 from fst_analogy.paradigms.columns import infer_columns
-from fst_analogy.paradigms.filler import PASSES, Filler, KnownCell
+from fst_analogy.paradigms.filler import PASSES, Filler
 from fst_analogy.paradigms.layout import lay_out
 
 
@@ -79,7 +79,7 @@ def test_the_kernel_and_numpy_run_the_same_ranker():
     row = grid.lemmas.index("soñar")
     forms, features = filler.describe(0, row, tags)
     odds = np.exp(ranker.scores(ranker.shipped_weights()[-1], features))
-    native = filler.solve(0, row, "soñar", [KnownCell()] * len(grid.columns), tags)
+    native = filler.solve(0, row, "soñar", [], tags)
     assert len(forms) > 1
     assert {c.form: c.probability for c in native} == pytest.approx(
         dict(zip(forms, odds / (1 + odds.sum()), strict=True)), rel=1e-3

@@ -10,7 +10,7 @@ from test_grids import INDONESIAN
 from fst_analogy import InputError, build_grids, fill_grid, find_clusters, load_grids, save_grids
 from fst_analogy.formats import nlg
 from fst_analogy.formats.words import read_words
-from fst_analogy.grids import analyser_check
+from fst_analogy.interop import analyser_check
 
 LIST = "\n".join(INDONESIAN) + "\n"
 WORDS = ["makan", "café", "None", "C#", "anak-anak"]

@@ -16,7 +16,7 @@ from typing import Any
 from fst_analogy.archive import far
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.manifest import FORMAT_VERSION, MORPHOLOGY, Manifest
-from fst_analogy.errors import ArchiveError, InputError
+from fst_analogy.errors import ArchiveError, FstAnalogyError, InputError
 from fst_analogy.records import StrPath
 
 MANIFEST, GRID = "MANIFEST", "GRID"
@@ -41,6 +41,27 @@ def is_ours(data: bytes) -> bool:
 def seal(data: bytes) -> bytes:
     at = data.rindex(_STAMP) + len(_STAMP)
     return b"".join((memoryview(data)[:at], _checksum(data, at), memoryview(data)[at + _DIGITS :]))
+
+
+def write_atomically(path: StrPath, data: bytes) -> None:
+    """Leaves at `path` either what was there or the whole of `data`."""
+    target = Path(path).resolve()
+    if target.exists() and not target.is_file():
+        raise ArchiveError(f"cannot write {os.fspath(path)}: it is not a regular file")
+    draft = target.with_name(f".fst-analogy-{secrets.token_hex(6)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            with suppress(FileNotFoundError):
+                shutil.copymode(target, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise ArchiveError(f"cannot write {os.fspath(path)}: {error.strerror}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
 class Archive:
@@ -79,8 +100,19 @@ class Archive:
 
     def describe(self) -> dict[str, Any]:
         """What the manifest says to a reader, and the file's own size and checksum."""
-        shown = ("format_version", "kind", "written_by", "options", "counts", "tags", "columns")
-        fields = {key: copy.copy(self._fields[key]) for key in shown if key in self._fields}
+        shown = (
+            "format_version",
+            "kind",
+            "job",
+            "written_by",
+            "options",
+            "counts",
+            "tags",
+            "columns",
+        )
+        fields = {
+            key: copy.copy(self._fields[key]) for key in shown if self._fields.get(key) is not None
+        }
         return fields | {"sha256": self.checksum, "bytes": len(self.data)}
 
     def __reduce__(self) -> tuple[type["Archive"], tuple[bytes, str]]:
@@ -102,6 +134,8 @@ class Archive:
         """Reports contents that make no sense under a valid checksum as damage too."""
         try:
             yield
+        except FstAnalogyError:
+            raise
         except (*far.MALFORMED, LookupError, TypeError, zlib.error) as e:
             raise ArchiveError(f"{self.name} is damaged: {e}") from None
 
@@ -113,24 +147,7 @@ class Archive:
             raise ArchiveError(f"cannot read {os.fspath(path)}: {error.strerror}") from None
 
     def save(self, path: StrPath) -> None:
-        """Leaves at `path` either what was there or the whole new archive."""
-        target = Path(path).resolve()
-        if target.exists() and not target.is_file():
-            raise ArchiveError(f"cannot write {os.fspath(path)}: it is not a regular file")
-        draft = target.with_name(f".fst-analogy-{secrets.token_hex(6)}.tmp")
-        try:
-            with draft.open("xb") as file:
-                with suppress(FileNotFoundError):
-                    shutil.copymode(target, draft)
-                file.write(self.data)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        except OSError as error:
-            raise ArchiveError(f"cannot write {os.fspath(path)}: {error.strerror}") from None
-        finally:
-            with suppress(OSError):
-                draft.unlink()
+        write_atomically(path, self.data)
 
     @property
     def transducers(self) -> list[str]:
@@ -142,6 +159,11 @@ class Archive:
         return self._entries[key]
 
     def index(self) -> bytes:
+        if GRID not in self._entries:
+            raise InputError(
+                f"{self.name} was composed, and has no grid to reason from; "
+                f"it has only the columns that `info` lists"
+            )
         with self.reading():
             return far.from_chunks(far.read_symbols(self._entries[GRID]))
 

@@ -5,10 +5,10 @@ import struct
 from collections.abc import Iterator
 
 FAR_MAGIC = struct.pack("<ii", 2125656924, 1)
+FST_MAGIC = struct.pack("<i", 2125659606)
 MALFORMED = ValueError, OverflowError, struct.error
 """What this module raises on bytes that run out or make no sense."""
 
-_FST_MAGIC = 2125659606
 _SYMBOLS_MAGIC = 2125658996
 _CHUNK = 4096
 """OpenFst's text tools read lines of up to 8,096 bytes."""
@@ -53,7 +53,7 @@ def read_entries(data: bytes) -> dict[str, memoryview]:
 
 def _header(cursor: _Cursor) -> tuple[bytes, bytes, int, int]:
     """An FST's type, its arcs' type, its flags and its number of states."""
-    if cursor.numbers("i") != (_FST_MAGIC,):
+    if cursor.numbers("i") != struct.unpack("<i", FST_MAGIC):
         raise ValueError("it does not start as an FST does")
     kind, arcs = cursor.string(), cursor.string()
     _, flags, _, _, states, _ = cursor.numbers("iiQqqq")

@@ -1,7 +1,7 @@
 """What an archive says about itself, and what a lookup needs beside the FSTs."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 FORMAT_VERSION = 1
@@ -33,6 +33,11 @@ class Manifest:
     columns: list[str]
     lemma_spelling: Spelling
     form_spelling: Spelling
+    alphabet: str
+    job: str | None = None
+    """How it was composed with another analyser, if it was."""
+    symbols: dict[str, str] = field(default_factory=dict)
+    """Each tag as that analyser writes it."""
 
     def to_bytes(self) -> bytes:
         return json.dumps(asdict(self), ensure_ascii=False, separators=(",", ":")).encode()

@@ -14,4 +14,7 @@ MARGIN = 1 / 256
 ATTESTED, FILLED, INFERRED, GUESSED = range(4)
 """`INFERRED` is a known lemma in an inferred column. Rules take the tiers from `GUESSED` up."""
 
+BACK_OFF = 8192
+"""What our paths weigh more in a back-off archive. Lighter paths are the other analyser's."""
+
 SOURCES: tuple[Source, ...] = ("attested", "filled", "guessed")

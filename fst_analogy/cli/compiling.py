@@ -83,10 +83,13 @@ def info(archive: ArchivePath, as_json: Json = False) -> None:
     lines = {
         key: fields[key] for key in ("format_version", "kind", "written_by", "sha256", "bytes")
     }
+    lines |= {"job": fields["job"]} if "job" in fields else {}
     lines |= fields.get("options", {}) | fields["counts"]
     for key, size in fields["transducers"].items():
         lines[key] = f"{size['states']} states, {size['arcs']} arcs"
     if "tags" in fields:
         lines["tags"] = " ".join(fields["tags"])
+    if "job" in fields:
+        lines["columns"] = " ".join(fields["columns"])
     for key, value in lines.items():
         print(f"{key.replace('_', ' '):<18}{value}")

@@ -163,7 +163,7 @@ def _checker(
 ) -> Callable[[str], bool] | None:
     """A word is valid if the list has it or the analyser reads it."""
     from fst_analogy.formats.words import read_words
-    from fst_analogy.grids import analyser_check
+    from fst_analogy.interop import analyser_check
 
     tests: list[Callable[[str], bool]] = []
     if check:

@@ -1,6 +1,7 @@
 """`inflect`, `analyze`, `paradigm` and `explain`."""
 
 import sys
+from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -15,6 +16,16 @@ from fst_analogy.morphology import Morphology
 
 app = typer.Typer()
 
+
+class Stream(StrEnum):
+    TRIPLES = "triples"
+    HFST = "hfst"
+    APERTIUM = "apertium"
+
+
+StreamOption = Annotated[
+    Stream, typer.Option("--format", help="Read and write as this toolkit does.")
+]
 Lemma = Annotated[str | None, typer.Argument(help="Without it, read standard input.")]
 Tags = Annotated[str | None, typer.Argument(help="Such as 'V;PST'.")]
 
@@ -32,11 +43,20 @@ def inflect(
     tags: Tags = None,
     n: Annotated[int, typer.Option("-n", help="Forms for each query, at most.")] = 1,
     details: Details = False,
+    stream: StreamOption = Stream.TRIPLES,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Inflect a lemma, or each `lemma TAB tags` line of standard input."""
     check_n_best(n)
     morphology = Morphology.load(archive)
+    if stream != Stream.TRIPLES:
+        from fst_analogy.cli.streams import inflect_apertium, inflect_hfst
+
+        answer_all = inflect_hfst if stream == Stream.HFST else inflect_apertium
+        given = None if lemma is None else [morphology.spell(lemma, tags) if tags else lemma]
+        for lines, on_error in batches(given, encoding):
+            sys.stdout.write(answer_all(morphology, lines, n, on_error))
+        return
     for lines, on_error in batches(_pair(lemma, tags), encoding):
         out = []
         for at, line in enumerate(lines):
@@ -66,12 +86,20 @@ def analyze(
         typer.Option("-n", help="Readings for each form. [default: the lexicon's, else 3 guesses]"),
     ] = None,
     details: Details = False,
+    stream: StreamOption = Stream.TRIPLES,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Find each form's lemmas and tags, best first. A blank line ends each word."""
     if n is not None:
         check_n_best(n)
     morphology = Morphology.load(archive)
+    if stream != Stream.TRIPLES:
+        from fst_analogy.cli.streams import analyze_apertium, analyze_hfst
+
+        answer_all = analyze_hfst if stream == Stream.HFST else analyze_apertium
+        for lines, on_error in batches(forms, encoding):
+            sys.stdout.write(answer_all(morphology, lines, n, on_error))
+        return
     for words, on_error in batches(forms, encoding):
         out = []
         found = morphology.analyze_batch(words, n, on_error)

@@ -39,6 +39,18 @@ def _shown(key: str, value: Any) -> str:
     return f"{value:.3f}" if key in ("levenshtein", "precision", "recall", "f1") else f"{value:.2f}"
 
 
+def _print_counts(report: dict[str, Any], table: str, title: str, keys: list[str]) -> None:
+    """Each count as a percentage of its row's total."""
+    total = "questions" if table == "breakdown" else "answers"
+    rows = [
+        [size, name, f"{counts[total]:.0f}"]
+        + [f"{100 * counts.get(key, 0) / counts[total]:.1f}" for key in keys]
+        for size, summary in report["sizes"].items()
+        for name, counts in summary[table].items()
+    ]
+    print_table(["size", title, total, *(f"{key.replace('_', ' ')} %" for key in keys)], rows)
+
+
 @app.command()
 def evaluate(
     archive: ArchivePath,
@@ -72,6 +84,9 @@ def benchmark(
     cache: Annotated[
         Path | None, typer.Option(help="Where finished runs are kept. [default: the user's cache]")
     ] = None,
+    breakdown: Annotated[
+        bool, typer.Option("--breakdown", help="Show kinds of error and calibration instead.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Compile and score every language in a folder. A stopped benchmark resumes."""
@@ -90,6 +105,11 @@ def benchmark(
         )
     if as_json:
         print_json(report)
+        return
+    if breakdown:
+        _print_counts(report, "breakdown", "question", ["right", "outranked", "never_proposed"])
+        print()
+        _print_counts(report, "calibration", "probability from", ["expected", "right"])
         return
     means = [{"language": "all", "size": size} | row for size, row in report["sizes"].items()]
     keys = [key for key, value in report["languages"][0].items() if not isinstance(value, dict)]

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 
 import webencodings
 
-from fst_analogy.errors import InputError
+from fst_analogy.errors import InputError, LimitError
 from fst_analogy.formats.text import find_encoding, undecodable
 
-_LONGEST = 16_384
-"""No query is this long; the rest of such a line is dropped rather than stored."""
+_LONGEST = 10_000_000
+"""A line is held whole, as it may be a paragraph of running text."""
 
 
 def read_batches(stream: io.BufferedReader, encoding: str = "utf-8") -> Iterator[list[str]]:
@@ -34,7 +34,8 @@ def read_batches(stream: io.BufferedReader, encoding: str = "utf-8") -> Iterator
             line = count + error.object.count(b"\n", 0, error.start) + 1
             raise undecodable("standard input", line, encoding) from None
         *lines, pending = (pending + newlines.decode(text, not chunk)).split("\n")
-        pending = pending[:_LONGEST]
+        if len(pending) > _LONGEST:
+            raise LimitError(f"standard input, line {count + 1}: over {_LONGEST:,} characters")
         if not chunk and pending:
             lines.append(pending)
         if lines:
@@ -48,7 +49,7 @@ def split_query(line: str) -> tuple[str, str]:
     if len(fields) == 2 and '"' not in line:
         return fields[0].strip(), fields[1].strip()
     if len(fields) == 1:
-        fields = _csv_fields(line.strip())
+        fields = _csv_fields(line.strip()[:10_000])
     fields = [field.strip() for field in fields]
     while fields and not fields[-1]:
         fields.pop()

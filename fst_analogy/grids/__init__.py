@@ -1,6 +1,5 @@
 """Analogical clusters and grids from plain word lists, and the words that fill their gaps."""
 
-from fst_analogy.grids.checking import analyser_check
 from fst_analogy.grids.clusters import Cluster, Clusters, find_clusters
 from fst_analogy.grids.deriving import Deriver
 from fst_analogy.grids.filling import Prediction, cell_acceptor, complete, fill_grid
@@ -17,7 +16,6 @@ __all__ = [
     "Grid",
     "GridStatistics",
     "Prediction",
-    "analyser_check",
     "build_grids",
     "cell_acceptor",
     "complete",

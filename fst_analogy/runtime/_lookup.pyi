@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from fst_analogy.records import Reading
 
 class Runner:
@@ -15,8 +17,15 @@ class Inflector(Runner):
 
 class Analyzer(Runner):
     def __init__(
-        self, fst: memoryview | bytes, composed: bool, tags: dict[bytes, str], guesses: int
+        self,
+        fst: memoryview | bytes,
+        composed: bool,
+        tags: dict[bytes, str],
+        other_tags: Callable[[bytes], str],
+        guesses: int,
+        back_off: float,
     ) -> None: ...
     def best(self, form: str, n: int) -> list[Reading] | None: ...
     def best_of_each(self, forms: list[str], n: int) -> list[list[Reading] | None]: ...
+    def knows(self, form: str) -> bool | None: ...
     def readings(self, form: str, n: int) -> list[Reading]: ...

@@ -222,17 +222,22 @@ cdef class Inflector(Runner):
 @cython.final
 cdef class Analyzer(Runner):
     cdef dict tags
+    cdef object other_tags
     cdef size_t guesses
+    cdef float back_off, lexicon
 
-    def __init__(self, fst, bint composed, dict tags, size_t guesses):
+    def __init__(self, fst, bint composed, dict tags, other_tags, size_t guesses, float back_off):
         Runner.__init__(self, fst, composed)
         self.tags = tags
+        self.other_tags = other_tags
+        self.back_off = back_off
+        self.lexicon = back_off or LEXICON
         self.guesses = guesses
 
     cdef int run(self, Query& query, size_t n) except -1 nogil:
         # No number asks for every lexicon reading or, if there is none, a few guesses.
         if n == 0:
-            search(self.fst, query, EVERY * EVERY, LEXICON)
+            search(self.fst, query, EVERY * EVERY, self.lexicon)
         if n or query.answers.empty():
             search(self.fst, query, n if n else self.guesses, INFINITY)
         return 0
@@ -246,15 +251,19 @@ cdef class Analyzer(Runner):
             cut = min(text.find(<char> b"<", 0), text.size())
             tags = self.tags.get(text.data()[cut:text.size()])
             if tags is None:
-                raise ArchiveError("the archive is damaged: ANALYZE writes tags it does not list")
-            charge(&ledger, query.answers[i].weight)
+                tags = self.other_tags(text.data()[cut:text.size()])
+            if query.answers[i].weight < self.back_off:
+                result.append(reading(decode(text.data(), cut), form, tags, query.answers[i].weight, 0))
+                continue
+            charge(&ledger, query.answers[i].weight - self.back_off)
             if n == 0 and i and ledger.tier >= GUESSED and ledger.cost > FAR_FETCHED:
                 break
-            result.append(reading(decode(text.data(), cut), form, tags, ledger.cost, ledger.tier))
+            tier = GUESSED if self.back_off else ledger.tier
+            result.append(reading(decode(text.data(), cut), form, tags, ledger.cost, tier))
         return result
 
     cdef object settle(self, Query& query, form, size_t n):
-        known = not query.answers.empty() and query.answers[0].weight < LEXICON
+        known = not query.answers.empty() and query.answers[0].weight < self.lexicon
         return self.listed(query, form, n) if known or self.has_one_spelling(form) else None
 
     def best(self, form, size_t n):
@@ -279,6 +288,14 @@ cdef class Analyzer(Runner):
             None if queries[i].input.empty() else self.settle(queries[i], forms[i], n)
             for i in range(queries.size())
         ]
+
+    def knows(self, form):
+        cdef Query query
+        if classify(form) != PLAIN:
+            return None
+        set_input(query, form, 0)
+        search(self.fst, query, 1, self.lexicon)
+        return not query.answers.empty() or (False if self.has_one_spelling(form) else None)
 
     def readings(self, str form, size_t n):
         cdef Query query

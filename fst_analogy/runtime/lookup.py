@@ -5,15 +5,17 @@ returns None for any other. Those come to `inflect` and `analyze` here, which tr
 the word's other spellings and cases before they settle for a guess.
 """
 
-from functools import cached_property
+import re
+from functools import cached_property, lru_cache
 from typing import Any
 
 from fst_analogy.archive.archive import Archive
-from fst_analogy.labels import spell_tags
+from fst_analogy.archive.weights import BACK_OFF
+from fst_analogy.labels import spell_tags, unescape
 from fst_analogy.records import Reading
 from fst_analogy.runtime._lookup import Analyzer, Inflector, Runner
 from fst_analogy.runtime.spelling import casings, encodings
-from fst_analogy.tags import TagInventory, TagSet, parse_tags
+from fst_analogy.tags import TagInventory, TagSet, join_tags, parse_tags
 
 GUESSES = 3
 """How many guesses an analysis gives when no number is asked for."""
@@ -21,6 +23,12 @@ GUESSES = 3
 
 def _known(readings: list[Reading]) -> list[Reading]:
     return [reading for reading in readings if reading.source != "guessed"]
+
+
+@lru_cache(maxsize=8192)
+def _other_tags(spelt: bytes) -> str:
+    """Another analyser's tags. Text between them, such as a clitic's lemma, counts as one too."""
+    return join_tags(map(unescape, filter(None, re.split("[<>]", spelt.decode(errors="replace")))))
 
 
 def describe(archive: Archive) -> dict[str, Any]:
@@ -62,7 +70,9 @@ class Lookup:
                 self._archive.fst_bytes("ANALYZE"),
                 self._manifest.form_spelling.normal_form == "NFC",
                 {spell_tags(tags).encode(): text for tags, text in self.columns.items()},
+                _other_tags,
                 GUESSES,
+                BACK_OFF if self._manifest.job else 0,
             )
 
     def inflect(self, lemma: str, column: str, n: int) -> list[Reading]:

@@ -1,0 +1,141 @@
+"""Someone else's analyser, on this package's labels."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from fst_analogy import labels
+from fst_analogy.errors import InputError, LimitError
+from fst_analogy.interop.algebra import any_tags, any_word, one_byte
+from fst_analogy.interop.att import IDENTITY, UNKNOWN, Machine
+from fst_analogy.limits import MAX_COLUMNS
+from fst_analogy.tags import TagSet
+from fst_analogy.transducers.openfst import import_pynini
+from fst_analogy.transducers.paths import count_paths, without_cycles
+from fst_analogy.transducers.strings import any_character
+
+if TYPE_CHECKING:
+    from pynini import Fst
+
+_WILD = {IDENTITY, UNKNOWN}
+
+
+def tag_name(symbol: str) -> str:
+    """`<n>` is the tag `n`; `+Pl` and the like are their own names."""
+    return symbol[1:-1] if re.fullmatch(r"<.+>", symbol) else symbol
+
+
+@dataclass
+class Analyser:
+    """`fst` goes from a form to a lemma and `<tags>`; `symbols` has each tag as it was written."""
+
+    fst: "Fst"
+    symbols: dict[str, str]
+    alphabet: str
+
+    @classmethod
+    def of(cls, machine: Machine, invert: bool | None = None) -> "Analyser":
+        """Unless told, a machine whose tags are on its input side is a generator, to invert."""
+        if invert is None:
+            spelt_out = "<" in machine.symbols(0) - machine.symbols(1)
+            invert = len(_tags(machine.inverse())) + spelt_out > len(_tags(machine))
+        machine = machine.inverse() if invert else machine
+        tags = _tags(machine)
+        letters = {c for s in (machine.symbols(0) | machine.symbols(1)) - tags - _WILD for c in s}
+        symbols = {tag_name(symbol): symbol for symbol in sorted(tags)}
+        return cls(_to_bytes(machine, tags), symbols, "".join(sorted(_whole(letters))))
+
+    def with_tags(self, names: Iterable[str]) -> "Analyser":
+        """For an analyser that spells its tags letter by letter: makes these strings tags."""
+        pynini = import_pynini()
+        spelt = {name: name for name in names if not name.isalnum()}
+        if self.symbols or not spelt:
+            return self
+        pairs = [(pynini.escape(name), pynini.escape(labels.spell_tags([name]))) for name in spelt]
+        rewrite = pynini.string_map(pairs)
+        to_the_end = pynini.project(rewrite, "input").star + "[EOS]"
+        rule = pynini.cdrewrite(rewrite, "", to_the_end, one_byte().star.optimize())
+        return Analyser((self.fst @ rule).arcsort("ilabel"), spelt, self.alphabet)
+
+    @cached_property
+    def tag_sequences(self) -> list[TagSet]:
+        """Those of the analyses that are a lemma and then tags alone."""
+        pynini = import_pynini()
+        outputs = pynini.arcmap(pynini.project(self.fst, "output"), map_type="rmweight")
+        only_tags = (pynini.cross(any_word(), "") + any_tags()).optimize()
+        tags = without_cycles((outputs @ only_tags).project("output").optimize())
+        if count_paths(tags) > 10 * MAX_COLUMNS:
+            raise LimitError(f"the analyser has over {10 * MAX_COLUMNS:,} sequences of tags")
+        return sorted({labels.decode(text.encode())[1] for text in tags.paths().ostrings()})
+
+
+def _whole(letters: set[str]) -> set[str]:
+    """The letters; and if some are bytes of UTF-8, each character that these can make."""
+    parts = {ord(c) - 0xDC00 for c in letters if "\udc80" <= c <= "\udcff"}
+    made = (
+        chr(c) for c in range(0x80, 0xD800 if parts else 0) if parts.issuperset(chr(c).encode())
+    )
+    return {*filter(labels.is_word, letters), *made}
+
+
+def _tags(machine: Machine) -> set[str]:
+    """Multi-character outputs, but for those that are letters, such as `ch`, or read too."""
+    long = {s for s in machine.symbols(1) - machine.symbols(0) - _WILD if len(s) > 1}
+    return {s for s in long if not re.fullmatch(r"[^\W\d_]+[\u0300-\u036f]*", s) or s[0].isupper()}
+
+
+def _to_bytes(machine: Machine, tags: set[str]) -> "Fst":
+    pynini = import_pynini()
+    symbols = machine.symbols(0) | machine.symbols(1)
+    # A machine that writes `<` and `>` as letters, and has no other tags, spells tags as we do.
+    ours = not tags and {"<", ">"} <= machine.symbols(1) - machine.symbols(0)
+    spelling = {
+        s: (s if ours else labels.escape(s)).encode(errors="surrogateescape") for s in symbols
+    } | {"": b""}
+    spelling |= {tag: labels.spell_tags([tag_name(tag)]).encode() for tag in tags}
+    fst = pynini.Fst()
+    fst.add_states(1 + max([0, *machine.finals, *(max(arc[:2]) for arc in machine.arcs)]))
+    fst.set_start(0)
+    for state, weight in machine.finals.items():
+        fst.set_final(state, weight)
+    others = _other_characters(symbols) if symbols & _WILD else None
+    for source, target, read, written, weight in machine.arcs:
+        if written == UNKNOWN:
+            raise InputError(
+                "the analyser can write any character at all, which no lookup can list"
+            )
+        if read in _WILD:
+            source = _splice(fst, others, source, copy=written == IDENTITY)
+            read, written = "", written * (written != IDENTITY)
+        x, y = spelling[read], spelling[written]
+        steps = max(len(x), len(y), 1)
+        for at, (i, o) in enumerate(zip(x.ljust(steps, b"\0"), y.ljust(steps, b"\0"), strict=True)):
+            state = target if at == steps - 1 else fst.add_state()
+            fst.add_arc(source, pynini.Arc(i, o, 0 if at else weight, state))
+            source = state
+    return fst.connect().arcsort("ilabel")
+
+
+def _other_characters(symbols: set[str]) -> "Fst":
+    """What the identity and unknown symbols stand for."""
+    pynini = import_pynini()
+    named = [pynini.escape(s) for s in symbols | {"<"} if len(s) == 1 and labels.is_word(s)]
+    return (any_character() - pynini.union(*named).optimize()).optimize()
+
+
+def _splice(fst: "Fst", part: "Fst", source: int, copy: bool) -> int:
+    """Adds the acceptor `part` after `source`, and returns the state where it ends."""
+    pynini = import_pynini()
+    first = fst.num_states()
+    fst.add_states(part.num_states() + 1)
+    end = fst.num_states() - 1
+    fst.add_arc(source, pynini.Arc(0, 0, 0, first + part.start()))
+    for state in part.states():
+        if not part.num_arcs(state):
+            fst.add_arc(first + state, pynini.Arc(0, 0, 0, end))
+        for arc in part.arcs(state):
+            step = pynini.Arc(arc.ilabel, arc.ilabel * copy, 0, first + arc.nextstate)
+            fst.add_arc(first + state, step)
+    return int(end)

@@ -1,0 +1,177 @@
+"""Two ways to put a compiled language beside someone's analyser."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from fst_analogy.archive.archive import Archive
+from fst_analogy.archive.manifest import Manifest, Spelling
+from fst_analogy.archive.weights import BACK_OFF, MARGIN
+from fst_analogy.compiler.packing import pack
+from fst_analogy.errors import InputError
+from fst_analogy.interop.algebra import any_tags, any_word, is_empty, retagger
+from fst_analogy.interop.analyser import Analyser
+from fst_analogy.interop.importing import import_analyser
+from fst_analogy.interop.tag_map import TagMap, report_unmapped
+from fst_analogy.morphology import Morphology
+from fst_analogy.records import StrPath
+from fst_analogy.tags import TagInventory, TagSet, join_tags, parse_tags, part_of_speech
+from fst_analogy.transducers.openfst import import_pynini
+
+if TYPE_CHECKING:
+    from pynini import Fst
+
+TagMapSource = TagMap | StrPath | None
+
+_ANY_SPELLING = Spelling(None, {})
+
+
+def prepare(
+    source: Any, tag_map: TagMapSource, ours: Iterable[str] = ()
+) -> tuple[Analyser, TagMap]:
+    """Without a map, a tag of theirs is the tag of ours with that name."""
+    analyser = import_analyser(source)
+    if tag_map is None:
+        theirs = {tag for tags in analyser.tag_sequences for tag in tags}
+        return analyser, TagMap.identity(sorted(ours or theirs))
+    tag_map = tag_map if isinstance(tag_map, TagMap) else TagMap.load(tag_map)
+    return analyser.with_tags(tag_map.their_tags), tag_map
+
+
+def back_off(analyser: Any, morphology: Morphology, tag_map: TagMapSource = None) -> Morphology:
+    """An analyser that answers as `analyser` does, and else as `morphology` does, in their tags."""
+    pynini = import_pynini()
+    manifest = _compiled(morphology)
+    analyser, tag_map = prepare(analyser, tag_map, manifest.tags)
+    # Where the analyser has a sequence for a column, that shows the order and any extra tags.
+    in_use: dict[frozenset[str], list[TagSet]] = defaultdict(list)
+    for sequence in sorted(analyser.tag_sequences, key=len):
+        for tags in tag_map.to_ours(sequence):
+            in_use[frozenset(tags)].append(sequence)
+    converted: dict[TagSet, TagSet | None] = {}
+    for column in map(parse_tags, manifest.columns):
+        plain, known = tag_map.to_theirs(column), in_use[frozenset(column)]
+        converted[column] = plain if plain in known or not known else known[0]
+    pairs = [(column, theirs) for column, theirs in converted.items() if theirs]
+    if not pairs:
+        raise InputError("the tag map converts none of the archive's tag sets")
+    mapped = {tag for _, ours in tag_map.lines for tag in ours}
+    unmapped = [column for column, theirs in converted.items() if not theirs]
+    report_unmapped("the archive's", unmapped, mapped, "will not be guessed")
+
+    ours = pynini.accep("", weight=BACK_OFF) + morphology.fst("ANALYZE") @ retagger(pairs)
+    union = pynini.union(pynini.accep("") + _not_negative(analyser.fst), ours)
+    sequences = [*analyser.tag_sequences, *(theirs for _, theirs in pairs)]
+    names = sorted({*analyser.symbols, *(tag for sequence in sequences for tag in sequence)})
+    return _composed(
+        "ANALYZE",
+        union,
+        replace(
+            manifest,
+            job="back-off",
+            alphabet="".join(sorted({*manifest.alphabet, *analyser.alphabet})),
+            tags=names,
+            columns=sorted({join_tags(theirs) for _, theirs in pairs}),
+            symbols={tag: analyser.symbols.get(tag, _like(tag, analyser)) for tag in names},
+            form_spelling=replace(manifest.form_spelling, normal_form=None),
+        ),
+    )
+
+
+def reinflector(
+    analyser: Any, morphology: Morphology, tag_map: TagMapSource = None, changes: Iterable[str] = ()
+) -> Morphology:
+    """An inflector of forms: `analyser`, then a change of tags, then `morphology`'s inflector.
+
+    A change such as `1;PL` leads to the column with those tags that is nearest to the form's own.
+    By default the changes are the whole columns.
+    """
+    pynini = import_pynini()
+    manifest = _compiled(morphology)
+    analyser, tag_map = prepare(analyser, tag_map, manifest.tags)
+    columns = [parse_tags(text) for text in manifest.columns]
+    inventory = TagInventory(columns)
+    asked = list(dict.fromkeys(map(inventory.resolve, changes))) or columns
+    # Forms that lead to the same columns are alike from here on, and share one stand-in tag.
+    groups: dict[tuple[TagSet | None, ...], list[TagSet]] = defaultdict(list)
+    for sequence in analyser.tag_sequences:
+        ways = tag_map.to_ours(sequence)
+        groups[tuple(_target(ways, change, columns) for change in asked)].append(sequence)
+    unmapped = groups.pop((None,) * len(asked), [])
+    if not groups:
+        raise InputError("no tag set of the analyser leads to a column of the archive")
+    report_unmapped("the analyser's", unmapped, tag_map.their_tags, "cannot be reinflected")
+
+    grouping = retagger((s, (str(n),)) for n, group in enumerate(groups.values()) for s in group)
+    # Their weights only order the readings of a form; ours keep their tiers.
+    lightened = pynini.arcmap(_not_negative(analyser.fst), map_type="power", power=MARGIN)
+    lemmatizer = (lightened @ grouping).optimize() + any_tags()
+    change = retagger(
+        ((str(n), *tags), target)
+        for n, targets in enumerate(groups)
+        for tags, target in zip(asked, targets, strict=True)
+        if target
+    )
+    # First cut our inflector down to their lemmas, so that the guesser's dead ends are met once.
+    lemmas = pynini.project(lemmatizer @ (any_word() + pynini.cross(any_tags(), "")), "output")
+    lemmas = pynini.arcmap(lemmas, map_type="rmweight").optimize() + any_tags()
+    inflector = (lemmas.optimize() @ change).optimize() @ morphology.fst("INFLECT")
+    fst = lemmatizer.rmepsilon() @ inflector.optimize().arcsort("ilabel")
+    if is_empty(fst):
+        raise InputError("the archive inflects none of the analyser's lemmas")
+    return _composed(
+        "INFLECT",
+        fst.optimize(),
+        replace(
+            manifest,
+            job="reinflection",
+            alphabet="".join(sorted({*manifest.alphabet, *analyser.alphabet})),
+            columns=[join_tags(tags) for tags in asked],
+            lemma_spelling=_ANY_SPELLING,
+        ),
+    )
+
+
+def _compiled(morphology: Morphology) -> Manifest:
+    manifest = morphology.archive.manifest
+    if manifest.job:
+        raise InputError(f"give a compiled language, not the result of {manifest.job}")
+    return manifest
+
+
+def _target(ways: list[TagSet], change: TagSet, columns: list[TagSet]) -> TagSet | None:
+    """Of the columns that have the change's tags, the nearest in the same part of speech."""
+    options = [
+        (len(set(tags) ^ set(column)), number)
+        for tags in ways
+        for number, column in enumerate(columns)
+        if set(change) <= set(column) and part_of_speech(column) == part_of_speech(tags)
+    ]
+    if options and change in columns:
+        return change
+    return columns[min(options)[1]] if options else None
+
+
+def _like(tag: str, analyser: Analyser) -> str:
+    """How the analyser would write a tag that it never uses."""
+    bracketed = all(symbol.startswith("<") for symbol in analyser.symbols.values())
+    return f"<{tag}>" if bracketed else tag
+
+
+def _not_negative(fst: "Fst") -> "Fst":
+    """The same order of paths, with no negative weight, which the lookup could not search past."""
+    pynini = import_pynini()
+    weights = [float(arc.weight) for state in fst.states() for arc in fst.arcs(state)]
+    if min(weights + [float(fst.final(state)) for state in fst.states()]) >= 0:
+        return fst
+    if fst.properties(pynini.WEIGHTED_CYCLES, True) == pynini.WEIGHTED_CYCLES:
+        raise InputError("the analyser has both negative weights and weighted cycles")
+    pushed = pynini.push(fst, push_weights=True, remove_total_weight=True)
+    return pynini.arcmap(pushed, map_type="quantize", delta=2**-12)
+
+
+def _composed(key: str, fst: "Fst", manifest: Manifest) -> Morphology:
+    manifest = replace(manifest, counts={}, options={})
+    data = fst.connect().arcsort("ilabel").write_to_string()
+    return Morphology(Archive(pack({key: data}, None, manifest.to_bytes())))
