@@ -15,7 +15,7 @@ from fst_analogy.errors import (
     UnknownTagError,
 )
 from fst_analogy.morphology import Morphology
-from fst_analogy.records import Analogy, Explanation, Reading, Triple
+from fst_analogy.records import Analogy, Explanation, Reading, Suspect, Triple
 
 if TYPE_CHECKING:
     from fst_analogy.analogy.definition import is_analogy, ratio
@@ -57,6 +57,7 @@ __all__ = [
     "MissingDependencyError",
     "Morphology",
     "Reading",
+    "Suspect",
     "Triple",
     "UnknownTagError",
     "acceptor",

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from fst_analogy.archive.archive import Archive
 from fst_analogy.errors import InputError
 from fst_analogy.limits import check_n_best
-from fst_analogy.records import Explanation, Progress, Reading, StrPath, silent
+from fst_analogy.records import Explanation, Progress, Reading, StrPath, Suspect, silent
 from fst_analogy.runtime._lookup import Analyzer, Inflector, Runner
 from fst_analogy.runtime.lookup import Lookup, describe
 from fst_analogy.runtime.spelling import casings, clean, encodings
@@ -56,6 +56,23 @@ class Morphology:
         return cls(learn(source, lemmas, tags, columns, encoding, progress))
 
     compile = learn
+
+    def update(
+        self,
+        source: "TableSource" = (),
+        *,
+        lemmas: StrPath | Iterable[str | tuple[str, str | None]] = (),
+        tags: StrPath | Iterable[str] = (),
+        keep: bool = False,
+        columns: str | None = None,
+        encoding: str = "utf-8",
+        progress: Progress = silent,
+    ) -> "Morphology":
+        """A new compile. A row replaces its cell's forms or, with `keep`, precedes them."""
+        from fst_analogy.compiler.learning import learn
+
+        base = self.archive.grid()
+        return type(self)(learn(source, lemmas, tags, columns, encoding, progress, base, keep))
 
     @classmethod
     def load(cls, path: StrPath) -> "Morphology":
@@ -158,6 +175,19 @@ class Morphology:
         """The answer and then the runners-up, each with the analogies that give it."""
         readings = self.inflections(lemma, tags, n)
         return self._solver.explain(readings) if readings else []
+
+    def audit(self, n: int = 100, progress: Progress = silent) -> list[Suspect]:
+        """The attested rows that the rest of the grid contradicts most."""
+        from fst_analogy.paradigms.audit import contradicted
+
+        check_n_best(n)
+        suspects = []
+        for row, expected, probability in contradicted(self.archive.grid(), n, progress):
+            (explained,) = self._solver.explain(
+                [Reading(row.lemma, expected, row.tags, 0, "filled")]
+            )
+            suspects.append(Suspect(row, expected, probability, explained.analogies[:3]))
+        return suspects
 
     @property
     def counts(self) -> dict[str, int]:

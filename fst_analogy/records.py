@@ -52,3 +52,12 @@ class Explanation(NamedTuple):
 
     reading: Reading
     analogies: tuple[Analogy, ...]
+
+
+class Suspect(NamedTuple):
+    """An attested row, and the form that the rest of the grid would give its cell."""
+
+    row: Triple
+    expected: str
+    probability: float
+    analogies: tuple[Analogy, ...]

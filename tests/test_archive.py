@@ -56,7 +56,7 @@ def test_the_same_input_gives_the_same_bytes(tmp_path):
 def test_every_truncation_and_flipped_byte_is_an_error(english_far):
     data, rng = english_far.read_bytes(), random.Random(0)
     # Half of them near the end, where the checksum and the table of entries are.
-    places = [rng.randrange(len(data)) for _ in range(250)] + rng.sample(
+    places = [rng.randrange(len(data)) for _ in range(300)] + rng.sample(
         range(len(data))[-1500:], 250
     )
     for at in places:

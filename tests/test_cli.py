@@ -60,6 +60,7 @@ def test_inflect_gives_one_line_for_each_line(english_far):
         "go,V;PST\n",
         'go;"V;PST"\n',
         " go \t V;PST \t\n",
+        '"go"\t"V;PST"\n',
         "go\t\tV;PST\n",
         "go\tV;PST\twent\n",
     ],

@@ -4,7 +4,9 @@ import json
 import zlib
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
+from itertools import chain
 
+from fst_analogy.limits import MAX_WORD
 from fst_analogy.tags import TagSet
 
 
@@ -74,7 +76,7 @@ class ParadigmGrid:
     @classmethod
     def from_bytes(cls, data: bytes) -> "ParadigmGrid":
         fields = json.loads(zlib.decompress(data))
-        return cls(
+        grid = cls(
             fields["vowels"],
             [
                 Part(p["name"], p["lemmas"], [tuple(tags) for tags in p["columns"]], p["inferred"])
@@ -83,4 +85,23 @@ class ParadigmGrid:
             [(row, column, forms) for row, column, forms in fields["attested"]],
             fields["forms"],
             [percent / 100 for percent in fields["percent"]],
+        )
+        if not grid._is_whole():
+            raise ValueError("the grid index contradicts itself")
+        return grid
+
+    def _is_whole(self) -> bool:
+        """The kernels trust these numbers, and a checksum is no proof of sense."""
+        part_of_row = [n for n, part in enumerate(self.parts) for _ in part.lemmas]
+        part_of_column = [n for n, part in enumerate(self.parts) for _ in part.columns]
+        words = chain(self.lemmas, self.forms, *(forms for _, _, forms in self.attested))
+        return (
+            all(part.lemmas and 0 <= part.inferred < len(part.columns) for part in self.parts)
+            and len(self.forms) == len(self.confidences) == self.size > 0
+            and len(set(self.columns)) == len(part_of_column)
+            and all(isinstance(word, str) and len(word) <= MAX_WORD for word in words)
+            and all(
+                min(row, column) >= 0 and forms and part_of_row[row] == part_of_column[column]
+                for row, column, forms in self.attested
+            )
         )

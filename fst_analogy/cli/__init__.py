@@ -7,7 +7,7 @@ import sys
 import typer
 
 from fst_analogy import __version__
-from fst_analogy.cli import analogies, compiling, gridding, looking_up, measuring, toolkits
+from fst_analogy.cli import analogies, compiling, gridding, growing, looking_up, measuring, toolkits
 from fst_analogy.cli.output import complain
 from fst_analogy.errors import FstAnalogyError
 
@@ -19,7 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in compiling, looking_up, measuring, toolkits, analogies, gridding:
+for module in compiling, looking_up, growing, measuring, toolkits, analogies, gridding:
     app.add_typer(module.app)
 
 

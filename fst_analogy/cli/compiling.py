@@ -18,6 +18,8 @@ from fst_analogy.runtime.lookup import describe
 app = typer.Typer()
 
 Output = Annotated[Path, typer.Option("--output", "-o", help="The archive to write.")]
+Lemmas = Annotated[Path | None, typer.Option(help="More lemmas to fill, one a line.")]
+TagSets = Annotated[Path | None, typer.Option(help="More tag sets to fill, one a line.")]
 
 
 def check_output(output: Path, inputs: Iterable[str | Path | None]) -> None:
@@ -36,8 +38,8 @@ def compile_(
         list[str], typer.Argument(help="Files of lemma, form and tags; - is standard input.")
     ],
     output: Output,
-    lemmas: Annotated[Path | None, typer.Option(help="More lemmas to fill, one a line.")] = None,
-    tags: Annotated[Path | None, typer.Option(help="More tag sets to fill, one a line.")] = None,
+    lemmas: Lemmas = None,
+    tags: TagSets = None,
     columns: Columns = None,
     encoding: Encoding = "utf-8",
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="No progress or summary.")] = False,

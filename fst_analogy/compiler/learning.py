@@ -4,7 +4,9 @@ import os
 from collections.abc import Iterable
 
 from fst_analogy.archive.archive import Archive
+from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.compiler.pipeline import compile_grid
+from fst_analogy.compiler.updating import added_columns, added_rows, updated_rows
 from fst_analogy.formats.lists import read_lemmas, read_tag_sets
 from fst_analogy.formats.triples import TableSource, to_table
 from fst_analogy.paradigms.filler import Filler
@@ -20,14 +22,21 @@ def learn(
     columns: str | None,
     encoding: str,
     progress: Progress,
+    base: ParadigmGrid | None = None,
+    keep: bool = False,
 ) -> Archive:
+    """With `base`, the rows and lists are changes to that grid."""
     import_pynini()  # Say what is missing before the long part, not after it.
     table = to_table(source, columns, encoding)
     if isinstance(lemmas, str | os.PathLike):
         lemmas = read_lemmas(lemmas, encoding)
     rows = [(row.strip(), None) if isinstance(row, str) else row for row in lemmas]
     tag_sets = read_tag_sets(tags, encoding) if isinstance(tags, str | os.PathLike) else list(tags)
-    grid = lay_out(table.triples, rows, tag_sets)
+    triples = table.triples
+    if base:
+        triples = updated_rows(base, triples, keep)
+        rows, tag_sets = added_rows(base) + rows, added_columns(base) + tag_sets
+    grid = lay_out(triples, rows, tag_sets)
     runners_up = Filler(grid).fill(progress=progress)
     options = {"added_lemmas": len(set(rows)), "added_tag_sets": len(set(tag_sets))}
     return compile_grid(grid, runners_up, options, progress)

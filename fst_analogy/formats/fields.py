@@ -1,6 +1,7 @@
 """Splits lines into fields: at tabs, or as a spreadsheet's CSV."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -8,6 +9,8 @@ from fst_analogy.errors import InputError
 from fst_analogy.formats.text import Line
 
 Record = tuple[int, list[str]]
+
+_ALL_QUOTED = re.compile(r'"[^\t]*"(\t("[^\t]*")?)+\s*')
 
 
 def find_delimiter(lines: Sequence[Line], width: int) -> str:
@@ -23,15 +26,21 @@ def find_delimiter(lines: Sequence[Line], width: int) -> str:
 
     # On a tie the comma wins: tags hold semicolons, and nothing need quote them.
     best = max(",;", key=score)
-    return best if 2 * score(best)[0] >= len(sample) else "\t"
+    spaced = sum(bool(re.match(r"[^\s;]+ +[^;]+ [A-Z.]+;", line[:600])) for line in sample)
+    if 2 * score(best)[0] < len(sample) or (best == ";" and 2 * spaced > len(sample)):
+        return "\t"  # Spaces for tabs leave only the tags' semicolons, which part no fields.
+    return best
 
 
 def split_fields(lines: Sequence[Line], delimiter: str, name: str) -> Iterator[Record]:
     """Stripped fields, less any rows and leading columns that are empty throughout."""
     records = []
+    # Between tabs a quote is part of its word, unless an export has quoted every field.
+    body = [line for _, line in lines if "\t" in line.strip()]
+    as_csv = delimiter != "\t" or (bool(body) and all(map(_ALL_QUOTED.fullmatch, body)))
     for number, line in lines:
         try:
-            fields = [field.strip() for field in _split(line, delimiter)]
+            fields = [field.strip() for field in _split(line, delimiter, as_csv)]
         except csv.Error as error:
             raise InputError(f"{name}, line {number}: bad quoting ({error})") from None
         if any(fields) and line.strip().lower() != f"sep={delimiter}":
@@ -42,8 +51,8 @@ def split_fields(lines: Sequence[Line], delimiter: str, name: str) -> Iterator[R
     return ((number, fields[margin:]) for number, fields in records)
 
 
-def _split(line: str, delimiter: str) -> list[str]:
-    if delimiter == "\t":
+def _split(line: str, delimiter: str, as_csv: bool) -> list[str]:
+    if not as_csv:
         return line.split("\t")
     if line.startswith("#") and line.count('"') % 2:
         return [line]

@@ -57,6 +57,8 @@ def split_query(line: str) -> tuple[str, str]:
         return "", ""
     if len(fields) not in (2, 3):
         raise InputError(f"expected a lemma, a tab and tags, found {line[:40]!r}")
+    if all(len(field) > 1 and field[0] == field[-1] == '"' for field in fields):
+        fields = [field[1:-1].replace('""', '"') for field in fields]
     in_middle = len(fields) == 3 and ";" in fields[1] and ";" not in fields[2]
     return fields[0], fields[1 if in_middle else -1].strip('"')
 

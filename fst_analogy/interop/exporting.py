@@ -91,7 +91,7 @@ class _Export:
         lemmas, columns = grid.lemmas, [join_tags(tags) for tags in grid.columns]
         readings: list[Reading] = []
         if self.key == "ANALYZE":
-            forms = {*grid.forms, *(form for _, _, variants in grid.attested for form in variants)}
+            forms = set(map(labels.unescape, morphology.fst("LEXICON").paths().ostrings()))
             readings += [r for found in morphology.analyze_batch(sorted(forms), 1) for r in found]
         else:
             for row, column in grid.positions():

@@ -32,6 +32,11 @@ cdef extern from "paradigms/filler.hpp" namespace "paradigms" nogil:
         Word form
         float probability
 
+    cdef cppclass Dissent:
+        int row
+        Word form
+        float probability, attested_probability
+
     cdef cppclass GivenCell:
         int column
         Word form
@@ -48,6 +53,7 @@ cdef extern from "paradigms/filler.hpp" namespace "paradigms" nogil:
         vector[float] features
         void prepare() except +
         void fill_column(int, float, float) except +
+        vector[Dissent] solve_attested(int) except +
         void end_pass()
         void aim(const vector[int]&, int, int) except +
         void propose_in_grid(int) except +
@@ -89,6 +95,15 @@ cdef class Kernel:
     def fill_column(self, int column, float settled, float least_runner_up):
         with nogil:
             self.filler.fill_column(column, settled, least_runner_up)
+
+    def solve_attested(self, int column):
+        cdef vector[Dissent] dissents
+        with nogil:
+            dissents = self.filler.solve_attested(column)
+        result = []
+        for d in dissents:
+            result.append((d.row, to_str(d.form), d.probability, d.attested_probability))
+        return result
 
     def end_pass(self):
         self.filler.end_pass()

@@ -56,6 +56,12 @@ struct RunnerUp {
   float probability;
 };
 
+struct Dissent {
+  int row;
+  Word form;
+  float probability, attested_probability;
+};
+
 struct GivenCell {
   int column;
   Word form;
@@ -94,6 +100,24 @@ class Filler {
       for (size_t i = 1; i < found.size() && i < 3 && found[i].probability >= least_runner_up; ++i)
         runners_up[column].push_back({r, column, found[i].form, found[i].probability});
     }
+  }
+
+  // Solves each attested cell of a column as if it were empty, and returns those that come out otherwise.
+  std::vector<Dissent> solve_attested(int column) {
+    const Column& target = grid.columns[column];
+    std::vector<Dissent> dissents;
+    for (int r : target.attested) {
+      aim(target.tags.tags, column, target.part);
+      Cell& cell = grid.cells[grid.index(r, column)];
+      cell.attested = false, cell.confidence = 0;
+      propose_in_grid(r);
+      cell.attested = true, cell.confidence = 1;
+      const auto& found = rank();
+      if (found.empty() || found[0].form == cell.form) continue;
+      auto own = std::find_if(found.begin(), found.end(), [&](const Candidate& c) { return c.form == cell.form; });
+      dissents.push_back({r, found[0].form, found[0].probability, own == found.end() ? 0 : own->probability});
+    }
+    return dissents;
   }
 
   void end_pass() {

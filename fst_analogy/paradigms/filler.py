@@ -109,6 +109,12 @@ class Filler:
         forms, features = self._kernel.describe(row)
         return forms, np.frombuffer(features, np.float32).reshape(len(forms), LAYERS[0])
 
+    def solve_attested(self, column: int) -> list[tuple[int, str, float, float]]:
+        """Hides each attested cell in turn. Where it then comes out otherwise: its row, the new
+        form, that form's probability, and the attested form's."""
+        self._kernel.use_ranker(shipped_weights()[-1].tolist())
+        return self._kernel.solve_attested(column)
+
     def columns_read(self, part: int, tags: TagSet) -> set[int]:
         """The columns whose filled cells help to solve this one."""
         self._aim(part, tags)

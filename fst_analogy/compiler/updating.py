@@ -1,0 +1,50 @@
+"""Recovers the table that an archive was compiled from, and puts a user's changes over it."""
+
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
+
+from fst_analogy.archive.grid_index import ParadigmGrid
+from fst_analogy.errors import UnknownTagError
+from fst_analogy.records import Triple
+from fst_analogy.tags import TagInventory, join_tags
+
+
+def updated_rows(grid: ParadigmGrid, changes: Sequence[Triple], keep: bool) -> list[Triple]:
+    """A changed cell has the user's forms first and, only if `keep`, its old ones after them."""
+    lemmas, columns = grid.lemmas, grid.columns
+    inventory = TagInventory(columns)
+    spelling = {unicodedata.normalize("NFC", lemma): lemma for lemma in lemmas}
+    rows = []
+    for lemma, form, tags in changes:
+        with suppress(UnknownTagError):  # New tags are welcome here.
+            tags = join_tags(inventory.resolve(tags))
+        rows.append(Triple(spelling.get(unicodedata.normalize("NFC", lemma), lemma), form, tags))
+    changed = set() if keep else {(row.lemma, row.tags) for row in rows}
+    for row, column, forms in grid.attested:
+        lemma, tags = lemmas[row], join_tags(columns[column])
+        if (lemma, tags) not in changed:
+            rows += [Triple(lemma, form, tags) for form in forms]
+    return rows
+
+
+def added_rows(grid: ParadigmGrid) -> list[tuple[str, str | None]]:
+    """The lemmas that were added with no form, each with its part of speech."""
+    attested = {row for row, _, _ in grid.attested}
+    return [
+        (lemma, part.name)
+        for part, rows, _, _ in grid.spans()
+        for row, lemma in zip(rows, part.lemmas, strict=True)
+        if row not in attested
+    ]
+
+
+def added_columns(grid: ParadigmGrid) -> list[str]:
+    """The tag sets that were added with no form. Inferred ones are inferred afresh."""
+    attested = {column for _, column, _ in grid.attested}
+    return [
+        join_tags(tags)
+        for part, _, columns, _ in grid.spans()
+        for column, tags in zip(columns[: len(columns) - part.inferred], part.columns, strict=False)
+        if column not in attested
+    ]

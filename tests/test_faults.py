@@ -1,0 +1,158 @@
+"""What production does to an archive, and what a valid checksum cannot rule out."""
+
+import json
+import multiprocessing
+import random
+import resource
+import struct
+import subprocess
+import sys
+import time
+import zlib
+
+import pynini
+import pytest
+from conftest import COMMAND, ROOT, refusal, sample
+
+from fst_analogy import ArchiveError, Morphology
+from fst_analogy.archive.archive import Archive, seal
+from fst_analogy.compiler.packing import pack
+
+
+def repacked(morphology, grid=None, **fsts):
+    archive = morphology.archive
+    fsts = {key: fst.arcsort().write_to_string() for key, fst in fsts.items()}
+    kept = {key: bytes(archive.fst_bytes(key)) for key in archive.transducers}
+    return Morphology(
+        Archive(pack(kept | fsts, grid or archive.index(), archive.manifest.to_bytes()))
+    )
+
+
+def test_an_archive_of_format_1_opens_whole():
+    old = Morphology.load(ROOT / "tests" / "archives" / "version-1.far")
+    assert old.info()["format_version"] == 1
+    assert [old.inflect(lemma, "V;PST") for lemma in ("go", "talk", "žorb")] == [
+        "went",
+        "talked",
+        "žorbed",
+    ]
+    assert old.analyze("cafés")[0][:3] == ("café", "cafés", "N;PL")
+    assert old.explain("talk", "V;PST")[0].analogies
+    assert pynini.shortestpath("go<V><PST>" @ old.fst()).string() == "went"
+    assert (
+        old.update([("talk", "spoke", "V;PST")]).counts["attested_cells"]
+        == old.counts["attested_cells"] + 1
+    )
+
+
+def test_nonsense_under_a_valid_checksum_never_crashes_the_reader(english):
+    data, rng, refused = english.archive.data, random.Random(0), 0
+    for _ in range(400):
+        key = rng.choice(["ANALYZE", "INFLECT"])
+        fst = english.archive.fst_bytes(key)
+        # Often in the header, and on the boundaries of numbers.
+        at = data.index(fst) + 2 + 4 * rng.randrange(rng.choice([30, len(fst) // 4 - 1]))
+        value = struct.pack(
+            "<i", rng.choice([-1, 0, 1, 60, 255, 256, 2**31 - 1, rng.randrange(999)])
+        )
+        try:
+            forged = Morphology(Archive(seal(data[:at] + value + data[at + 4 :])))
+            forged.inflections("blick", "V;PST", 9)
+            forged.analyze("blicked", 9)
+        except ArchiveError:
+            refused += 1
+    assert refused > 100
+
+
+def test_a_lookup_ends_on_epsilon_cycles(english):
+    looping = pynini.cross("", "x").star + pynini.cross("go<V><PST>", "went")
+    assert (
+        repacked(english, INFLECT=looping).inflections("go", "V;PST", 1000)[0].form.endswith("went")
+    )
+
+
+def test_a_lookup_gives_up_on_endless_ambiguity(english):
+    dead_end = (
+        pynini.union(pynini.cross("a", "b"), pynini.cross("a", "c")).star + "baaaaaaa<V><PST>"
+    )
+    with pytest.raises(ArchiveError, match="too many"):
+        repacked(english, INFLECT=dead_end.optimize()).inflect("a" * 60, "V;PST")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"attested": [[10**6, 0, ["x"]]]},
+        {"attested": [[-1, 0, ["x"]]]},
+        {"attested": [[0, 6, ["x"]]]},
+        {"attested": [[0, 0, ["x" * 999]]]},
+        {"forms": ["x"]},
+        {"parts": []},
+    ],
+)
+def test_a_grid_index_that_makes_no_sense_is_damage(english, change):
+    fields = json.loads(zlib.decompress(english.archive.index())) | change
+    with pytest.raises(ArchiveError, match="damaged"):
+        repacked(english, zlib.compress(json.dumps(fields).encode())).explain("go", "V;PST")
+
+
+def test_a_killed_compile_leaves_a_whole_archive(english, tmp_path):
+    path, rng = tmp_path / "x.far", random.Random(0)
+    english.save(path)
+    for _ in range(6):
+        with subprocess.Popen([*COMMAND, "compile", "-q", sample("german"), "-o", path]) as process:
+            time.sleep(rng.uniform(0.1, 1.2))
+            process.kill()
+        assert Morphology.load(path).counts["attested_cells"] in (
+            english.counts["attested_cells"],
+            370,
+        )
+
+
+def test_forked_workers_use_the_parents_archive(english):
+    english.explain("go", "V;PST")
+    context = multiprocessing.get_context("fork")
+    answers = context.Queue()
+    child = context.Process(
+        target=lambda: answers.put((english.analyze("went"), english.paradigm("go")))
+    )
+    child.start()
+    assert answers.get(timeout=60) == (english.analyze("went"), english.paradigm("go"))
+    child.join()
+
+
+def test_a_million_lookups_leave_nothing_behind(english_far):
+    script = """
+import resource, sys
+from fst_analogy import Morphology
+m = Morphology.load(sys.argv[1])
+for n in range(500_000):
+    m.inflect(f"w{n}", "V;PST"), m.analyze(f"w{n}ed")
+    if n in (1000, 499_999):
+        print(open("/proc/self/statm").read().split()[1])
+"""
+    if sys.platform != "linux":
+        pytest.skip("reads /proc")
+    before, after = map(
+        int, subprocess.check_output([sys.executable, "-P", "-c", script, english_far]).split()
+    )
+    assert after - before < 500  # Pages.
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "a\t" + "b" * 10**6 + "\tN\n",
+        "a\tb\t" + "N;" * 65 + "\n",
+        "".join(f"a\tb\tN;T{n}\n" for n in range(20_001)),
+        "".join(f"w{n}\tw{n}s\tN;T{n}\n" for n in range(4000)),
+    ],
+    ids=["word", "tags", "columns", "cells"],
+)
+def test_past_a_limit_comes_a_quick_refusal(rows, tmp_path):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+        resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
+
+    options = "--columns", "lemma,form,tags", "-o", tmp_path / "x.far"
+    assert "limit" in refusal("compile", "-", *options, stdin=rows, preexec_fn=cap)
