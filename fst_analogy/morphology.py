@@ -33,7 +33,7 @@ class Morphology:
 
     def __init__(self, archive: Archive) -> None:
         self.archive = archive
-        self._lookup = Lookup(archive)
+        self.lookup = Lookup(archive)
 
     @classmethod
     def learn(
@@ -96,8 +96,8 @@ class Morphology:
         lemma, wanted = clean(lemma), self._resolve(tags)
         if not lemma:
             return []
-        if column := self._lookup.columns.get(wanted):
-            return self._lookup.inflect(lemma, column, n)
+        if column := self.lookup.columns.get(wanted):
+            return self.lookup.inflect(lemma, column, n)
         return self.candidates(lemma, tags)[:n]
 
     def candidates(self, lemma: str, tags: str) -> list[Reading]:
@@ -117,7 +117,7 @@ class Morphology:
             check_n_best(n)
         readings = self._analyzer.best(form, n or 0)
         if readings is None:
-            return self._lookup.analyze(word, n or 0) if (word := clean(form)) else []
+            return self.lookup.analyze(word, n or 0) if (word := clean(form)) else []
         return readings
 
     def lemmatize(self, form: str) -> str | None:
@@ -167,7 +167,7 @@ class Morphology:
         cases = [lemma, *(other for other, _ in casings(lemma))]
         row = []
         for column in self._solver.row_columns([w for c in cases for w in encodings(c, spelling)]):
-            readings = self._lookup.inflect(lemma, column, 100)
+            readings = self.lookup.inflect(lemma, column, 100)
             row += [r for r in readings if r.source == "attested"] or readings[:1]
         return row
 
@@ -228,15 +228,15 @@ class Morphology:
 
     @cached_property
     def _inflector(self) -> Inflector:
-        return self._lookup.inflector
+        return self.lookup.inflector
 
     @cached_property
     def _analyzer(self) -> Analyzer:
-        return self._lookup.analyzer
+        return self.lookup.analyzer
 
     @cached_property
     def _resolve(self) -> Callable[[str], TagSet]:
-        return lru_cache(maxsize=4096)(self._lookup.inventory.resolve)
+        return lru_cache(maxsize=4096)(self.lookup.inventory.resolve)
 
     @cached_property
     def _spell_tags(self) -> Callable[[str], str]:
@@ -255,7 +255,7 @@ class Morphology:
         from fst_analogy.paradigms.solver import Solver
 
         with self.archive.reading():
-            return Solver(self.archive.grid(), self._lookup.inflect)
+            return Solver(self.archive.grid(), self.lookup.inflect)
 
 
 def _in_batches(

@@ -179,3 +179,15 @@ def test_apertiums_stream(tmp_path):
     text = "[^x$] ^Tag<N><DAT><PL>$, ^Tag<X>$ ^*wort$\n"
     out = run("inflect", tmp_path / "de.far", "--format", "apertium", stdin=text).stdout
     assert out == "[^x$] Tagen, #Tag *wort\n"
+
+
+def test_the_kernels_hfst_lines_are_the_librarys_readings(english, english_far):
+    words = ["found", "Found", "blicked", "a<bs", "cafe\u0301s", "žorbing"]
+    expected = "".join(
+        "".join(
+            f"{w}\t{english.spell(r.lemma, r.tags)}\t{r.cost:.6f}\n" for r in english.analyze(w)
+        )
+        + "\n"
+        for w in words
+    )
+    assert run("analyze", english_far, "--format", "hfst", *words).stdout == expected

@@ -38,11 +38,16 @@ def _hfst_lines(word: str, answers: list[tuple[str, float]]) -> str:
 
 
 def analyze_hfst(morphology: Morphology, lines: list[str], n: int | None, on_error: OnError) -> str:
-    spell = morphology.spell
-    return "".join(
-        _hfst_lines(word, [(spell(r.lemma, r.tags), r.cost) for r in readings])
-        for word, readings in zip(lines, morphology.analyze_batch(lines, n, on_error), strict=True)
-    )
+    """The kernel writes the lines of plain words itself, if tags are shown as the FST has them."""
+    symbols = morphology.archive.manifest.symbols
+    bracketed = all(symbol == f"<{tag}>" for tag, symbol in symbols.items())
+    out = morphology.lookup.analyzer.hfst_lines(lines, n or 0) if bracketed else [None] * len(lines)
+    rest = [at for at, text in enumerate(out) if text is None]
+    words = [lines[at] for at in rest]
+    found = morphology.analyze_batch(words, n, lambda at, error: on_error(rest[at], error))
+    for at, word, readings in zip(rest, words, found, strict=True):
+        out[at] = _hfst_lines(word, [(morphology.spell(r.lemma, r.tags), r.cost) for r in readings])
+    return "".join(filter(None, out))
 
 
 def inflect_hfst(morphology: Morphology, lines: list[str], n: int, on_error: OnError) -> str:

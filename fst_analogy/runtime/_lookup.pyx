@@ -3,9 +3,9 @@ from cpython.object cimport PyObject, PyTypeObject
 from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_SET_ITEM
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
-from libc.math cimport INFINITY, exp, log
+from libc.math cimport INFINITY, exp, llrint, log
 from libc.string cimport memchr
-from libcpp.string cimport string
+from libcpp.string cimport string, to_string
 from libcpp.vector cimport vector
 
 from unicodedata import is_normalized
@@ -132,6 +132,14 @@ cdef void charge(Ledger* ledger, float weight) noexcept:
     ledger.spent += exp(-ledger.cost)
 
 
+cdef int append_cost(string& out, double cost) except -1:
+    # As "%.6f\n" would, in a tenth of the time.
+    cdef long long millionths = llrint(cost * 1e6)
+    out.append(to_string(millionths // 1000000)).append(b".")
+    out.append(to_string(1000000 + millionths % 1000000), 1, 6).append(b"\n")
+    return 0
+
+
 cdef class Runner:
     cdef Transducer fst
     cdef bint composed
@@ -242,29 +250,58 @@ cdef class Analyzer(Runner):
             search(self.fst, query, n if n else self.guesses, INFINITY)
         return 0
 
+    cdef bint price(self, Ledger* ledger, float weight, size_t n) noexcept:
+        # Moves the ledger on to the next answer, and says whether that is worth giving.
+        cdef bint first = ledger.spent == 0
+        if weight < self.back_off:
+            ledger.cost = weight
+            return True
+        charge(ledger, weight - self.back_off)
+        return n or first or ledger.tier < GUESSED or ledger.cost <= FAR_FETCHED
+
     cdef list listed(self, Query& query, form, size_t n):
         cdef Ledger ledger = Ledger(0, 0, 0, 0)
         cdef size_t i, cut
         cdef list result = []
         for i in range(query.answers.size()):
-            text = &query.answers[i].text
-            cut = min(text.find(<char> b"<", 0), text.size())
-            tags = self.tags.get(text.data()[cut:text.size()])
-            if tags is None:
-                tags = self.other_tags(text.data()[cut:text.size()])
-            if query.answers[i].weight < self.back_off:
-                result.append(reading(decode(text.data(), cut), form, tags, query.answers[i].weight, 0))
-                continue
-            charge(&ledger, query.answers[i].weight - self.back_off)
-            if n == 0 and i and ledger.tier >= GUESSED and ledger.cost > FAR_FETCHED:
+            text, weight = &query.answers[i].text, query.answers[i].weight
+            if not self.price(&ledger, weight, n):
                 break
-            tier = GUESSED if self.back_off else ledger.tier
+            cut = min(text.find(<char> b"<", 0), text.size())
+            spelt = text.data()[cut:text.size()]
+            tags = self.tags.get(spelt) or self.other_tags(spelt)
+            tier = GUESSED if 0 < self.back_off <= weight else ledger.tier
             result.append(reading(decode(text.data(), cut), form, tags, ledger.cost, tier))
         return result
 
-    cdef object settle(self, Query& query, form, size_t n):
+    cdef bint is_settled(self, Query& query, form) except -1:
         known = not query.answers.empty() and query.answers[0].weight < self.lexicon
-        return self.listed(query, form, n) if known or self.has_one_spelling(form) else None
+        return known or self.has_one_spelling(form)
+
+    cdef object settle(self, Query& query, form, size_t n):
+        return self.listed(query, form, n) if self.is_settled(query, form) else None
+
+    def hfst_lines(self, forms, size_t n):
+        cdef Query query
+        cdef Ledger ledger
+        cdef string out
+        cdef size_t i
+        cdef list result = []
+        for form in forms:
+            out.clear()
+            if classify(form) == PLAIN:
+                set_input(query, form, 0)
+                self.run(query, n)
+                ledger = Ledger(0, 0, 0, 0)
+                for i in range(query.answers.size() if self.is_settled(query, form) else 0):
+                    if not self.price(&ledger, query.answers[i].weight, n):
+                        break
+                    out.append(query.input).append(b"\t").append(query.answers[i].text).append(b"\t")
+                    append_cost(out, ledger.cost)
+            plain = out.size() and not memchr(out.data(), 0xEF, out.size())
+            out.append(b"\n")
+            result.append(decode(out.data(), out.size()) if plain else None)
+        return result
 
     def best(self, form, size_t n):
         cdef Query query
