@@ -9,12 +9,12 @@ from fst_analogy.evaluation.datasets import find_runs
 @pytest.mark.parametrize(
     ("language", "size", "inflect", "analyze"),
     [
-        ("turkish", "low", 0, 0),
-        ("swahili", "low", 0, 0),
-        ("german", "medium", 0, 0),
-        ("hebrew", "medium", 0, 0),
-        ("navajo", "medium", 0, 0),
-        ("icelandic", "high", 0, 0),
+        ("turkish", "low", 41, 51),
+        ("swahili", "low", 73, 77),
+        ("german", "medium", 82, 72),
+        ("hebrew", "medium", 80, 85),
+        ("navajo", "medium", 41, 43),
+        ("icelandic", "high", 90, 91),
     ],
 )
 def test_dev_accuracy(data, language, size, inflect, analyze):
