@@ -81,13 +81,13 @@ class Generalizer {
       append_gap(rule, pair_, i);
       const int p = pair_.blocks.blocks[i].a, q = p + pair_.blocks.blocks[i].length;
       if (i == stem) {
-        append_copies(rule, p, from, kStart, true);
+        append_copies(rule, p, from, kStart, true, from);
         rule += kStem;
-        append_copies(rule, to, q, kEnd, true);
+        append_copies(rule, to, q, kEnd, true, to);
       } else if (stem >= 0) {
-        append_copies(rule, p, q, i < stem ? kStart : kEnd, true);
+        append_copies(rule, p, q, i < stem ? kStart : kEnd, true, i < stem ? from : to);
       } else {
-        append_copies(rule, p, q, start ? kStart : kEnd, !start || end == size_);
+        append_copies(rule, p, q, start ? kStart : kEnd, !start || end == size_, -1);
       }
     }
     append_gap(rule, pair_, pair_.blocks.size);
@@ -104,8 +104,8 @@ class Generalizer {
     return is_vowel_(c) ? kVowel : kConsonant;
   }
 
-  // Works from the inside of the word out to `side`.
-  void append_copies(Rule& rule, int p, int q, Side side, bool clusters) const {
+  // Works from the inside of the word out to `side`. The stem, if any, stops at `stem_edge`.
+  void append_copies(Rule& rule, int p, int q, Side side, bool clusters, int stem_edge) const {
     const size_t first = rule.size();
     const int outward = side == kEnd ? 1 : -1, fixed = reach_[side].fixed();
     for (int at = side == kEnd ? p : q - 1; at >= p && at < q; at += outward) {
@@ -113,8 +113,8 @@ class Generalizer {
       const bool at_edge = inner < 0 || inner >= size_, first_step = rule.size() == first;
       const bool free = clusters && depth(at, side) >= fixed && step(at) == kConsonant;
       if (free && !first_step && rule.back() == kCluster) continue;
-      // The vowel that ends a cluster must be a step of the rule, not a part of its stem.
-      const bool bounded = at_edge || (is_vowel_(pair_.in[inner]) && (!first_step || !borders_stem(at, side)));
+      // The stem, even where it is empty here, must not come between a cluster and its vowel.
+      const bool bounded = at_edge || (is_vowel_(pair_.in[inner]) && std::max(at, inner) != stem_edge);
       rule += free && bounded ? char32_t(kCluster) : step(at);
       // A context that asks only for this vowel also holds when consonants come between.
       const int outer = at + outward;
@@ -123,15 +123,6 @@ class Generalizer {
       if (clusters && asked && inside) rule += kCluster;
     }
     if (side == kStart) std::reverse(rule.begin() + first, rule.end());
-  }
-
-  // Whether the character inside of `at` is copied by the stem.
-  bool borders_stem(int at, Side side) const {
-    const int inner = side == kEnd ? at - 1 : at + 1;
-    const int start = reach_[kStart].extent(), end = size_ - reach_[kEnd].extent();
-    if (inner < start || inner >= end) return false;
-    return std::any_of(pair_.blocks.begin(), pair_.blocks.end(),
-                       [&](Block block) { return inner >= block.a && inner < block.a + block.length; });
   }
 
   const Pair& pair_;
