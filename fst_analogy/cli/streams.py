@@ -41,7 +41,9 @@ def analyze_hfst(morphology: Morphology, lines: list[str], n: int | None, on_err
     """The kernel writes the lines of plain words itself, if tags are shown as the FST has them."""
     symbols = morphology.archive.manifest.symbols
     bracketed = all(symbol == f"<{tag}>" for tag, symbol in symbols.items())
-    out = morphology.lookup.analyzer.hfst_lines(lines, n or 0) if bracketed else [None] * len(lines)
+    out: list[str | None] = [None] * len(lines)
+    if bracketed:
+        out = morphology.lookup.analyzer.hfst_lines(lines, n or 0)
     rest = [at for at, text in enumerate(out) if text is None]
     words = [lines[at] for at in rest]
     found = morphology.analyze_batch(words, n, lambda at, error: on_error(rest[at], error))
