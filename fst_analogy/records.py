@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from enum import StrEnum
 from typing import Literal, NamedTuple
 
 StrPath = str | os.PathLike[str]
@@ -14,6 +15,17 @@ Progress = Callable[[str, int, int], None]
 
 def silent(stage: str, done: int, total: int) -> None:
     """The `Progress` that shows nothing."""
+
+
+class Features(StrEnum):
+    CHARACTERS = "characters"
+    """Of plain words."""
+    POS = "pos"
+    """Characters and a part of speech, of (word, tag) pairs."""
+    TAGS = "tags"
+    """Lemma and tags alone, of (lemma, form, tags) triples. Irregular forms join the grids."""
+    BOTH = "both"
+    """Characters, lemma and tags, of triples."""
 
 
 class Triple(NamedTuple):

@@ -11,9 +11,10 @@ import typer
 from fst_analogy.cli import word_input as given
 from fst_analogy.cli.compiling import check_output
 from fst_analogy.cli.options import Encoding, Format, FormatOption, MaxSteps
-from fst_analogy.cli.output import complain, show_progress
-from fst_analogy.cli.word_input import FeatureSet, WordInput
+from fst_analogy.cli.output import complain, report_written, show_progress
+from fst_analogy.cli.word_input import WordInput
 from fst_analogy.limits import MAX_EXPORTED_PAIRS, MAX_PAIRS, MAX_STEPS, MAX_WORDS
+from fst_analogy.records import Features
 
 if TYPE_CHECKING:
     from fst_analogy.grids import Grid, Prediction
@@ -33,7 +34,7 @@ def clusters(
     min_size: given.MinSize = 2,
     max_size: given.MaxSize = None,
     focus: given.Focus = None,
-    features: given.Features = FeatureSet.CHARACTERS,
+    features: given.FeaturesOption = Features.CHARACTERS,
     form: FormatOption = Format.TABLE,
     kind: given.Input = None,
     max_words: given.MaxWords = MAX_WORDS,
@@ -58,7 +59,7 @@ def grids(
     max_size: given.MaxSize = None,
     saturation: given.Saturation = 0.5,
     focus: given.Focus = None,
-    features: given.Features = FeatureSet.CHARACTERS,
+    features: given.FeaturesOption = Features.CHARACTERS,
     form: FormatOption = Format.TABLE,
     stats: Annotated[
         bool, typer.Option("--stats", help="Print histograms and the log-log fit instead.")
@@ -96,7 +97,7 @@ def fill(
     max_size: given.MaxSize = None,
     saturation: given.Saturation = 0.5,
     focus: given.Focus = None,
-    features: given.Features = FeatureSet.CHARACTERS,
+    features: given.FeaturesOption = Features.CHARACTERS,
     max_p: Annotated[float, typer.Option(min=0, max=1, help="Fisher's p-value, at most.")] = 1,
     check: Annotated[Path | None, typer.Option(help="A list of valid words.")] = None,
     analyser: Annotated[
@@ -155,7 +156,7 @@ def _export(
     from fst_analogy.compiler.grid_archive import save_grids
 
     save_grids(filled, output, max_pairs)
-    print(f"Wrote {output}, {output.stat().st_size / 1e6:.1f} MB", file=sys.stderr)
+    report_written(output)
 
 
 def _checker(

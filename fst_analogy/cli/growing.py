@@ -8,7 +8,7 @@ import typer
 
 from fst_analogy.cli.compiling import Lemmas, Output, TagSets, check_output
 from fst_analogy.cli.options import ArchivePath, Columns, Encoding
-from fst_analogy.cli.output import show_progress
+from fst_analogy.cli.output import report_written, show_progress
 from fst_analogy.morphology import Morphology
 
 app = typer.Typer()
@@ -55,7 +55,7 @@ def update(
             encoding=encoding,
             progress=progress,
         ).save(output)
-    print(f"Wrote {output}, {output.stat().st_size / 1e6:.1f} MB", file=sys.stderr)
+    report_written(output)
 
 
 @app.command()

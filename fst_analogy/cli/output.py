@@ -5,12 +5,17 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from fst_analogy.records import Progress, Reading
 
 
 def complain(message: str) -> None:
     print(f"fst-analogy: {message}", file=sys.stderr, flush=True)
+
+
+def report_written(output: Path) -> None:
+    print(f"Wrote {output}, {output.stat().st_size / 1e6:.1f} MB", file=sys.stderr)
 
 
 def reading_fields(reading: Reading, details: bool) -> list[str]:

@@ -1,6 +1,5 @@
 """`compose` and `export`."""
 
-import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ import typer
 
 from fst_analogy.cli.compiling import Output, check_output
 from fst_analogy.cli.options import ArchivePath
-from fst_analogy.cli.output import complain, show_progress
+from fst_analogy.cli.output import complain, report_written, show_progress
 from fst_analogy.errors import LeftOutWarning
 from fst_analogy.morphology import Morphology
 
@@ -48,7 +47,7 @@ def _writing(output: Path, *inputs: Path | None) -> Iterator[None]:
         yield
     for warning in caught:
         complain(str(warning.message))
-    print(f"Wrote {output}, {output.stat().st_size / 1e6:.1f} MB", file=sys.stderr)
+    report_written(output)
 
 
 @compose.command()

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from fst_analogy.errors import InputError
-from fst_analogy.records import Progress
+from fst_analogy.records import Features, Progress
 
 if TYPE_CHECKING:
     from fst_analogy.formats.text import Line
@@ -24,19 +24,12 @@ class Kind(StrEnum):
     GRIDS = "grids"
 
 
-class FeatureSet(StrEnum):
-    CHARACTERS = "characters"
-    POS = "pos"
-    TAGS = "tags"
-    BOTH = "both"
-
-
 Words = Annotated[
     str, typer.Argument(help="A word list, running text, or nlg's clusters or grids.")
 ]
 Input = Annotated[Kind | None, typer.Option("--input", help="What WORDS is. [default: detected]")]
-Features = Annotated[
-    FeatureSet,
+FeaturesOption = Annotated[
+    Features,
     typer.Option(help="What ratios compare. pos reads word TAB tag; tags and both read triples."),
 ]
 MinSize = Annotated[int, typer.Option(help="The fewest pairs in a cluster.")]
@@ -53,7 +46,7 @@ MaxPairs = Annotated[int, typer.Option(min=1, help="Refuse a list with more pair
 class WordInput:
     path: str
     kind: Kind | None
-    features: FeatureSet
+    features: Features
     encoding: str
     min_size: int
     max_size: int | None
@@ -78,7 +71,7 @@ class WordInput:
         """The clusters or grids that the file holds, if it is in nlg's format."""
         from fst_analogy.formats import nlg
 
-        if self.features != FeatureSet.CHARACTERS or self.kind in (Kind.LIST, Kind.TEXT):
+        if self.features != Features.CHARACTERS or self.kind in (Kind.LIST, Kind.TEXT):
             return None
         if self.kind is None and not nlg.looks_like_nlg(self._lines):
             return None
@@ -95,7 +88,7 @@ class WordInput:
         if self._nlg is None:
             return find_clusters(
                 self._words(),
-                features=self.features.value,
+                features=self.features,
                 min_size=self.min_size,
                 max_size=self.max_size,
                 focus=self.focus,
@@ -129,9 +122,9 @@ class WordInput:
         from fst_analogy.formats.triples import read_table
         from fst_analogy.formats.words import parse_tagged, parse_words
 
-        if self.features in (FeatureSet.TAGS, FeatureSet.BOTH):
+        if self.features in (Features.TAGS, Features.BOTH):
             return read_table(self.path, encoding=self.encoding).triples
-        if self.features == FeatureSet.POS:
+        if self.features == Features.POS:
             return parse_tagged(self._lines, self._name)
         as_text = None if self.kind is None else self.kind == Kind.TEXT
         return parse_words(self._lines, self._name, as_text)

@@ -65,7 +65,7 @@ def inflection_guesser(kernel: Kernel, entries: Entries) -> Branch:
 def analysis_guesser(kernel: Kernel, entries: Entries, priors: Reals) -> Branch:
     """Learnt from form to lemma, so that likely tags and lemma-like endings weigh in."""
     evidence = entries.probabilities * priors
-    least_node = max(ANALYSIS["least_node"], float(evidence.sum()) / _ANALYSIS_NODES)
+    least_node = float(evidence.sum()) / _ANALYSIS_NODES
     return _guesser(kernel, False, evidence, ANALYSIS | {"least_node": least_node})
 
 

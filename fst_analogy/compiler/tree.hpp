@@ -137,10 +137,9 @@ class Tree {
   // Each change's share of the words it applies to, smoothed towards the parent's.
   Estimates estimate(Span node, const std::vector<int>& present, const Estimates& parent, std::vector<Example*>& probes) {
     const size_t sampled = std::min(node.size(), kSample);
-    float sample_weight = 0, total = 0;
+    float total = 0;
     for (Example* example : node) total += example->weight;
     for (size_t i = 0; i < sampled; ++i) probes.push_back(node.first[i * node.size() / sampled]);
-    for (Example* probe : probes) sample_weight += probe->weight;
     Estimates estimates;
     for (size_t i = 0; i < present.size() && int(i) < settings_.changes; ++i) {
       estimates.push_back({present[i]});

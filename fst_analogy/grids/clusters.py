@@ -8,9 +8,9 @@ from typing import Any
 from fst_analogy.analogy.definition import is_analogy
 from fst_analogy.errors import InputError, LimitError
 from fst_analogy.grids._grids import ClusterKernel
-from fst_analogy.grids.vocabulary import Features, Vocabulary, normalize
+from fst_analogy.grids.vocabulary import Vocabulary, normalize
 from fst_analogy.limits import MAX_PAIRS, MAX_WORDS
-from fst_analogy.records import Progress, silent
+from fst_analogy.records import Features, Progress, silent
 
 Cluster = tuple[tuple[str, str], ...]
 

@@ -7,8 +7,8 @@ from fst_analogy.errors import InputError
 from fst_analogy.grids._grids import GridKernel
 from fst_analogy.grids.clusters import Clusters
 from fst_analogy.grids.grid import Grid
-from fst_analogy.grids.vocabulary import Features, Vocabulary
-from fst_analogy.records import Progress, silent
+from fst_analogy.grids.vocabulary import Vocabulary
+from fst_analogy.records import Features, Progress, silent
 
 SATURATION = 0.5
 

@@ -3,7 +3,6 @@
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from enum import StrEnum
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -12,18 +11,8 @@ from fst_analogy.formats.triples import to_table
 from fst_analogy.grids._grids import WordKernel
 from fst_analogy.labels import check_text
 from fst_analogy.limits import check_word
+from fst_analogy.records import Features
 from fst_analogy.tags import TagSet, join_tags, parse_tags, part_of_speech
-
-
-class Features(StrEnum):
-    CHARACTERS = "characters"
-    """Of plain words."""
-    POS = "pos"
-    """Characters and a part of speech, of (word, tag) pairs."""
-    TAGS = "tags"
-    """Lemma and tags alone, of (lemma, form, tags) triples. Irregular forms join the grids."""
-    BOTH = "both"
-    """Characters, lemma and tags, of triples."""
 
 
 class _Item(NamedTuple):

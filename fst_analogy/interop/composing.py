@@ -67,10 +67,10 @@ def back_off(analyser: Any, morphology: Morphology, tag_map: TagMapSource = None
     return _composed(
         "ANALYZE",
         union,
+        analyser,
         replace(
             manifest,
             job="back-off",
-            alphabet="".join(sorted({*manifest.alphabet, *analyser.alphabet})),
             tags=names,
             columns=sorted({join_tags(theirs) for _, theirs in pairs}),
             symbols={tag: analyser.symbols.get(tag, _like(tag, analyser)) for tag in names},
@@ -123,10 +123,10 @@ def reinflector(
     return _composed(
         "INFLECT",
         fst.optimize(),
+        analyser,
         replace(
             manifest,
             job="reinflection",
-            alphabet="".join(sorted({*manifest.alphabet, *analyser.alphabet})),
             columns=[join_tags(tags) for tags in asked],
             lemma_spelling=_ANY_SPELLING,
         ),
@@ -171,7 +171,8 @@ def _not_negative(fst: "Fst") -> "Fst":
     return pynini.arcmap(pushed, map_type="quantize", delta=2**-12)
 
 
-def _composed(key: str, fst: "Fst", manifest: Manifest) -> Morphology:
-    manifest = replace(manifest, counts={}, options={})
+def _composed(key: str, fst: "Fst", analyser: Analyser, manifest: Manifest) -> Morphology:
+    alphabet = "".join(sorted({*manifest.alphabet, *analyser.alphabet}))
+    manifest = replace(manifest, alphabet=alphabet, counts={}, options={})
     data = fst.connect().arcsort("ilabel").write_to_string()
     return Morphology(Archive(pack({key: data}, None, manifest.to_bytes())))

@@ -97,8 +97,7 @@ class Lookup:
         ]
         readings = [r for case in found for spelt in case for r in _known(spelt)]
         if n or not readings:
-            # Rules were learnt from words as the training data writes them, which is rarely in
-            # capitals. Where it is, the capitals' own guess comes from a rule as sure.
+            # Rules are rarely learnt from words in capitals, so guess from lower case too.
             guesses = [case[0] for case in found[: 2 if form.isupper() else 1] if case[0]]
             best = min(guesses, key=_rule_rank, default=[])
             readings += [reading for reading in best if reading.source == "guessed"]
