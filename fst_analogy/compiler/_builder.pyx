@@ -28,7 +28,7 @@ cdef extern from "compiler/builder.hpp" namespace "compiler" nogil:
 
     cdef struct TreeSettings:
         int depth, changes, columns
-        float strength, discount, least_node, least_gain, least_shift, least_runner_up
+        float strength, discount, least_node, least_gain, least_lead, least_shift, least_runner_up
 
     cdef cppclass Builder:
         Entries grid

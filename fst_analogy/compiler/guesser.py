@@ -1,5 +1,6 @@
 """The guesser: equation transducers read off the filled grid, each tied to a context."""
 
+import math
 from typing import TypedDict
 
 import numpy as np
@@ -23,6 +24,7 @@ class TreeSettings(TypedDict):
     discount: float
     least_node: float
     least_gain: float
+    least_lead: float
     least_shift: float
     least_runner_up: float
 
@@ -35,6 +37,7 @@ INFLECTION = TreeSettings(
     discount=0.15,
     least_node=0.0,
     least_gain=4.0,
+    least_lead=math.inf,
     least_shift=0.35,
     least_runner_up=0.2,
 )
@@ -46,6 +49,7 @@ ANALYSIS = TreeSettings(
     discount=0.15,
     least_node=0.0,
     least_gain=30.0,
+    least_lead=0.3,
     least_shift=0.8,
     least_runner_up=0.2,
 )

@@ -32,7 +32,8 @@ struct TreeSettings {
   float strength;     // The parent's estimate counts as this many examples,
   float discount;     // and gets this much of each change's first example.
   float least_node;   // A lighter node states nothing.
-  float least_gain;   // What a question must gain to displace "the next letter from the end".
+  float least_gain;   // What a question must gain to displace "the next letter".
+  float least_lead;   // The next letter is the start's where prefixes vary this much more than endings.
   float least_shift;  // A node restates a rule whose cost moves this far.
   float least_runner_up;
 };
@@ -101,7 +102,10 @@ class Tree {
       std::vector<Example*> probes;
       estimates = estimate(node, present, parent, probes);
       state(node, depth, estimates, probes, stated);
-      if (go_on) split = choose_split(node, total);
+      if (go_on) {
+        const bool prefixing = entropy(present, kStart, total) > entropy(present, kEnd, total) + settings_.least_lead;
+        split = choose_split(node, total, prefixing ? kStart : kEnd);
+      }
     }
     for (int change : present) counts_[change] = {};
     if (!go_on) return;
@@ -244,8 +248,26 @@ class Tree {
       for (const Rule& rule : rules) guesses.push_back({rule, column, depth, place++, -share * estimate.probability()});
   }
 
-  // The question under which each example, left out, is best predicted by the others.
-  std::pair<Side, Question> choose_split(Span node, float total) const {
+  // Of what a node's changes take off at one side of the word.
+  float entropy(const std::vector<int>& present, Side side, float total) const {
+    Numbering numbering;
+    std::vector<float> weights;
+    for (int change : present) {
+      const Rule& rule = changes_[change];
+      const size_t stem = rule.find(kStem);
+      uint64_t affix = 0;
+      for (char32_t step : side == kStart ? View(rule).substr(0, stem) : View(rule).substr(stem))
+        if (step_of(step) == kDelete) affix = mix(affix, step);
+      entry(numbering, weights, affix) += counts_[change].weight;
+    }
+    float sum = 0;
+    for (float weight : weights) sum -= weight / total * std::log(weight / total);
+    return sum;
+  }
+
+  // The question under which each example, left out, is best predicted by the others. Among
+  // thousands of changes no one question shows a gain, and the next letter at `usual` is asked.
+  std::pair<Side, Question> choose_split(Span node, float total, Side usual) const {
     const size_t sampled = std::min<size_t>(node.size(), 2000);
     auto likelihood = [&](Side side, Question question) {
       Numbering numbering;
@@ -268,16 +290,17 @@ class Tree {
       }
       return sum;
     };
-    std::pair<Side, Question> best{kEnd, kLetter};
+    std::pair<Side, Question> best{usual, kLetter};
     if (node.size() < 4) return best;
-    const float plain = likelihood(kEnd, kLetter);
+    const float plain = likelihood(usual, kLetter);
     float unsplit = 0;
     for (size_t i = 0; i < sampled; ++i) {
       const Example& example = *node.first[i * node.size() / sampled];
       unsplit += example.weight * std::log((counts_[example.change].weight - example.weight + 0.1f) / (total - example.weight + 1));
     }
     float bar = std::max(plain, unsplit) + settings_.least_gain;
-    for (auto [side, question] : {std::pair{kEnd, kNextVowel}, {kEnd, kShape}, {kStart, kLetter}, {kStart, kShape}, {kStart, kNextVowel}}) {
+    const Side other = usual == kEnd ? kStart : kEnd;
+    for (auto [side, question] : {std::pair{kEnd, kNextVowel}, {kEnd, kShape}, {other, kLetter}, {kStart, kShape}, {kStart, kNextVowel}}) {
       const float score = likelihood(side, question);
       if (score > bar) bar = score, best = {side, question};
     }
