@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from fst_analogy.analogy.definition import is_analogy, ratio
     from fst_analogy.analogy.solving import solve, solve_batch
     from fst_analogy.compiler.grid_archive import load_grids, save_grids
-    from fst_analogy.grids import Grid, build_grids, fill_grid, find_clusters
+    from fst_analogy.grids import Grid, build_grids, fill_grid, find_clusters, view_grid
     from fst_analogy.transducers.equation import equation
     from fst_analogy.transducers.levenshtein import levenshtein_automaton, solution_acceptor
     from fst_analogy.transducers.strings import acceptor, best_output
@@ -31,7 +31,7 @@ _LAZY = {
     "analogy.definition": ("is_analogy", "ratio"),
     "analogy.solving": ("solve", "solve_batch"),
     "compiler.grid_archive": ("load_grids", "save_grids"),
-    "grids": ("Grid", "build_grids", "fill_grid", "find_clusters"),
+    "grids": ("Grid", "build_grids", "fill_grid", "find_clusters", "view_grid"),
     "transducers.equation": ("equation",),
     "transducers.levenshtein": ("levenshtein_automaton", "solution_acceptor"),
     "transducers.strings": ("acceptor", "best_output"),
@@ -74,4 +74,5 @@ __all__ = [
     "solution_acceptor",
     "solve",
     "solve_batch",
+    "view_grid",
 ]

@@ -20,6 +20,12 @@ MAX_CELLS = 10_000_000
 MAX_N_BEST = 1_000
 """Answers asked of one lookup."""
 
+MAX_LINE = 100_000_000
+"""Characters in a line. It is held whole, and may be all of a running text."""
+
+MAX_PAGE_CELLS = 50_000
+"""Cells on one HTML page."""
+
 # These are defaults: an option lifts each.
 
 MAX_STEPS = 20_000_000

@@ -18,6 +18,7 @@ from fst_analogy.tags import TagSet, join_tags, parse_tags
 if TYPE_CHECKING:
     from pynini import Fst
 
+    from fst_analogy.formats.page import View
     from fst_analogy.formats.triples import TableSource
     from fst_analogy.paradigms.solver import Solver
 
@@ -42,6 +43,7 @@ class Morphology:
         *,
         lemmas: StrPath | Iterable[str | tuple[str, str | None]] = (),
         tags: StrPath | Iterable[str] = (),
+        predictions: "TableSource" = (),
         columns: str | None = None,
         encoding: str = "utf-8",
         progress: Progress = silent,
@@ -49,11 +51,12 @@ class Morphology:
         """Compiles a file of triples, several files, or (lemma, form, tags) rows.
 
         `lemmas` and `tags`, each a file or an iterable, add empty rows and columns to fill.
+        `predictions` are an outside system's triples, which fill their cells in place of analogy.
         `columns`, such as "lemma,tags,form", names the files' order where it is ambiguous.
         """
         from fst_analogy.compiler.learning import learn
 
-        return cls(learn(source, lemmas, tags, columns, encoding, progress))
+        return cls(learn(source, lemmas, tags, predictions, columns, encoding, progress))
 
     compile = learn
 
@@ -63,6 +66,7 @@ class Morphology:
         *,
         lemmas: StrPath | Iterable[str | tuple[str, str | None]] = (),
         tags: StrPath | Iterable[str] = (),
+        predictions: "TableSource" = (),
         keep: bool = False,
         columns: str | None = None,
         encoding: str = "utf-8",
@@ -71,8 +75,8 @@ class Morphology:
         """A new compile. A row replaces its cell's forms or, with `keep`, precedes them."""
         from fst_analogy.compiler.learning import learn
 
-        base = self.archive.grid()
-        return type(self)(learn(source, lemmas, tags, columns, encoding, progress, base, keep))
+        changes = source, lemmas, tags, predictions, columns, encoding
+        return type(self)(learn(*changes, progress, self.archive.grid(), keep))
 
     @classmethod
     def load(cls, path: StrPath) -> "Morphology":
@@ -171,6 +175,20 @@ class Morphology:
             row += [r for r in readings if r.source == "attested"] or readings[:1]
         return row
 
+    def cells(self) -> Iterator[Reading]:
+        """The best form of every cell, row by row, without the inferred columns."""
+        for part in self.archive.grid().parts:
+            names = sorted(map(join_tags, part.columns[: len(part.columns) - part.inferred]))
+            for lemma in part.lemmas:
+                for name in names:
+                    yield from self.lookup.inflect(lemma, name, 1)
+
+    def view(self, *lemmas: str) -> "View":
+        """These lemmas' rows as a page, with each cell's source, confidence and analogy."""
+        from fst_analogy.paradigms.viewing import paradigm_view
+
+        return paradigm_view(lemmas, self.paradigm, self._solver.explain)
+
     def explain(self, lemma: str, tags: str, n: int = 3) -> list[Explanation]:
         """The answer and then the runners-up, each with the analogies that give it."""
         readings = self.inflections(lemma, tags, n)
@@ -178,16 +196,10 @@ class Morphology:
 
     def audit(self, n: int = 100, progress: Progress = silent) -> list[Suspect]:
         """The attested rows that the rest of the grid contradicts most."""
-        from fst_analogy.paradigms.audit import contradicted
+        from fst_analogy.paradigms.audit import audit
 
         check_n_best(n)
-        suspects = []
-        for row, expected, probability in contradicted(self.archive.grid(), n, progress):
-            (explained,) = self._solver.explain(
-                [Reading(row.lemma, expected, row.tags, 0, "filled")]
-            )
-            suspects.append(Suspect(row, expected, probability, explained.analogies[:3]))
-        return suspects
+        return audit(self._solver, n, progress)
 
     @property
     def counts(self) -> dict[str, int]:

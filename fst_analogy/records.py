@@ -9,6 +9,9 @@ StrPath = str | os.PathLike[str]
 
 Source = Literal["attested", "filled", "guessed"]
 
+SATURATION = 0.5
+"""The least share of a grid that is filled, unless the caller says otherwise."""
+
 Progress = Callable[[str, int, int], None]
 """Told the stage of a long job, the steps done and the steps in all."""
 

@@ -82,9 +82,12 @@ class TagInventory:
         self._by_key = {_key(tag): tag for tag in sorted(self._tags, reverse=True)}
         self._order: TagOrder | None = None
 
-    def resolve(self, text: str) -> TagSet:
+    def resolve(self, text: str, admit_new: bool = False) -> TagSet:
         """The column for these tags or, if there is none, the tags as a column would have them."""
-        tags = tuple(self._spell(tag) for tag in parse_tags(text))
+        given = parse_tags(text)
+        tags = tuple(
+            t if admit_new and _key(t) not in self._by_key else self._spell(t) for t in given
+        )
         if tags in self._columns:
             return tags
         for members in sorted(tags), sorted(set(tags)):
@@ -103,6 +106,11 @@ class TagInventory:
         nearest = sorted(self._by_key, key=lambda key: (OSA.distance(key, _key(tag)), key))
         names = ", ".join(self._by_key[key] for key in nearest[:3])
         raise UnknownTagError(f"unknown tag {tag!r}; the nearest known tags are {names}")
+
+
+def tag_key(text: str) -> TagSet:
+    """Equal for tag sets that differ only in order and case."""
+    return tuple(sorted(map(_key, parse_tags(text))))
 
 
 def _key(tag: str) -> str:

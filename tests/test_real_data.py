@@ -2,8 +2,8 @@
 
 import pytest
 
-from fst_analogy.evaluation.benchmark import measure
 from fst_analogy.evaluation.datasets import find_runs
+from fst_analogy.evaluation.trials import Trial, measure
 
 
 @pytest.mark.parametrize(
@@ -19,7 +19,7 @@ from fst_analogy.evaluation.datasets import find_runs
 )
 def test_dev_accuracy(data, language, size, inflect, analyze):
     (run,) = find_runs(data / "sigmorphon2018", [size], [language])
-    result = measure(run, "dev")
-    assert result["given_back"] == 100
-    assert result["inflect"]["accuracy"] >= inflect
-    assert result["analyze"]["accuracy"] >= analyze
+    result = measure(Trial(run), "inflect", ["dev"])
+    assert result["inflect", "dev"]["given_back"] == 100
+    assert result["inflect", "dev"]["accuracy"] >= inflect
+    assert result["analyze", "dev"]["accuracy"] >= analyze

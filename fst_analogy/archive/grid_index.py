@@ -32,6 +32,8 @@ class ParadigmGrid:
     forms: list[str] = field(default_factory=list)
     """The best form of every cell; empty where nothing was found."""
     confidences: list[float] = field(default_factory=list)
+    predicted: list[tuple[int, int, str]] = field(default_factory=list)
+    """Row, column and form of each cell that an outside system filled."""
 
     @property
     def lemmas(self) -> list[str]:
@@ -68,6 +70,7 @@ class ParadigmGrid:
             "attested": self.attested,
             "forms": self.forms,
             "percent": [max(1, round(100 * confidence)) for confidence in self.confidences],
+            **({"predicted": self.predicted} if self.predicted else {}),
         }
         return zlib.compress(
             json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode(), 4
@@ -85,6 +88,7 @@ class ParadigmGrid:
             [(row, column, forms) for row, column, forms in fields["attested"]],
             fields["forms"],
             [percent / 100 for percent in fields["percent"]],
+            [(row, column, form) for row, column, form in fields.get("predicted", ())],
         )
         if not grid._is_whole():
             raise ValueError("the grid index contradicts itself")
@@ -94,7 +98,8 @@ class ParadigmGrid:
         """The kernels trust these numbers, and a checksum is no proof of sense."""
         part_of_row = [n for n, part in enumerate(self.parts) for _ in part.lemmas]
         part_of_column = [n for n, part in enumerate(self.parts) for _ in part.columns]
-        words = chain(self.lemmas, self.forms, *(forms for _, _, forms in self.attested))
+        given = self.attested + [(row, column, [form]) for row, column, form in self.predicted]
+        words = chain(self.lemmas, self.forms, *(forms for _, _, forms in given))
         return (
             all(part.lemmas and 0 <= part.inferred < len(part.columns) for part in self.parts)
             and len(self.forms) == len(self.confidences) == self.size > 0
@@ -102,6 +107,6 @@ class ParadigmGrid:
             and all(isinstance(word, str) and len(word) <= MAX_WORD for word in words)
             and all(
                 min(row, column) >= 0 and forms and part_of_row[row] == part_of_column[column]
-                for row, column, forms in self.attested
+                for row, column, forms in given
             )
         )

@@ -10,6 +10,7 @@ from fst_analogy.records import Source
 
 TIER = 16
 MARGIN = 1 / 256
+TIER_MARGINS = round(TIER / MARGIN)
 
 ATTESTED, FILLED, INFERRED, GUESSED = range(4)
 """`INFERRED` is a known lemma in an inferred column. Rules take the tiers from `GUESSED` up."""

@@ -4,38 +4,32 @@ import io
 import os
 import sys
 
-import typer
+import click
 
 from fst_analogy import __version__
-from fst_analogy.cli import analogies, compiling, gridding, growing, looking_up, measuring, toolkits
+from fst_analogy.cli import (
+    analogies,
+    compiling,
+    gridding,
+    growing,
+    looking_up,
+    measuring,
+    studying,
+    toolkits,
+)
 from fst_analogy.cli.output import complain
 from fst_analogy.errors import FstAnalogyError
 
-app = typer.Typer(
-    help="Compile inflection tables into finite-state inflectors and analysers, by analogy.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
+_MODULES = compiling, looking_up, growing, measuring, studying, toolkits, analogies, gridding
+
+
+@click.group(
+    commands=[command for module in _MODULES for command in module.app.commands.values()],
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
-for module in compiling, looking_up, growing, measuring, toolkits, analogies, gridding:
-    app.add_typer(module.app)
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"fst-analogy {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: bool = typer.Option(
-        False, "--version", callback=_show_version, is_eager=True, help="Show the version."
-    ),
-) -> None:
-    pass
+@click.version_option(__version__, message="fst-analogy %(version)s")
+def app() -> None:
+    """Compile inflection tables into finite-state inflectors and analysers, by analogy."""
 
 
 def main() -> None:
@@ -44,7 +38,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace", write_through=False)
     try:
         try:
-            app()
+            app(prog_name="fst-analogy", windows_expand_args=False)
         finally:
             sys.stdout.flush()
     except BrokenPipeError:

@@ -1,22 +1,22 @@
-"""`solve` and `derive`."""
+"""`solve`, `derive` and `draw`."""
 
 import sys
 import unicodedata
-from typing import Annotated
+from collections.abc import Sequence
+from pathlib import Path
 
-import typer
+import click
 
-from fst_analogy.cli.options import Encoding, MaxSteps
+from fst_analogy.cli import options
 from fst_analogy.cli.output import complain
 from fst_analogy.cli.queries import answer_each, batches
 from fst_analogy.errors import InputError
 from fst_analogy.labels import check_text
-from fst_analogy.limits import MAX_STEPS
 
-app = typer.Typer()
+app = click.Group()
 
 
-def _terms(terms: list[str]) -> list[str]:
+def _terms(terms: Sequence[str]) -> list[str]:
     if len(terms) != 3:
         raise InputError(f"an equation has three terms, A B C; found {len(terms)}")
     for term in terms:
@@ -34,19 +34,18 @@ def _split(line: str) -> list[str]:
 
 
 @app.command()
+@click.argument("terms", nargs=-1, metavar="[A B C]", help="Without them, read standard input.")
+@click.option("-n", type=options.POSITIVE, show_default="all", help="The best N.")
+@click.option("--details", "-d", is_flag=True, help="Add the costs.")
+@options.max_steps
+@options.encoding
 def solve(
-    terms: Annotated[
-        list[str] | None, typer.Argument(metavar="A B C", help="Without them, read stdin.")
-    ] = None,
-    n: Annotated[int | None, typer.Option("-n", min=1, help="The best N. [default: all]")] = None,
-    details: Annotated[bool, typer.Option("--details", "-d", help="Add the costs.")] = False,
-    max_steps: MaxSteps = MAX_STEPS,
-    encoding: Encoding = "utf-8",
+    terms: tuple[str, ...], n: int | None, details: bool, max_steps: int, encoding: str
 ) -> None:
     """Solve A : B :: C : x. From standard input, a blank line ends each equation."""
     from fst_analogy.analogy.solving import solve as solutions
 
-    def answer(given: list[str]) -> str:
+    def answer(given: Sequence[str]) -> str:
         a, b, c = _terms(given)
         found = solutions(a, b, c, n, max_steps=max_steps)
         return "".join(f"{word}\t{cost:.4f}\n" if details else f"{word}\n" for word, cost in found)
@@ -61,12 +60,11 @@ def solve(
 
 
 @app.command()
-def derive(
-    words: Annotated[str, typer.Argument(help="A word list or running text.")],
-    unseen: Annotated[list[str] | None, typer.Argument(help="Without any, read stdin.")] = None,
-    n: Annotated[int, typer.Option("-n", help="Analogies for each word, at most.")] = 5,
-    encoding: Encoding = "utf-8",
-) -> None:
+@click.argument("words", help="A word list or running text.")
+@click.argument("unseen", nargs=-1, help="Without any, read standard input.")
+@click.option("-n", default=5, help="Analogies for each word, at most.")
+@options.encoding
+def derive(words: str, unseen: tuple[str, ...], n: int, encoding: str) -> None:
     """Explain unseen words by analogies with a list's words. A blank line ends each word."""
     from fst_analogy.formats.words import read_words
     from fst_analogy.grids import Deriver
@@ -78,3 +76,16 @@ def derive(
 
     for lines, on_error in batches(unseen, encoding):
         answer_each(lines, on_error, answer, end="\n")
+
+
+@app.command()
+@click.argument("a")
+@click.argument("b")
+@options.output("An .svg, .png, .pdf or .dot file.")
+def draw(a: str, b: str, output: Path) -> None:
+    """Draw the transducer that solves A : B :: C : x for any C."""
+    from fst_analogy.pictures import draw_equation
+
+    options.check_output(output, ())
+    a, b = (unicodedata.normalize("NFC", term.strip()) for term in (a, b))
+    draw_equation(a, b, output)

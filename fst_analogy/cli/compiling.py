@@ -2,57 +2,54 @@
 
 import sys
 import time
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from fst_analogy.archive.archive import Archive
-from fst_analogy.cli.options import ArchivePath, Columns, Encoding, Json
+from fst_analogy.cli import options
+from fst_analogy.cli.options import check_output
 from fst_analogy.cli.output import print_json, show_progress
-from fst_analogy.errors import InputError
 from fst_analogy.morphology import Morphology
 from fst_analogy.runtime.lookup import describe
 
-app = typer.Typer()
-
-Output = Annotated[Path, typer.Option("--output", "-o", help="The archive to write.")]
-Lemmas = Annotated[Path | None, typer.Option(help="More lemmas to fill, one a line.")]
-TagSets = Annotated[Path | None, typer.Option(help="More tag sets to fill, one a line.")]
-
-
-def check_output(output: Path, inputs: Iterable[str | Path | None]) -> None:
-    """Refuses, before any long work, a path that cannot or must not be written."""
-    if output.is_dir() or not output.resolve().parent.is_dir():
-        cause = "it is a folder" if output.is_dir() else "its folder does not exist"
-        raise InputError(f"cannot write {output}: {cause}")
-    for path in filter(None, inputs):
-        if output.exists() and Path(path).exists() and output.samefile(path):
-            raise InputError(f"{output} is one of the inputs; choose another name for -o")
+app = click.Group()
 
 
 @app.command("compile")
+@click.argument(
+    "train", nargs=-1, required=True, help="Files of lemma, form and tags; - is standard input."
+)
+@options.output()
+@options.additions
+@options.columns
+@options.encoding
+@click.option("--quiet", "-q", is_flag=True, help="No progress or summary.")
 def compile_(
-    train: Annotated[
-        list[str], typer.Argument(help="Files of lemma, form and tags; - is standard input.")
-    ],
-    output: Output,
-    lemmas: Lemmas = None,
-    tags: TagSets = None,
-    columns: Columns = None,
-    encoding: Encoding = "utf-8",
-    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="No progress or summary.")] = False,
+    train: tuple[str, ...],
+    output: Path,
+    lemmas: Path | None,
+    tags: Path | None,
+    predictions: tuple[str, ...],
+    columns: str | None,
+    encoding: str,
+    quiet: bool,
 ) -> None:
     """Compile inflection tables into an archive."""
     from fst_analogy.formats.triples import read_table
 
-    check_output(output, [*train, lemmas, tags])
+    check_output(output, [*train, lemmas, tags, *predictions])
     start = time.monotonic()
     with show_progress(quiet) as progress:
         table = read_table(*train, columns=columns, encoding=encoding)
         morphology = Morphology.learn(
-            table, lemmas=lemmas or (), tags=tags or (), encoding=encoding, progress=progress
+            table,
+            lemmas=lemmas or (),
+            tags=tags or (),
+            predictions=predictions,
+            columns=columns,
+            encoding=encoding,
+            progress=progress,
         )
         morphology.save(output)
     if quiet:
@@ -76,7 +73,9 @@ def compile_(
 
 
 @app.command()
-def info(archive: ArchivePath, as_json: Json = False) -> None:
+@options.archive
+@options.as_json
+def info(archive: Path, as_json: bool) -> None:
     """Show an archive's manifest, tags and sizes."""
     fields = describe(Archive.load(archive))
     if as_json:

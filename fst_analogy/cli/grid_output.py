@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from fst_analogy.cli.options import Format
 from fst_analogy.formats.nlg import escape, format_escaped, format_rows
 from fst_analogy.formats.tables import format_table
 from fst_analogy.grids import Clusters, Features, Grid, GridStatistics, Prediction, complete
@@ -13,24 +12,24 @@ from fst_analogy.grids import Clusters, Features, Grid, GridStatistics, Predicti
 _json = json.JSONEncoder(ensure_ascii=False).encode
 
 
-def cluster_texts(clusters: Clusters, form: Format) -> Iterator[str]:
+def cluster_texts(clusters: Clusters, form: str) -> Iterator[str]:
     tagged = clusters.vocabulary.features != Features.CHARACTERS
-    if form == Format.NLG:
+    if form == "nlg":
         names = [escape(word) for word in clusters.vocabulary.words]
         yield from (format_escaped(pairs) + "\n" for pairs in clusters.spelt(names))
         return
     for number, pairs in enumerate(clusters):
-        if form == Format.TABLE:
+        if form == "table":
             yield format_table(pairs) + "\n"
         else:
             tags = {"tags": clusters.tags(number)} if tagged else {}
             yield _json({"size": len(pairs), "pairs": pairs, **tags}) + "\n"
 
 
-def grid_text(number: int, grid: Grid, form: Format) -> str:
-    if form == Format.NLG:
+def grid_text(number: int, grid: Grid, form: str) -> str:
+    if form == "nlg":
         return format_rows(grid.rows()) + "\n"
-    if form == Format.TABLE:
+    if form == "table":
         shape = f"{grid.height} x {grid.width}, size {grid.size}, saturation {grid.saturation:.0%}"
         return f"# grid {number}: {shape}\n{format_table(grid.rows())}\n"
     fields = {"grid": number, "size": grid.size, "saturation": grid.saturation, "rows": grid.rows()}
@@ -42,12 +41,12 @@ def prediction_text(
     grid: Grid,
     predictions: Sequence[Prediction],
     is_valid: Callable[[str], bool] | None,
-    form: Format,
+    form: str,
 ) -> str:
-    if form == Format.NLG:
+    if form == "nlg":
         return grid_text(number, complete(grid, predictions), form)
     valid = [{"valid": is_valid(p.word)} if is_valid else {} for p in predictions]
-    if form == Format.JSONL:
+    if form == "jsonl":
         return "".join(
             _json({"grid": number, **p._asdict(), "analogies": [a[:4] for a in p.analogies], **v})
             + "\n"
@@ -62,8 +61,8 @@ def prediction_text(
     return format_table(rows, "  ")
 
 
-def statistics_text(statistics: GridStatistics, form: Format) -> str:
-    if form == Format.JSONL:
+def statistics_text(statistics: GridStatistics, form: str) -> str:
+    if form == "jsonl":
         return _json(statistics._asdict()) + "\n"
     octaves: Counter[int] = Counter()
     for size, count in statistics.sizes.items():

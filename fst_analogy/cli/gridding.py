@@ -4,86 +4,74 @@ import sys
 import unicodedata
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
-from fst_analogy.cli import word_input as given
-from fst_analogy.cli.compiling import check_output
-from fst_analogy.cli.options import Encoding, Format, FormatOption, MaxSteps
+from fst_analogy.cli import options
+from fst_analogy.cli.options import check_output
 from fst_analogy.cli.output import complain, report_written, show_progress
-from fst_analogy.cli.word_input import WordInput
-from fst_analogy.limits import MAX_EXPORTED_PAIRS, MAX_PAIRS, MAX_STEPS, MAX_WORDS
-from fst_analogy.records import Features
+from fst_analogy.cli.word_input import WordInput, word_input
+from fst_analogy.limits import MAX_EXPORTED_PAIRS, MAX_STEPS
+from fst_analogy.records import SATURATION
 
 if TYPE_CHECKING:
     from fst_analogy.grids import Grid, Prediction
 
-app = typer.Typer()
+app = click.Group()
 
-Output = Annotated[
-    Path | None,
-    typer.Option("--output", "-o", help="Write a .far archive, with the predicted words, instead."),
-]
-MaxExported = Annotated[int, typer.Option(min=1, help="Refuse to export more word pairs.")]
+_FORMATS = "table", "jsonl", "nlg"
+_grid_options = options.together(
+    word_input,
+    click.option(
+        "--saturation", default=SATURATION, help="The least share of a grid that is filled, 0 to 1."
+    ),
+    options.choice("--format", "form", among=[*_FORMATS, "html"], help="How to print."),
+    options.output("Write a .far archive, with the predicted words, instead.", required=False),
+    click.option(
+        "--max-exported",
+        type=options.POSITIVE,
+        default=MAX_EXPORTED_PAIRS,
+        help="Refuse to export more word pairs.",
+    ),
+)
 
 
 @app.command()
-def clusters(
-    words: given.Words = "-",
-    min_size: given.MinSize = 2,
-    max_size: given.MaxSize = None,
-    focus: given.Focus = None,
-    features: given.FeaturesOption = Features.CHARACTERS,
-    form: FormatOption = Format.TABLE,
-    kind: given.Input = None,
-    max_words: given.MaxWords = MAX_WORDS,
-    max_pairs: given.MaxPairs = MAX_PAIRS,
-    encoding: Encoding = "utf-8",
-) -> None:
+@word_input
+@options.choice("--format", "form", among=_FORMATS, help="How to print.")
+def clusters(form: str, **given: Any) -> None:
     """Find the analogical clusters of a word list, largest first."""
     from fst_analogy.cli.grid_output import cluster_texts
 
-    source = WordInput(
-        words, kind, features, encoding, min_size, max_size, focus, max_words, max_pairs
-    )
+    source = WordInput(**given)
     with show_progress() as progress:
         found = source.clusters(progress)
     sys.stdout.writelines(cluster_texts(found, form))
 
 
 @app.command()
+@_grid_options
+@click.option("--stats", is_flag=True, help="Print histograms and the log-log fit instead.")
 def grids(
-    words: given.Words = "-",
-    min_size: given.MinSize = 2,
-    max_size: given.MaxSize = None,
-    saturation: given.Saturation = 0.5,
-    focus: given.Focus = None,
-    features: given.FeaturesOption = Features.CHARACTERS,
-    form: FormatOption = Format.TABLE,
-    stats: Annotated[
-        bool, typer.Option("--stats", help="Print histograms and the log-log fit instead.")
-    ] = False,
-    output: Output = None,
-    kind: given.Input = None,
-    max_words: given.MaxWords = MAX_WORDS,
-    max_pairs: given.MaxPairs = MAX_PAIRS,
-    max_exported: MaxExported = MAX_EXPORTED_PAIRS,
-    encoding: Encoding = "utf-8",
+    saturation: float, form: str, output: Path | None, max_exported: int, stats: bool, **given: Any
 ) -> None:
     """Merge a word list's clusters into analogical grids."""
     from fst_analogy.cli.grid_output import grid_text, statistics_text
     from fst_analogy.grids import grid_statistics
+    from fst_analogy.grids.viewing import view_grids
 
-    source = WordInput(
-        words, kind, features, encoding, min_size, max_size, focus, max_words, max_pairs
-    )
+    source = WordInput(**given)
+    if form == "html" and (stats or output):
+        raise click.UsageError("--format html prints a page, and takes neither --stats nor -o")
     if output:
-        check_output(output, [words])
+        check_output(output, [source.path])
     with show_progress(quiet=sys.stdout.isatty() and not (stats or output)) as progress:
         found = source.grids(saturation, progress)
         if output:
             _export(((g, _predictions(g, 1, MAX_STEPS)) for g in found), output, max_exported)
+        elif form == "html":
+            sys.stdout.write(view_grids((grid, ()) for grid in found).page())
         elif stats:
             sys.stdout.write(statistics_text(grid_statistics(found), form))
         else:
@@ -91,41 +79,36 @@ def grids(
 
 
 @app.command()
+@_grid_options
+@click.option("--max-p", type=options.SHARE, default=1.0, help="Fisher's p-value, at most.")
+@click.option("--check", type=options.PATH, help="A list of valid words.")
+@click.option("--analyser", "--analyzer", type=options.PATH, help="An FST that reads valid words.")
+@click.option("--valid-only", is_flag=True, help="Leave out words that fail the check.")
+@options.max_steps
 def fill(
-    words: given.Words = "-",
-    min_size: given.MinSize = 2,
-    max_size: given.MaxSize = None,
-    saturation: given.Saturation = 0.5,
-    focus: given.Focus = None,
-    features: given.FeaturesOption = Features.CHARACTERS,
-    max_p: Annotated[float, typer.Option(min=0, max=1, help="Fisher's p-value, at most.")] = 1,
-    check: Annotated[Path | None, typer.Option(help="A list of valid words.")] = None,
-    analyser: Annotated[
-        Path | None, typer.Option("--analyser", "--analyzer", help="An FST that reads valid words.")
-    ] = None,
-    valid_only: Annotated[
-        bool, typer.Option("--valid-only", help="Leave out words that fail the check.")
-    ] = False,
-    form: FormatOption = Format.TABLE,
-    output: Output = None,
-    kind: given.Input = None,
-    max_words: given.MaxWords = MAX_WORDS,
-    max_pairs: given.MaxPairs = MAX_PAIRS,
-    max_steps: MaxSteps = MAX_STEPS,
-    max_exported: MaxExported = MAX_EXPORTED_PAIRS,
-    encoding: Encoding = "utf-8",
+    saturation: float,
+    form: str,
+    output: Path | None,
+    max_exported: int,
+    max_p: float,
+    check: Path | None,
+    analyser: Path | None,
+    valid_only: bool,
+    max_steps: int,
+    **given: Any,
 ) -> None:
     """Predict the words of the grids' empty cells."""
     from fst_analogy.cli.grid_output import prediction_text
+    from fst_analogy.grids.viewing import view_grids
 
-    source = WordInput(
-        words, kind, features, encoding, min_size, max_size, focus, max_words, max_pairs
-    )
+    source = WordInput(**given)
+    if form == "html" and output:
+        raise click.UsageError("--format html prints a page, and does not take -o")
     if output:
-        check_output(output, [words, check, analyser])
-    is_valid = _checker(check, analyser, encoding)
+        check_output(output, [source.path, check, analyser])
+    is_valid = _checker(check, analyser, source.encoding)
     if valid_only and not is_valid:
-        raise typer.BadParameter("--valid-only needs --check or --analyser")
+        raise click.UsageError("--valid-only needs --check or --analyser")
 
     with show_progress(quiet=sys.stdout.isatty() and not output) as progress:
 
@@ -136,6 +119,8 @@ def fill(
 
         if output:
             _export(filled(), output, max_exported)
+        elif form == "html":
+            sys.stdout.write(view_grids(filled()).page())
         else:
             for number, (grid, predictions) in enumerate(filled()):
                 sys.stdout.write(prediction_text(number, grid, predictions, is_valid, form))

@@ -1,27 +1,26 @@
-"""`download`, `update` and `audit`."""
+"""`download`, `update`, `audit` and `cells`."""
 
+import math
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from fst_analogy.cli.compiling import Lemmas, Output, TagSets, check_output
-from fst_analogy.cli.options import ArchivePath, Columns, Encoding
-from fst_analogy.cli.output import report_written, show_progress
+from fst_analogy.cli import options
+from fst_analogy.cli.options import check_output
+from fst_analogy.cli.output import reading_line, report_written, show_progress
 from fst_analogy.morphology import Morphology
 
-app = typer.Typer()
+app = click.Group()
 
 
 @app.command()
-def download(
-    code: Annotated[str, typer.Argument(help="An ISO 639-3 code, such as spa.")],
-    cache: Annotated[Path | None, typer.Option(help="[default: the user's cache]")] = None,
-    mirror: Annotated[
-        str | None, typer.Option(help="A URL with CODE/FILE and lfs/CODE/FILE.")
-    ] = None,
-) -> None:
+@click.argument("code", help="An ISO 639-3 code, such as spa.")
+@click.option(
+    "--cache", type=options.PATH, show_default="the user's cache", help="Where to keep it."
+)
+@click.option("--mirror", help="A URL with CODE/FILE and lfs/CODE/FILE.")
+def download(code: str, cache: Path | None, mirror: str | None) -> None:
     """Fetch a UniMorph language, show its licence, and print the file's path."""
     from fst_analogy.formats import unimorph
 
@@ -33,23 +32,32 @@ def download(
 
 
 @app.command()
+@options.archive
+@click.argument("rows", nargs=-1, help="Files of new or corrected triples.")
+@options.output()
+@options.additions
+@click.option("--keep", is_flag=True, help="Keep a cell's old forms too.")
+@options.columns
+@options.encoding
 def update(
-    archive: ArchivePath,
-    output: Output,
-    rows: Annotated[list[str] | None, typer.Argument(help="New or corrected triples.")] = None,
-    lemmas: Lemmas = None,
-    tags: TagSets = None,
-    keep: Annotated[bool, typer.Option("--keep", help="Keep a cell's old forms too.")] = False,
-    columns: Columns = None,
-    encoding: Encoding = "utf-8",
+    archive: Path,
+    rows: tuple[str, ...],
+    output: Path,
+    lemmas: Path | None,
+    tags: Path | None,
+    predictions: tuple[str, ...],
+    keep: bool,
+    columns: str | None,
+    encoding: str,
 ) -> None:
     """Recompile from an archive alone, with your rows over its own. -o may name the same file."""
-    check_output(output, [*(rows or ()), lemmas, tags])
+    check_output(output, [*rows, lemmas, tags, *predictions])
     with show_progress() as progress:
         Morphology.load(archive).update(
-            rows or (),
+            rows,
             lemmas=lemmas or (),
             tags=tags or (),
+            predictions=predictions,
             keep=keep,
             columns=columns,
             encoding=encoding,
@@ -59,11 +67,22 @@ def update(
 
 
 @app.command()
-def audit(
-    archive: ArchivePath, n: Annotated[int, typer.Option("-n", help="Rows to list, at most.")] = 100
-) -> None:
+@options.archive
+@click.option("-n", default=100, help="Rows to list, at most.")
+def audit(archive: Path, n: int) -> None:
     """List the attested rows that the rest of the grid contradicts most."""
     with show_progress() as progress:
         suspects = Morphology.load(archive).audit(n, progress)
     for (lemma, form, tags), expected, probability, analogies in suspects:
         print(f"{lemma}\t{form}\t{tags}\t{expected}\t{probability:.3f}", *analogies, sep="\t")
+
+
+@app.command()
+@options.archive
+@click.option("--below", type=options.SHARE, help="Only the cells that are less sure than this.")
+@options.details
+def cells(archive: Path, below: float | None, details: bool) -> None:
+    """List the grid's cells, row by row; or the doubtful ones, for another system to predict."""
+    for cell in Morphology.load(archive).cells():
+        if below is None or round(math.exp(-cell.cost), 2) < below:
+            sys.stdout.write(reading_line(cell, details))

@@ -1,33 +1,30 @@
 """`inflect`, `analyze`, `paradigm` and `explain`."""
 
 import sys
-from enum import StrEnum
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
-from fst_analogy.cli.options import ArchivePath, Details, Encoding
+from fst_analogy.cli import options
 from fst_analogy.cli.output import print_table, reading_fields, reading_line
 from fst_analogy.cli.queries import answer_each, batches
 from fst_analogy.errors import InputError
-from fst_analogy.formats.queries import split_query
+from fst_analogy.formats.queries import QuerySplitter
 from fst_analogy.limits import MAX_WORD, check_n_best
 from fst_analogy.morphology import Morphology
 
-app = typer.Typer()
+app = click.Group()
 
-
-class Stream(StrEnum):
-    TRIPLES = "triples"
-    HFST = "hfst"
-    APERTIUM = "apertium"
-
-
-StreamOption = Annotated[
-    Stream, typer.Option("--format", help="Read and write as this toolkit does.")
-]
-Lemma = Annotated[str | None, typer.Argument(help="Without it, read standard input.")]
-Tags = Annotated[str | None, typer.Argument(help="Such as 'V;PST'.")]
+_stream = options.choice(
+    "--format",
+    "stream",
+    among=["triples", "hfst", "apertium"],
+    help="Read and write as this toolkit does.",
+)
+_query = options.together(
+    click.argument("lemma", required=False, help="Without it, read standard input."),
+    click.argument("tags", required=False, help="Such as 'V;PST'."),
+)
 
 
 def _pair(lemma: str | None, tags: str | None) -> list[str] | None:
@@ -37,33 +34,42 @@ def _pair(lemma: str | None, tags: str | None) -> list[str] | None:
 
 
 @app.command()
+@options.archive
+@_query
+@click.option("-n", default=1, help="Forms for each query, at most.")
+@options.details
+@_stream
+@options.encoding
 def inflect(
-    archive: ArchivePath,
-    lemma: Lemma = None,
-    tags: Tags = None,
-    n: Annotated[int, typer.Option("-n", help="Forms for each query, at most.")] = 1,
-    details: Details = False,
-    stream: StreamOption = Stream.TRIPLES,
-    encoding: Encoding = "utf-8",
+    archive: Path,
+    lemma: str | None,
+    tags: str | None,
+    n: int,
+    details: bool,
+    stream: str,
+    encoding: str,
 ) -> None:
     """Inflect a lemma, or each `lemma TAB tags` line of standard input."""
     check_n_best(n)
     morphology = Morphology.load(archive)
-    if stream != Stream.TRIPLES:
+    if stream != "triples":
         from fst_analogy.cli.streams import inflect_apertium, inflect_hfst
 
-        answer_all = inflect_hfst if stream == Stream.HFST else inflect_apertium
+        answer_all = inflect_hfst if stream == "hfst" else inflect_apertium
         given = None if lemma is None else [morphology.spell(lemma, tags) if tags else lemma]
         for lines, on_error in batches(given, encoding):
             sys.stdout.write(answer_all(morphology, lines, n, on_error))
         return
+    split_query = QuerySplitter()
     for lines, on_error in batches(_pair(lemma, tags), encoding):
         out = []
         for at, line in enumerate(lines):
             word, wanted, answer = line.strip(), "", ""
             try:
                 word, wanted = split_query(line)
-                if (word or wanted) and (n > 1 or details):
+                if split_query.at_header:
+                    answer = "lemma\tform\ttags" + "\tsource\tcost" * details + "\n"
+                elif (word or wanted) and (n > 1 or details):
                     readings = morphology.inflections(word, wanted, n)
                     answer = "".join(
                         reading_line(r._replace(lemma=word, tags=wanted), details) for r in readings
@@ -78,25 +84,25 @@ def inflect(
 
 
 @app.command()
+@options.archive
+@click.argument("forms", nargs=-1, help="Without any, read standard input.")
+@click.option(
+    "-n", type=int, show_default="the lexicon's, else 3 guesses", help="Readings for each form."
+)
+@options.details
+@_stream
+@options.encoding
 def analyze(
-    archive: ArchivePath,
-    forms: Annotated[list[str] | None, typer.Argument(help="Without any, read stdin.")] = None,
-    n: Annotated[
-        int | None,
-        typer.Option("-n", help="Readings for each form. [default: the lexicon's, else 3 guesses]"),
-    ] = None,
-    details: Details = False,
-    stream: StreamOption = Stream.TRIPLES,
-    encoding: Encoding = "utf-8",
+    archive: Path, forms: tuple[str, ...], n: int | None, details: bool, stream: str, encoding: str
 ) -> None:
     """Find each form's lemmas and tags, best first. A blank line ends each word."""
     if n is not None:
         check_n_best(n)
     morphology = Morphology.load(archive)
-    if stream != Stream.TRIPLES:
+    if stream != "triples":
         from fst_analogy.cli.streams import analyze_apertium, analyze_hfst
 
-        answer_all = analyze_hfst if stream == Stream.HFST else analyze_apertium
+        answer_all = analyze_hfst if stream == "hfst" else analyze_apertium
         for lines, on_error in batches(forms, encoding):
             sys.stdout.write(answer_all(morphology, lines, n, on_error))
         return
@@ -113,14 +119,20 @@ def analyze(
 
 
 @app.command()
+@options.archive
+@click.argument("lemmas", nargs=-1, help="Without any, read standard input.")
+@options.details
+@options.choice("--format", "form", among=["triples", "html"], help="Lines, or one page.")
+@options.encoding
 def paradigm(
-    archive: ArchivePath,
-    lemma: Lemma = None,
-    details: Details = False,
-    encoding: Encoding = "utf-8",
+    archive: Path, lemmas: tuple[str, ...], details: bool, form: str, encoding: str
 ) -> None:
-    """Show a lemma's whole row."""
+    """Show each lemma's whole row."""
     morphology = Morphology.load(archive)
+    if form == "html":
+        words = [word for lines, _ in batches(lemmas, encoding) for word in lines]
+        sys.stdout.write(morphology.view(*words).page())
+        return
 
     def answer(word: str) -> str:
         row = morphology.paradigm(word)
@@ -131,25 +143,24 @@ def paradigm(
         )
         return ""
 
-    for lines, on_error in batches(None if lemma is None else [lemma], encoding):
+    for lines, on_error in batches(lemmas, encoding):
         answer_each(lines, on_error, answer)
 
 
 @app.command()
-def explain(
-    archive: ArchivePath,
-    lemma: Lemma = None,
-    tags: Tags = None,
-    n: Annotated[int, typer.Option("-n", help="The answer and runners-up, at most.")] = 3,
-    encoding: Encoding = "utf-8",
-) -> None:
+@options.archive
+@_query
+@click.option("-n", default=3, help="The answer and runners-up, at most.")
+@options.encoding
+def explain(archive: Path, lemma: str | None, tags: str | None, n: int, encoding: str) -> None:
     """Show the analogies behind an answer, and its runners-up."""
     check_n_best(n)
     morphology = Morphology.load(archive)
+    split_query = QuerySplitter()
 
     def answer(line: str) -> str:
-        out = []
-        for reading, analogies in morphology.explain(*split_query(line), n):
+        out, query = [], split_query(line)
+        for reading, analogies in morphology.explain(*query, n) if any(query) else ():
             out.append(reading_line(reading, details=True))
             out += [f"    {analogy}    ({analogy.route})\n" for analogy in analogies]
         return "".join(out)

@@ -1,38 +1,100 @@
 """The arguments and options that several commands share."""
 
-from enum import StrEnum
+from collections.abc import Callable, Iterable
+from functools import reduce
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
+
+from fst_analogy.errors import InputError
+from fst_analogy.limits import MAX_STEPS
+
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+
+PATH = click.Path(path_type=Path, readable=False)
+"""Unchecked, as each reader and writer has its own one-line error."""
+POSITIVE = click.IntRange(min=1)
+SHARE = click.FloatRange(0, 1)
 
 
-class Task(StrEnum):
-    INFLECT = "inflect"
-    ANALYZE = "analyze"
+def together(*decorators: Decorator) -> Decorator:
+    return lambda command: reduce(lambda inner, add: add(inner), reversed(decorators), command)
 
 
-class Format(StrEnum):
-    TABLE = "table"
-    JSONL = "jsonl"
-    NLG = "nlg"
+def choice(*names: str, among: Iterable[str], help: str) -> Decorator:
+    """An option whose default is the first of its values."""
+    values = list(among)
+    return click.option(*names, type=click.Choice(values), default=values[0], help=help)
 
 
-ArchivePath = Annotated[Path, typer.Argument(metavar="LANG.far", help="A compiled archive.")]
-Columns = Annotated[
-    str | None,
-    typer.Option(help="The order of the columns, such as lemma,tags,form. [default: detected]"),
-]
-Details = Annotated[
-    bool, typer.Option("--details", "-d", help="Add each answer's source and cost.")
-]
-Encoding = Annotated[str, typer.Option(help="The encoding of input without a byte-order mark.")]
-FormatOption = Annotated[Format, typer.Option("--format", help="How to print.")]
-MaxSteps = Annotated[
-    int, typer.Option(min=1, max=2**62, help="Give up an equation after this much search.")
-]
-Jobs = Annotated[
-    int | None, typer.Option("--jobs", "-j", min=1, help="Workers. [default: all cores]")
-]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-TaskOption = Annotated[Task, typer.Option(help="What to score.")]
+def output(help: str = "The archive to write.", required: bool = True) -> Decorator:
+    return click.option("--output", "-o", type=PATH, required=required, help=help)
+
+
+def check_output(output: Path, inputs: Iterable[str | Path | None]) -> None:
+    """Refuses, before any long work, a path that cannot or must not be written."""
+    if output.is_dir() or not output.resolve().parent.is_dir():
+        cause = "it is a folder" if output.is_dir() else "its folder does not exist"
+        raise InputError(f"cannot write {output}: {cause}")
+    for path in filter(None, inputs):
+        if output.exists() and Path(path).exists() and output.samefile(path):
+            raise InputError(f"{output} is one of the inputs; choose another name to write to")
+
+
+def _user_cache(context: click.Context, option: Any, given: Path | None) -> Path:
+    from platformdirs import user_cache_path
+
+    return given or user_cache_path("fst-analogy") / "benchmark"
+
+
+archive = click.argument("archive", metavar="LANG.far", type=PATH, help="A compiled archive.")
+columns = click.option(
+    "--columns", show_default="detected", help="The order of the columns, such as lemma,tags,form."
+)
+details = click.option("--details", "-d", is_flag=True, help="Add each answer's source and cost.")
+encoding = click.option(
+    "--encoding", default="utf-8", help="The encoding of input without a byte-order mark."
+)
+max_steps = click.option(
+    "--max-steps",
+    type=click.IntRange(1, 2**62),
+    default=MAX_STEPS,
+    help="Give up an equation after this much search.",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+additions = together(
+    click.option("--lemmas", type=PATH, help="More lemmas to fill, one a line."),
+    click.option("--tags", type=PATH, help="More tag sets to fill, one a line."),
+    click.option(
+        "--predictions", multiple=True, help="Another system's triples, to fill their cells."
+    ),
+)
+
+folder = click.argument("folder", type=PATH, help="LANGUAGE-train-SIZE, -dev and -test files.")
+task = choice("--task", among=["inflect", "analyze"], help="What to score.")
+split = choice("--split", among=["test", "dev"], help="The files to score against.")
+sizes = click.option(
+    "--size",
+    "sizes",
+    type=click.Choice(["low", "medium", "high"]),
+    multiple=True,
+    help="Only these sizes.",
+)
+languages = click.option("--language", "languages", multiple=True, help="Only these languages.")
+jobs = click.option(
+    "--jobs",
+    "-j",
+    type=POSITIVE,
+    callback=lambda context, option, given: given or -1,
+    show_default="all cores",
+    help="Workers.",
+)
+cache = click.option(
+    "--cache",
+    type=PATH,
+    callback=_user_cache,
+    show_default="the user's cache",
+    help="Where finished runs are kept.",
+)
+TRAINED = ["archive", "holistic", "morpheme"]

@@ -3,11 +3,13 @@
 import json
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from fst_analogy.records import Progress, Reading
+
+_COARSE = {"accuracy", "top3", "oracle", "given_back", "megabytes", "seconds", "estimated"}
 
 
 def complain(message: str) -> None:
@@ -29,6 +31,22 @@ def reading_line(reading: Reading, details: bool) -> str:
 
 def print_json(value: object) -> None:
     print(json.dumps(value, ensure_ascii=False, indent=2))
+
+
+def shown(key: str, value: object) -> str:
+    """A figure, to as many places as its kind deserves."""
+    if not isinstance(value, float):
+        return "" if value is None else str(value)
+    return f"{value:.2f}" if key in _COARSE else f"{value:.3f}"
+
+
+def print_rows(rows: Sequence[Mapping[str, object]], as_json: bool = False) -> None:
+    """The first row's keys are the columns, less any that hold tables."""
+    if as_json:
+        print_json(rows)
+        return
+    keys = [key for key, value in rows[0].items() if not isinstance(value, dict)]
+    print_table(keys, [[shown(key, row.get(key)) for key in keys] for row in rows])
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

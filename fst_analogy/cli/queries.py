@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import cast
 
 from fst_analogy.cli.output import complain
@@ -11,14 +11,14 @@ from fst_analogy.formats.queries import read_batches
 from fst_analogy.morphology import OnError
 
 
-def batches(given: list[str] | None, encoding: str) -> Iterator[tuple[list[str], OnError]]:
+def batches(given: Sequence[str] | None, encoding: str) -> Iterator[tuple[list[str], OnError]]:
     """Queries, and what to do with a bad one: stop for a lone argument, else say so and go on."""
 
     def stop(at: int, error: InputError) -> None:
         raise error
 
     if given:
-        yield given, stop if len(given) == 1 else lambda _, error: complain(str(error))
+        yield list(given), stop if len(given) == 1 else lambda _, error: complain(str(error))
         return
     first = 1
     for lines in read_batches(cast(io.BufferedReader, sys.stdin.buffer), encoding):

@@ -3,39 +3,37 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from fst_analogy.cli.compiling import Output, check_output
-from fst_analogy.cli.options import ArchivePath
+from fst_analogy.cli import options
+from fst_analogy.cli.options import check_output
 from fst_analogy.cli.output import complain, report_written, show_progress
 from fst_analogy.errors import LeftOutWarning
 from fst_analogy.morphology import Morphology
 
-app = typer.Typer()
-compose = typer.Typer(help="Make an archive with another toolkit's analyser.", no_args_is_help=True)
-app.add_typer(compose, name="compose")
+app = click.Group()
 
-Theirs = Annotated[
-    Path, typer.Argument(metavar="ANALYSER", help="AT&T text, OpenFst, HFST, foma or lttoolbox.")
-]
-TagMapPath = Annotated[Path | None, typer.Option(help="Lines of its tags, a tab, and ours.")]
-Entry = Annotated[str | None, typer.Option(help="Which FST of a FAR is the analyser.")]
-Invert = Annotated[
-    bool | None,
-    typer.Option(help="It is a generator. [default: if its tags are on the input side]"),
-]
+_theirs = options.together(
+    click.argument(
+        "analyser", type=options.PATH, help="AT&T text, OpenFst, HFST, foma or lttoolbox."
+    ),
+    options.output(),
+    click.option("--tag-map", type=options.PATH, help="Lines of its tags, a tab, and ours."),
+    click.option("--entry", help="Which FST of a FAR is the analyser."),
+    click.option(
+        "--invert/--no-invert",
+        default=None,
+        show_default="if its tags are on the input side",
+        help="It is a generator.",
+    ),
+)
 
 
-class Target(StrEnum):
-    FST = "fst"
-    ATT = "att"
-    HFST = "hfst"
-    FOMA = "foma"
-    LTTOOLBOX = "lttoolbox"
+@app.group()
+def compose() -> None:
+    """Make an archive with another toolkit's analyser."""
 
 
 @contextmanager
@@ -51,13 +49,15 @@ def _writing(output: Path, *inputs: Path | None) -> Iterator[None]:
 
 
 @compose.command()
+@_theirs
+@options.archive
 def backoff(
-    analyser: Theirs,
-    archive: ArchivePath,
-    output: Output,
-    tag_map: TagMapPath = None,
-    entry: Entry = None,
-    invert: Invert = None,
+    analyser: Path,
+    archive: Path,
+    output: Path,
+    tag_map: Path | None,
+    entry: str | None,
+    invert: bool | None,
 ) -> None:
     """Your analyser answers what it knows; the archive guesses the rest, in your tags."""
     from fst_analogy.interop import back_off, import_analyser
@@ -68,17 +68,19 @@ def backoff(
 
 
 @compose.command()
+@_theirs
+@options.archive
+@click.option(
+    "--change", multiple=True, show_default="each column", help="Tags to change to, such as '1;PL'."
+)
 def reinflect(
-    analyser: Theirs,
-    archive: ArchivePath,
-    output: Output,
-    tag_map: TagMapPath = None,
-    change: Annotated[
-        list[str] | None,
-        typer.Option(help="Tags to change to, such as '1;PL'. [default: each column]"),
-    ] = None,
-    entry: Entry = None,
-    invert: Invert = None,
+    analyser: Path,
+    archive: Path,
+    output: Path,
+    tag_map: Path | None,
+    change: tuple[str, ...],
+    entry: str | None,
+    invert: bool | None,
 ) -> None:
     """Your analyser, a change of tags, then the archive's inflector."""
     from fst_analogy.interop import import_analyser, reinflector
@@ -86,16 +88,13 @@ def reinflect(
     with _writing(output, analyser, archive, tag_map):
         morphology = Morphology.load(archive)
         theirs = import_analyser(analyser, entry, invert)
-        reinflector(theirs, morphology, tag_map, change or ()).save(output)
+        reinflector(theirs, morphology, tag_map, change).save(output)
 
 
 @compose.command()
+@_theirs
 def learn(
-    analyser: Theirs,
-    output: Output,
-    tag_map: TagMapPath = None,
-    entry: Entry = None,
-    invert: Invert = None,
+    analyser: Path, output: Path, tag_map: Path | None, entry: str | None, invert: bool | None
 ) -> None:
     """Compile your analyser's lexicon, and the guesser that it never had."""
     from fst_analogy.interop import import_analyser, learn_from
@@ -105,17 +104,19 @@ def learn(
 
 
 @app.command("export")
-def export_(
-    archive: ArchivePath,
-    to: Annotated[Target, typer.Option(help="The toolkit to write for.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The file to write.")],
-    key: Annotated[
-        str, typer.Option("--fst", help="INFLECT, ANALYZE, LEXICON or GUESSER.")
-    ] = "INFLECT",
-    alphabet: Annotated[str, typer.Option(help="More characters that guesses may have.")] = "",
-) -> None:
+@options.archive
+@click.option(
+    "--to",
+    type=click.Choice(["fst", "att", "hfst", "foma", "lttoolbox"]),
+    required=True,
+    help="The toolkit to write for.",
+)
+@options.output("The file to write.")
+@click.option("--fst", "key", default="INFLECT", help="INFLECT, ANALYZE, LEXICON or GUESSER.")
+@click.option("--alphabet", default="", help="More characters that guesses may have.")
+def export_(archive: Path, to: str, output: Path, key: str, alphabet: str) -> None:
     """Write one transducer for another toolkit."""
     from fst_analogy.interop import export
 
     with _writing(output, archive):
-        export(Morphology.load(archive), to.value, output, key.upper(), alphabet)
+        export(Morphology.load(archive), to, output, key.upper(), alphabet)

@@ -2,51 +2,60 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
+from fst_analogy.cli.options import POSITIVE, choice, encoding, together
 from fst_analogy.errors import InputError
+from fst_analogy.limits import MAX_PAIRS, MAX_WORDS
 from fst_analogy.records import Features, Progress
 
 if TYPE_CHECKING:
     from fst_analogy.formats.text import Line
     from fst_analogy.grids import Clusters, Grid
 
-
-class Kind(StrEnum):
-    LIST = "list"
-    TEXT = "text"
-    CLUSTERS = "clusters"
-    GRIDS = "grids"
-
-
-Words = Annotated[
-    str, typer.Argument(help="A word list, running text, or nlg's clusters or grids.")
-]
-Input = Annotated[Kind | None, typer.Option("--input", help="What WORDS is. [default: detected]")]
-FeaturesOption = Annotated[
-    Features,
-    typer.Option(help="What ratios compare. pos reads word TAB tag; tags and both read triples."),
-]
-MinSize = Annotated[int, typer.Option(help="The fewest pairs in a cluster.")]
-MaxSize = Annotated[int | None, typer.Option(help="The most pairs in a cluster.")]
-Focus = Annotated[str | None, typer.Option(help="Only clusters that have this word.")]
-Saturation = Annotated[
-    float, typer.Option(help="The least share of a grid that is filled, 0 to 1.")
-]
-MaxWords = Annotated[int, typer.Option(min=1, help="Refuse a longer list.")]
-MaxPairs = Annotated[int, typer.Option(min=1, help="Refuse a list with more pairs in clusters.")]
+word_input = together(
+    click.argument(
+        "path",
+        metavar="[WORDS]",
+        default="-",
+        help="A word list, running text, or nlg's clusters or grids.",
+    ),
+    click.option("--min-size", default=2, help="The fewest pairs in a cluster."),
+    click.option("--max-size", type=int, help="The most pairs in a cluster."),
+    click.option("--focus", help="Only clusters that have this word."),
+    choice(
+        "--features",
+        among=map(str, Features),
+        help="What ratios compare. pos reads word TAB tag; tags and both read triples.",
+    ),
+    click.option(
+        "--input",
+        "kind",
+        type=click.Choice(["list", "text", "clusters", "grids"]),
+        show_default="detected",
+        help="What WORDS is.",
+    ),
+    click.option("--max-words", type=POSITIVE, default=MAX_WORDS, help="Refuse a longer list."),
+    click.option(
+        "--max-pairs",
+        type=POSITIVE,
+        default=MAX_PAIRS,
+        help="Refuse a list with more pairs in clusters.",
+    ),
+    encoding,
+)
+"""The fields of `WordInput`."""
 
 
 @dataclass
 class WordInput:
     path: str
-    kind: Kind | None
-    features: Features
+    kind: str | None
+    features: str
     encoding: str
     min_size: int
     max_size: int | None
@@ -71,7 +80,7 @@ class WordInput:
         """The clusters or grids that the file holds, if it is in nlg's format."""
         from fst_analogy.formats import nlg
 
-        if self.features != Features.CHARACTERS or self.kind in (Kind.LIST, Kind.TEXT):
+        if self.features != Features.CHARACTERS or self.kind in ("list", "text"):
             return None
         if self.kind is None and not nlg.looks_like_nlg(self._lines):
             return None
@@ -80,7 +89,7 @@ class WordInput:
     @property
     def _holds_clusters(self) -> bool:
         rows = (row for item in self._nlg or () for row in item)
-        return self.kind != Kind.GRIDS and all(len(row) == 2 and all(row) for row in rows)
+        return self.kind != "grids" and all(len(row) == 2 and all(row) for row in rows)
 
     def clusters(self, progress: Progress) -> "Clusters":
         from fst_analogy.grids import Clusters, find_clusters
@@ -112,7 +121,7 @@ class WordInput:
             from fst_analogy.compiler.grid_archive import load_grids
 
             grids: Iterable[Grid] = (grid for grid, _ in load_grids(self.path))
-        elif self._nlg is None or self._holds_clusters or self.kind == Kind.CLUSTERS:
+        elif self._nlg is None or self._holds_clusters or self.kind == "clusters":
             return build_grids(self.clusters(progress), saturation, progress)
         else:
             grids = map(Grid.of, self._nlg)
@@ -126,5 +135,5 @@ class WordInput:
             return read_table(self.path, encoding=self.encoding).triples
         if self.features == Features.POS:
             return parse_tagged(self._lines, self._name)
-        as_text = None if self.kind is None else self.kind == Kind.TEXT
+        as_text = None if self.kind is None else self.kind == "text"
         return parse_words(self._lines, self._name, as_text)

@@ -15,7 +15,7 @@ from fst_analogy import __version__
 from fst_analogy.analogy.vowels import find_vowels
 from fst_analogy.archive.archive import Archive
 from fst_analogy.archive.manifest import FORMAT_VERSION, GRIDS
-from fst_analogy.archive.weights import ATTESTED, FILLED, GUESSED, MARGIN, TIER
+from fst_analogy.archive.weights import ATTESTED, FILLED, GUESSED, MARGIN, TIER, TIER_MARGINS
 from fst_analogy.compiler._builder import Kernel
 from fst_analogy.compiler.guesser import INFLECTION
 from fst_analogy.compiler.packing import pack
@@ -30,8 +30,6 @@ from fst_analogy.transducers.openfst import import_pynini
 FilledGrid = tuple[Grid, Sequence[Prediction]]
 Row = dict[int, tuple[str, int]]
 """Each column's word and its tier."""
-
-_TIER = round(TIER / MARGIN)
 
 
 def save_grids(
@@ -138,7 +136,7 @@ def _columns(grids: Sequence[list[Row]], words: list[str]) -> bytes:
         columns.append(routes[route])
         targets.append(b)
         # A predicted word may stand twice in a column; the margin keeps the answer unique.
-        weights.append(_TIER * tier + seen[sources[-1], columns[-1]])
+        weights.append(TIER_MARGINS * tier + seen[sources[-1], columns[-1]])
         seen[sources[-1], columns[-1]] += 1
     sure = [1.0] * len(targets)
     kernel = Kernel(
@@ -146,5 +144,5 @@ def _columns(grids: Sequence[list[Row]], words: list[str]) -> bytes:
     )
     guesses = kernel.learn_guesses(True, sure, INFLECTION | {"depth": 0, "changes": 1})
     # Negative weights leave out the rules of last resort: an equation may have no solution.
-    rules = [_TIER * GUESSED + place if depth == 0 else -1 for depth, place, _ in guesses]
+    rules = [TIER_MARGINS * GUESSED + place if depth == 0 else -1 for depth, place, _ in guesses]
     return kernel.write([kernel.lexicon(True, weights), kernel.guesser(True, rules)], MARGIN)

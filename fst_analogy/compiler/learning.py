@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from fst_analogy.archive.archive import Archive
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.compiler.pipeline import compile_grid
-from fst_analogy.compiler.updating import added_columns, added_rows, updated_rows
+from fst_analogy.compiler.updating import added_columns, added_rows, predicted_rows, updated_rows
 from fst_analogy.formats.lists import read_lemmas, read_tag_sets
 from fst_analogy.formats.triples import TableSource, to_table
 from fst_analogy.paradigms.filler import Filler
 from fst_analogy.paradigms.layout import lay_out
+from fst_analogy.paradigms.overruling import overrule
 from fst_analogy.records import Progress, StrPath
 from fst_analogy.transducers.openfst import import_pynini
 
@@ -19,6 +20,7 @@ def learn(
     source: TableSource,
     lemmas: StrPath | Iterable[str | tuple[str, str | None]],
     tags: StrPath | Iterable[str],
+    predictions: TableSource,
     columns: str | None,
     encoding: str,
     progress: Progress,
@@ -32,11 +34,12 @@ def learn(
         lemmas = read_lemmas(lemmas, encoding)
     rows = [(row.strip(), None) if isinstance(row, str) else row for row in lemmas]
     tag_sets = read_tag_sets(tags, encoding) if isinstance(tags, str | os.PathLike) else list(tags)
-    triples = table.triples
+    triples, predicted = table.triples, to_table(predictions, columns, encoding).triples
     if base:
         triples = updated_rows(base, triples, keep)
         rows, tag_sets = added_rows(base) + rows, added_columns(base) + tag_sets
-    grid = lay_out(triples, rows, tag_sets)
-    runners_up = Filler(grid).fill(progress=progress)
+        predicted = predicted + predicted_rows(base)
+    grid = lay_out(triples, rows, tag_sets, predicted)
+    runners_up = overrule(grid, Filler(grid).fill(progress=progress))
     options = {"added_lemmas": len(set(rows)), "added_tag_sets": len(set(tag_sets))}
     return compile_grid(grid, runners_up, options, progress)

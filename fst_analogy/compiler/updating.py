@@ -28,23 +28,28 @@ def updated_rows(grid: ParadigmGrid, changes: Sequence[Triple], keep: bool) -> l
     return rows
 
 
+def predicted_rows(grid: ParadigmGrid) -> list[Triple]:
+    lemmas, columns = grid.lemmas, grid.columns
+    return [Triple(lemmas[r], form, join_tags(columns[c])) for r, c, form in grid.predicted]
+
+
 def added_rows(grid: ParadigmGrid) -> list[tuple[str, str | None]]:
     """The lemmas that were added with no form, each with its part of speech."""
-    attested = {row for row, _, _ in grid.attested}
+    given = {row for row, _, _ in [*grid.attested, *grid.predicted]}
     return [
         (lemma, part.name)
         for part, rows, _, _ in grid.spans()
         for row, lemma in zip(rows, part.lemmas, strict=True)
-        if row not in attested
+        if row not in given
     ]
 
 
 def added_columns(grid: ParadigmGrid) -> list[str]:
     """The tag sets that were added with no form. Inferred ones are inferred afresh."""
-    attested = {column for _, column, _ in grid.attested}
+    given = {column for _, column, _ in [*grid.attested, *grid.predicted]}
     return [
         join_tags(tags)
         for part, _, columns, _ in grid.spans()
         for column, tags in zip(columns[: len(columns) - part.inferred], part.columns, strict=False)
-        if column not in attested
+        if column not in given
     ]

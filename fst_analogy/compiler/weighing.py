@@ -5,10 +5,8 @@ from collections import defaultdict
 import numpy as np
 
 from fst_analogy.archive.grid_index import ParadigmGrid
-from fst_analogy.archive.weights import ATTESTED, INFERRED, MARGIN, TIER
+from fst_analogy.archive.weights import ATTESTED, INFERRED, MARGIN, TIER_MARGINS
 from fst_analogy.compiler.entries import Entries, Integers, Reals
-
-_TIER = round(TIER / MARGIN)
 
 # Few distinct costs let many rows share one tail.
 _BOUNDS = np.array([0.003, 0.01, 0.03, 0.07, 0.14, 0.25, 0.4, 0.55, 0.7, 0.83, 0.94])
@@ -25,7 +23,7 @@ def weights(tiers: Integers, costs: Integers, places: Integers) -> Integers:
     """Each run of places 0, 1, 2... gets strictly rising costs, as far as a tier has room."""
     runs = np.cumsum(places == 0) * 2**32
     rising: Integers = np.maximum.accumulate(costs - places + runs) - runs + places
-    return tiers * _TIER + np.minimum(rising, _TIER - 1)
+    return tiers * TIER_MARGINS + np.minimum(rising, TIER_MARGINS - 1)
 
 
 def inflection_weights(entries: Entries) -> Integers:

@@ -1,1 +1,1 @@
-"""Metrics, the benchmark, and fitting the ranker."""
+"""Metrics, the papers' systems, the benchmark, and fitting the ranker."""

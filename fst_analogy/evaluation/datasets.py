@@ -1,6 +1,6 @@
 """Finds the runs in a folder laid out like SIGMORPHON 2018's or 2023's."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +20,15 @@ class Run(NamedTuple):
         if self.train.suffix == ".trn":
             return self.train.with_suffix(".tst" if name == "test" else ".dev")
         return self.train.with_name(f"{self.language}-{name}")
+
+
+def largest_runs(runs: Iterable[Run]) -> list[Run]:
+    """Each language's largest training file."""
+    return list({run.language: run for run in sorted(runs, key=_size)}.values())
+
+
+def _size(run: Run) -> int:
+    return SIZES.index(run.size)
 
 
 def find_runs(

@@ -13,7 +13,11 @@ from fst_analogy.errors import InputError
 from fst_analogy.records import Reading, Triple
 from fst_analogy.tags import parse_tags
 
-TASKS = ("inflect", "analyze")
+METRICS = {
+    "inflect": ("accuracy", "levenshtein"),
+    "analyze": ("accuracy", "levenshtein", "precision", "recall", "f1"),
+}
+TASKS = tuple(METRICS)
 
 
 class System(Protocol):
@@ -22,10 +26,14 @@ class System(Protocol):
     def analyze_batch(self, forms: list[str], n: int, /) -> list[list[Reading]]: ...
 
 
-def evaluate(system: System, gold: Sequence[Triple], task: str) -> dict[str, float]:
-    """Each gold row is one question. No answer counts as the empty string."""
+def check_task(task: str) -> None:
     if task not in TASKS:
         raise InputError(f"unknown task {task!r}; choose {' or '.join(TASKS)}")
+
+
+def evaluate(system: System, gold: Sequence[Triple], task: str) -> dict[str, float]:
+    """Each gold row is one question. No answer counts as the empty string."""
+    check_task(task)
     if not gold:
         raise InputError("there is no gold form to compare with")
     if task == "inflect":

@@ -10,7 +10,23 @@ from fst_analogy.formats.text import Line
 
 Record = tuple[int, list[str]]
 
+_HEADINGS = {
+    "lemma": "lemma|lexeme|headword|base|base form|citation form|dictionary form",
+    "form": "form|word|word ?form|inflection|inflected|(inflected|surface|target) (form|word)"
+    "|surface|target",
+    "tags": "tag|tag ?set|(target )?msd|feat|(morphological |morph )?(feature|tag)|feature bundle"
+    "|analysis|unimorph",
+}
 _ALL_QUOTED = re.compile(r'"[^\t]*"(\t("[^\t]*")?)+\s*')
+
+
+def find_headings(fields: Sequence[str]) -> list[int | None]:
+    """Which field is a heading for lemmas, which for forms, and which for tags."""
+    names = [re.sub(r"[_\s]+", " ", text[:100].lower()).strip('#" ') for text in fields]
+    return [
+        next((i for i, name in enumerate(names) if re.fullmatch(f"({heading})s?", name)), None)
+        for heading in _HEADINGS.values()
+    ]
 
 
 def find_delimiter(lines: Sequence[Line], width: int) -> str:

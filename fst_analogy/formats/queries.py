@@ -7,11 +7,9 @@ from collections.abc import Iterator
 
 import webencodings
 
-from fst_analogy.errors import InputError, LimitError
-from fst_analogy.formats.text import find_encoding, undecodable
-
-_LONGEST = 10_000_000
-"""A line is held whole, as it may be a paragraph of running text."""
+from fst_analogy.errors import InputError
+from fst_analogy.formats.fields import find_headings
+from fst_analogy.formats.text import find_encoding, split_lines
 
 
 def read_batches(stream: io.BufferedReader, encoding: str = "utf-8") -> Iterator[list[str]]:
@@ -24,43 +22,58 @@ def read_batches(stream: io.BufferedReader, encoding: str = "utf-8") -> Iterator
         if marked
         else codec.codec_info.incrementaldecoder()
     )
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    pending, count, chunk = "", 0, b"?"
-    while chunk:
-        chunk = stream.read1(65536)
-        try:
-            text = decoder.decode(chunk, not chunk)
-        except UnicodeDecodeError as error:
-            line = count + error.object.count(b"\n", 0, error.start) + 1
-            raise undecodable("standard input", line, encoding) from None
-        *lines, pending = (pending + newlines.decode(text, not chunk)).split("\n")
-        if len(pending) > _LONGEST:
-            raise LimitError(f"standard input, line {count + 1}: over {_LONGEST:,} characters")
-        if not chunk and pending:
-            lines.append(pending)
-        if lines:
-            count += len(lines)
-            yield lines
+    return split_lines(lambda: stream.read1(65536), decoder, "standard input", encoding)
 
 
-def split_query(line: str) -> tuple[str, str]:
-    """The lemma and tags of `lemma⇥tags`, or of a triple whose form is to be found again."""
-    fields = line.split("\t")
-    if len(fields) == 2 and '"' not in line:
-        return fields[0].strip(), fields[1].strip()
-    if len(fields) == 1:
-        fields = _csv_fields(line.strip()[:10_000])
+class QuerySplitter:
+    """Gives each line's lemma and tags; two empty strings for a blank line, comment or header.
+
+    A line is `lemma⇥tags`, or a triple whose form is to be found again, or as a header says.
+    """
+
+    def __init__(self) -> None:
+        self.at_header = False
+        """Whether the last line was the header."""
+        self._order: tuple[int, int] | None = None
+        self._begun = False
+
+    def __call__(self, line: str) -> tuple[str, str]:
+        self.at_header = False
+        fields = line.split("\t")
+        if (
+            self._begun
+            and not self._order
+            and len(fields) == 2
+            and '"' not in line
+            and "# " not in line
+        ):
+            return fields[0].strip(), fields[1].strip()
+        fields = _fields(line, fields)
+        if not fields or re.match(r"#(\s|$)", line.lstrip('" ')):
+            return "", ""
+        if not self._begun:
+            lemma, _, tags = find_headings(fields)
+            if lemma is not None and tags is not None:
+                self._order, self.at_header = (lemma, tags), True
+            self._begun = len(fields) > 1
+            if self.at_header:
+                return "", ""
+        if self._order and len(fields) > max(self._order):
+            return fields[self._order[0]], fields[self._order[1]].strip('"')
+        if self._order or len(fields) not in (2, 3):
+            raise InputError(f"expected a lemma, a tab and tags, found {line[:40]!r}")
+        in_middle = len(fields) == 3 and ";" in fields[1] and ";" not in fields[2]
+        return fields[0], fields[1 if in_middle else -1].strip('"')
+
+
+def _fields(line: str, between_tabs: list[str]) -> list[str]:
+    fields = between_tabs if len(between_tabs) > 1 else _csv_fields(line.strip()[:10_000])
     fields = [field.strip() for field in fields]
     while fields and not fields[-1]:
         fields.pop()
-    if not fields:
-        return "", ""
-    if len(fields) not in (2, 3):
-        raise InputError(f"expected a lemma, a tab and tags, found {line[:40]!r}")
     if all(len(field) > 1 and field[0] == field[-1] == '"' for field in fields):
-        fields = [field[1:-1].replace('""', '"') for field in fields]
-    in_middle = len(fields) == 3 and ";" in fields[1] and ";" not in fields[2]
-    return fields[0], fields[1 if in_middle else -1].strip('"')
+        return [field[1:-1].replace('""', '"') for field in fields]
+    return fields
 
 
 def _csv_fields(line: str) -> list[str]:
@@ -68,5 +81,9 @@ def _csv_fields(line: str) -> list[str]:
     found = re.match(r'(?:"[^"]*"|[^,;]*)([,;])', line)
     if not found:
         return [line]
-    lemma, *rest = next(csv.reader([line], delimiter=found[1], skipinitialspace=True))
-    return [lemma, *rest] if '"' in line else [lemma, found[1].join(rest)]
+    fields = next(csv.reader([line], delimiter=found[1], skipinitialspace=True))
+    is_triple = found[1] == "," and ";" in line and "(" not in line
+    if '"' in line or is_triple or None not in find_headings(fields):
+        return fields
+    # Tags may hold the separator, unquoted.
+    return [fields[0], found[1].join(fields[1:])]

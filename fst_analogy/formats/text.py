@@ -1,22 +1,19 @@
 """Reads a file, or standard input, into numbered lines."""
 
 import codecs
+import io
 import lzma
 import os
-import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import webencodings
-from xopen import xopen
 
-from fst_analogy.errors import InputError
+from fst_analogy.errors import InputError, LimitError
+from fst_analogy.limits import MAX_LINE
 from fst_analogy.records import StrPath
 
 Line = tuple[int, str]
-
-# Not str.splitlines, which also cuts at characters that real words hold.
-_NEWLINE = re.compile(r"\r\n|\r|\n")
 
 
 def display_name(path: StrPath) -> str:
@@ -38,25 +35,54 @@ def undecodable(name: str, line: int, encoding: str) -> InputError:
 
 def read_lines(path: StrPath, encoding: str = "utf-8") -> list[Line]:
     """The lines that are not blank. A path of `-` is standard input."""
-    name = display_name(path)
+    return list(stream_lines(path, encoding))
+
+
+def stream_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[Line]:
+    """As `read_lines`, for a file that may be too large to hold."""
+    from xopen import xopen  # Slow to import, and a lookup reads no file.
+
+    name, number = display_name(path), 0
     try:
         with xopen(os.fspath(path), "rb", threads=0) as file:
-            data = file.read()
-        text, _ = webencodings.decode(data, find_encoding(encoding), errors="strict")
-    except UnicodeDecodeError as error:
-        raise undecodable(name, error.object.count(b"\n", 0, error.start) + 1, encoding) from None
+            decoder = webencodings.IncrementalDecoder(find_encoding(encoding), errors="strict")
+            for lines in split_lines(lambda: file.read(1 << 20), decoder, name, encoding):
+                for line in lines:
+                    number += 1
+                    if "\0" in line:
+                        raise undecodable(name, number, encoding)
+                    if number == 1 and line.startswith("version https://git-lfs"):
+                        raise InputError(
+                            f"{name} is a Git LFS pointer, not the data; "
+                            f"fetch it with `git lfs pull`"
+                        )
+                    # Joining files with `cat` leaves their byte-order marks at the start of lines.
+                    if (line := line.removeprefix("\ufeff")).strip():
+                        yield number, line
     except (OSError, EOFError, ImportError, lzma.LZMAError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read {name}: {cause}") from None
-    if "\0" in text:
-        raise undecodable(name, text.count("\n", 0, text.index("\0")) + 1, encoding)
-    if text.startswith("version https://git-lfs"):
-        raise InputError(f"{name} is a Git LFS pointer, not the data; fetch it with `git lfs pull`")
-    return list(_numbered(text))
 
 
-def _numbered(text: str) -> Iterator[Line]:
-    for number, line in enumerate(_NEWLINE.split(text), 1):
-        # Joining files with `cat` leaves their byte-order marks at the start of lines.
-        if (line := line.removeprefix("\ufeff")).strip():
-            yield number, line
+def split_lines(
+    read: Callable[[], bytes], decoder: codecs.IncrementalDecoder, name: str, encoding: str
+) -> Iterator[list[str]]:
+    """The whole lines of each chunk that `read` gives, until it gives none."""
+    # Not str.splitlines, which also cuts at characters that real words hold.
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    pending, count, chunk = "", 0, b"?"
+    while chunk:
+        chunk = read()
+        try:
+            text = decoder.decode(chunk, not chunk)
+        except UnicodeDecodeError as error:
+            line = count + error.object.count(b"\n", 0, error.start) + 1
+            raise undecodable(name, line, encoding) from None
+        *lines, pending = (pending + newlines.decode(text, not chunk)).split("\n")
+        if len(pending) > MAX_LINE:
+            raise LimitError(f"{name}, line {count + 1}: past the limit of {MAX_LINE:,} characters")
+        if not chunk and pending:
+            lines.append(pending)
+        if lines:
+            count += len(lines)
+            yield lines

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from fst_analogy.errors import InputError
-from fst_analogy.formats.fields import Record, find_delimiter, split_fields
+from fst_analogy.formats.fields import Record, find_delimiter, find_headings, split_fields
 from fst_analogy.formats.text import display_name, read_lines
 from fst_analogy.labels import check_text
 from fst_analogy.limits import check_word
@@ -18,13 +18,6 @@ from fst_analogy.tags import join_tags, parse_tags
 Order = tuple[int, int, int]
 """Where the lemma, the form and the tags stand."""
 
-_HEADINGS = {
-    "lemma": "lemma|lexeme|headword|base|base form|citation form|dictionary form",
-    "form": "form|word|word ?form|inflection|inflected|(inflected|surface|target) (form|word)"
-    "|surface|target",
-    "tags": "tag|tag ?set|(target )?msd|feat|(morphological |morph )?(feature|tag)|feature bundle"
-    "|analysis|unimorph",
-}
 _MISSING = re.compile(r"[-‐‑‒–—―]*")
 _TAG_LIKE = re.compile(r'"?([A-Z0-9][A-Z0-9._+/:{}() ,-]*|.*\w[;|] ?\w.*)"?')
 _DERIVATION = re.compile(r"[A-Z.]+:[A-Z.]+")
@@ -148,12 +141,7 @@ def _is_mistyped_row(text: str) -> bool:
 
 
 def _header_order(fields: list[str]) -> Order | None:
-    names = [re.sub(r"[_\s]+", " ", text.lower()).strip('#" ') for text in fields]
-    found = [
-        next((i for i, name in enumerate(names) if re.fullmatch(f"({heading})s?", name)), None)
-        for heading in _HEADINGS.values()
-    ]
-    lemma, form, tags = found
+    lemma, form, tags = find_headings(fields)
     return None if lemma is None or form is None or tags is None else (lemma, form, tags)
 
 

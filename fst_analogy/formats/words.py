@@ -2,18 +2,21 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Sequence
 
 import regex
 
 from fst_analogy.errors import InputError
-from fst_analogy.formats.fields import find_delimiter, split_fields
+from fst_analogy.formats.fields import Record, find_delimiter, split_fields
 from fst_analogy.formats.text import Line, display_name, read_lines
 from fst_analogy.labels import check_text
 from fst_analogy.limits import check_word
 from fst_analogy.records import StrPath
 
 _TOKEN = regex.compile(r"\w+(?:[-'’]\w+)*")
+_WORD = regex.compile(r"(?<![\w-])[^\W\d_]+(?:[-'’][^\W\d_]+)*(?!\w)")
+_TAGGED = re.compile(r'[^\t]+\t\s*\S+\s*|.+[,;] ?"?[A-Z]+"?\s*')
 _COUNT = re.compile(r"^\d+[.)]?\s+(?=\S)|(?<=\S)[\s,;]+\d+(?:[.,]\d+)?$")
 _COMMENT = re.compile(r"#(\s|$)")
 
@@ -36,6 +39,15 @@ def parse_words(lines: Sequence[Line], name: str, as_text: bool | None = None) -
 
 def parse_tagged(lines: Sequence[Line], name: str) -> list[tuple[str, str]]:
     """A token and its part of speech on each line."""
+    records = [(number, fields[:2]) for number, fields in _tagged_records(lines, name)]
+    return [(word, tag) for word, tag in _checked(records, name)]
+
+
+def _fold(text: str) -> str:
+    return unicodedata.normalize("NFC", text.lower())
+
+
+def _tagged_records(lines: Sequence[Line], name: str) -> list[Record]:
     lines = [line for line in lines if not line[1].startswith("# ")]
     records = list(split_fields(lines, find_delimiter(lines, 2), name))
     if records and re.fullmatch(r"(word|form|token) (pos|tags?)", " ".join(records[0][1]).lower()):
@@ -43,7 +55,31 @@ def parse_tagged(lines: Sequence[Line], name: str) -> list[tuple[str, str]]:
     for number, fields in records:
         if len(fields) < 2 or not (fields[0] and fields[1]):
             raise InputError(f"{name}, line {number}: expected a word, a tab and its tag")
-    return [(word, tag) for word, tag in _checked([(n, f[:2]) for n, f in records], name)]
+    return records
+
+
+def read_sentences(path: StrPath, encoding: str = "utf-8") -> list[list[tuple[str, str]]]:
+    """Each sentence's words in lower case, with their parts of speech if the corpus has any.
+
+    A tagged corpus has a token and its tag on each line, and a blank line after each sentence.
+    Running text has a sentence on each line. Numbers and punctuation are left out.
+    """
+    lines, name = read_lines(path, encoding), display_name(path)
+    sentences: list[list[tuple[int, str, str]]] = []
+    if 2 * sum(bool(_TAGGED.fullmatch(line[:1000])) for _, line in lines) > len(lines):
+        previous = -1
+        for number, (token, tag, *_) in _tagged_records(lines, name):
+            if number > previous + 1:
+                sentences.append([])
+            sentences[-1].append((previous := number, token, tag))
+    else:
+        sentences = [[(number, line, "")] for number, line in lines]
+    words = [
+        [(n, [w, tag]) for n, text, tag in found for w in _WORD.findall(_fold(text))]
+        for found in sentences
+    ]
+    _checked([record for sentence in words for record in sentence], name)
+    return [[(word, tag) for _, (word, tag) in sentence] for sentence in words if sentence]
 
 
 def _entries(lines: Sequence[Line]) -> list[Line]:

@@ -6,6 +6,7 @@ from fst_analogy.grids.filling import Prediction, cell_acceptor, complete, fill_
 from fst_analogy.grids.grid import Grid
 from fst_analogy.grids.merging import build_grids
 from fst_analogy.grids.statistics import GridStatistics, grid_statistics
+from fst_analogy.grids.viewing import view_grid
 from fst_analogy.records import Features
 
 __all__ = [
@@ -22,4 +23,5 @@ __all__ = [
     "fill_grid",
     "find_clusters",
     "grid_statistics",
+    "view_grid",
 ]

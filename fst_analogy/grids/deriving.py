@@ -23,11 +23,15 @@ class Deriver:
         """Up to `n` analogies `a : b :: c : word` among the list's other words; none only if none
         exists. The search starts from the nearest `c`, and the plainest analogies come first."""
         check_n_best(n)
-        word, words = normalize(word), self._vocabulary.words
-        found = self._vocabulary.kernel.analogies(word, max(n, _CONSIDERED)) if word else []
-        terms = [(words[a], words[b], words[c], word) for a, b, c in found]
-        ranked = sorted((t for t in terms if is_analogy(*t)), key=lambda t: _strain(*t))
+        ranked = sorted(self.nearest(word, max(n, _CONSIDERED)), key=lambda t: _strain(*t))
         return [Analogy(*four, "in the list") for four in ranked[:n]]
+
+    def nearest(self, word: str, enough: int) -> list[tuple[str, str, str, str]]:
+        """At least `enough` analogies, if there are as many; those with the nearest `c` first."""
+        word, words = normalize(word), self._vocabulary.words
+        found = self._vocabulary.kernel.analogies(word, enough) if word else []
+        terms = ((words[a], words[b], words[c], word) for a, b, c in found)
+        return [four for four in terms if is_analogy(*four)]
 
 
 def _strain(a: str, b: str, c: str, d: str) -> float:

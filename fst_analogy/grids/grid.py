@@ -36,6 +36,11 @@ class Grid:
     def tag_rows(self) -> list[list[str | None]]:
         return self._dense(self.tags)
 
+    def _repr_html_(self) -> str:
+        from fst_analogy.grids.viewing import view_grid
+
+        return view_grid(self)._repr_html_()
+
     def _dense(self, values: Mapping[Position, str]) -> list[list[str | None]]:
         rows: list[list[str | None]] = [[None] * self.width for _ in range(self.height)]
         for (row, column), value in values.items():

@@ -8,9 +8,7 @@ from fst_analogy.grids._grids import GridKernel
 from fst_analogy.grids.clusters import Clusters
 from fst_analogy.grids.grid import Grid
 from fst_analogy.grids.vocabulary import Vocabulary
-from fst_analogy.records import Features, Progress, silent
-
-SATURATION = 0.5
+from fst_analogy.records import SATURATION, Features, Progress, silent
 
 
 def build_grids(

@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from fst_analogy.grids.grid import Grid
 
+Shapes = Counter[tuple[int, int]]
+"""How many grids have each size and number of words."""
+
 
 class GridStatistics(NamedTuple):
     grids: int
@@ -21,18 +24,26 @@ class GridStatistics(NamedTuple):
     with one point for each distinct size and saturation, as in the thesis's plots."""
 
 
+def count_shapes(grids: Iterable[Grid]) -> Shapes:
+    return Counter((grid.size, len(grid.cells)) for grid in grids if grid.cells)
+
+
+def fit_saturation(shapes: Shapes) -> tuple[float, float] | tuple[None, None]:
+    """The slope and intercept of `GridStatistics`. Grids of one size have none."""
+    if len({size for size, _ in shapes}) < 2:
+        return None, None
+    return linear_regression(
+        [math.log10(size) for size, _ in shapes],
+        [math.log10(filled / size) for size, filled in shapes],
+    )
+
+
 def grid_statistics(grids: Iterable[Grid]) -> GridStatistics:
-    shapes = Counter((grid.size, len(grid.cells)) for grid in grids if grid.cells)
+    shapes = count_shapes(grids)
     sizes: Counter[int] = Counter()
     saturations: Counter[int] = Counter()
     for (size, filled), count in shapes.items():
         sizes[size] += count
         saturations[10 * filled // size * 10] += count
-    slope = intercept = None
-    if len(sizes) > 1:
-        slope, intercept = linear_regression(
-            [math.log10(size) for size, _ in shapes],
-            [math.log10(filled / size) for size, filled in shapes],
-        )
     histograms = dict(sorted(sizes.items())), dict(sorted(saturations.items()))
-    return GridStatistics(shapes.total(), *histograms, slope, intercept)
+    return GridStatistics(shapes.total(), *histograms, *fit_saturation(shapes))

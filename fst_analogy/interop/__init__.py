@@ -1,7 +1,7 @@
 """Other finite-state toolkits: import their analysers, compose with them, export to them."""
 
 from fst_analogy.interop.analyser import Analyser
-from fst_analogy.interop.checking import analyser_check
+from fst_analogy.interop.checking import analyser_check, analyser_readings
 from fst_analogy.interop.composing import back_off, reinflector
 from fst_analogy.interop.exporting import export
 from fst_analogy.interop.importing import import_analyser
@@ -12,6 +12,7 @@ __all__ = [
     "Analyser",
     "TagMap",
     "analyser_check",
+    "analyser_readings",
     "back_off",
     "export",
     "import_analyser",

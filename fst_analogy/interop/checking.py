@@ -1,14 +1,29 @@
-"""Checks predicted words against an analyser."""
+"""Asks an analyser, ours or another toolkit's, about single words."""
 
 import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from fst_analogy.archive.archive import is_ours
+from fst_analogy import labels
+from fst_analogy.archive.archive import Archive, is_ours
+from fst_analogy.interop.analyser import Analyser
 from fst_analogy.interop.importing import import_analyser
 from fst_analogy.morphology import Morphology
+from fst_analogy.tags import TagSet, parse_tags
+from fst_analogy.transducers.openfst import import_pynini
 from fst_analogy.transducers.strings import acceptor
+
+_READINGS = 50
+
+
+def _open(analyser: Any) -> Morphology | Analyser:
+    if isinstance(analyser, Morphology | Analyser):
+        return analyser
+    is_file = isinstance(analyser, str | os.PathLike) and Path(analyser).is_file()
+    if is_file and is_ours(data := Path(analyser).read_bytes()):
+        return Morphology(Archive(data, os.fspath(analyser)))
+    return import_analyser(analyser)
 
 
 def analyser_check(analyser: Any) -> Callable[[str], bool]:
@@ -16,8 +31,23 @@ def analyser_check(analyser: Any) -> Callable[[str], bool]:
 
     The guesser of one of our archives reads anything, so only its lexicon counts.
     """
-    is_file = isinstance(analyser, str | os.PathLike) and Path(analyser).is_file()
-    if is_file and is_ours(Path(analyser).read_bytes()):
-        return Morphology.load(analyser).knows
-    forms = import_analyser(analyser).fst.copy().project("input").arcsort("ilabel")
+    opened = _open(analyser)
+    if isinstance(opened, Morphology):
+        return opened.knows
+    forms = opened.fst.copy().project("input").arcsort("ilabel")
     return lambda word: bool((acceptor(word) @ forms).num_states())
+
+
+def analyser_readings(analyser: Any) -> Callable[[str], list[tuple[str, TagSet]]]:
+    """Gives a word's lemmas and tags, in a stable order. Guesses are left out here too."""
+    opened = _open(analyser)
+
+    def readings(word: str) -> list[tuple[str, TagSet]]:
+        if isinstance(opened, Morphology):
+            known = (r for r in opened.analyze(word) if r.source != "guessed")
+            return [(reading.lemma, parse_tags(reading.tags)) for reading in known]
+        outputs = (acceptor(word) @ opened.fst).project("output").rmepsilon()
+        best = import_pynini().shortestpath(outputs, nshortest=_READINGS, unique=True)
+        return sorted(labels.decode(text.encode()) for text in best.paths().ostrings())
+
+    return readings

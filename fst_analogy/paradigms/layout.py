@@ -24,8 +24,10 @@ def lay_out(
     triples: Sequence[Triple],
     lemmas: Iterable[tuple[str, str | None]] = (),
     tag_sets: Iterable[str] = (),
+    predictions: Sequence[Triple] = (),
 ) -> ParadigmGrid:
-    """The grid with its attested cells only. `lemmas` and `tag_sets` add empty rows and columns."""
+    """The grid with its attested cells only. `lemmas` and `tag_sets` add empty rows and columns,
+    and `predictions` those that they need."""
     if not triples:
         raise InputError("there is no form to learn from")
     cells = _gather(triples)
@@ -40,6 +42,7 @@ def lay_out(
     for tags in sorted(counts, key=lambda tags: (-counts[tags], tags)):
         columns[part_of[tags]].append(tags)
     _add_rows(rows, lemmas)
+    predicted = _add_predictions(rows, columns, part_of, predictions)
     _add_columns(columns, tag_sets)
 
     words = {lemma for lemma, _ in cells} | {forms[0] for forms in cells.values()}
@@ -65,6 +68,11 @@ def lay_out(
     grid.attested = sorted(
         (row_of[part_of[tags], lemma], column_of[tags], forms)
         for (lemma, tags), forms in cells.items()
+    )
+    grid.predicted = sorted(
+        (row_of[part_of[tags], lemma], column_of[tags], form)
+        for (lemma, tags), form in predicted.items()
+        if (lemma, tags) not in cells
     )
     return grid
 
@@ -138,6 +146,33 @@ def _add_rows(rows: dict[str, set[str]], lemmas: Iterable[tuple[str, str | None]
             for name, count in votes.items():
                 if 4 * count >= max(votes.values()):
                     rows[name].add(lemma)
+
+
+def _add_predictions(
+    rows: dict[str, set[str]],
+    columns: dict[str, list[TagSet]],
+    part_of: dict[TagSet, str],
+    predictions: Sequence[Triple],
+) -> dict[tuple[str, TagSet], str]:
+    """Each cell's first prediction. An outside system may answer for tags that the table lacks."""
+    if not predictions:
+        return {}
+    texts = sorted({row.tags for row in predictions})
+    if len(texts) > MAX_COLUMNS:
+        raise LimitError(f"the predictions pass the limit of {MAX_COLUMNS:,} tag sets")
+    inventory = TagInventory([tags for part in columns.values() for tags in part])
+    resolved = {text: inventory.resolve(text, admit_new=True) for text in texts}
+    fresh = {tags: nearest_part(tags, columns) for tags in resolved.values() if tags not in part_of}
+    for tags in sorted(fresh):
+        columns[fresh[tags]].append(tags)
+    part_of |= fresh
+    known = {unicodedata.normalize("NFC", word): word for part in rows.values() for word in part}
+    cells: dict[tuple[str, TagSet], str] = {}
+    for lemma, form, text in predictions:
+        lemma = known.setdefault(unicodedata.normalize("NFC", lemma), lemma)
+        rows[part_of[resolved[text]]].add(lemma)
+        cells.setdefault((lemma, resolved[text]), form)
+    return cells
 
 
 def _add_columns(columns: dict[str, list[TagSet]], tag_sets: Iterable[str]) -> None:

@@ -3,6 +3,7 @@
 import math
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
 
 from fst_analogy.analogy.patterns import solutions
@@ -23,7 +24,7 @@ class Solver:
     """Safe to share between threads."""
 
     def __init__(self, grid: ParadigmGrid, inflect: Inflect) -> None:
-        self._grid = grid
+        self.grid = grid
         self._inflect = inflect
         self._filler: Filler | None = None
         self._lock = threading.Lock()
@@ -35,6 +36,13 @@ class Solver:
             self._attested.setdefault(row, set()).add(column)
         self._part_of = {tags: n for n, part in enumerate(grid.parts) for tags in part.columns}
 
+    @contextmanager
+    def filler(self) -> Iterator[Filler]:
+        """The grid in the kernel, for one thread at a time."""
+        with self._lock:
+            self._filler = self._filler or Filler(self.grid)
+            yield self._filler
+
     def row_columns(self, spellings: list[str]) -> list[str]:
         """The columns of the first spelling that is a row; else those of the likeliest part.
 
@@ -45,7 +53,7 @@ class Solver:
         return [
             name
             for n in parts
-            for name in sorted(self._names[n][: len(self._names[n]) - self._grid.parts[n].inferred])
+            for name in sorted(self._names[n][: len(self._names[n]) - self.grid.parts[n].inferred])
         ]
 
     def _likeliest_part(self, lemma: str) -> int:
@@ -59,9 +67,8 @@ class Solver:
         """Solves one cell afresh, from the rest of its row as the archive has it."""
         part = self._part(tags)
         row, first = self._rows[part].get(lemma), self._spans[part][2].start
-        with self._lock:
-            self._filler = self._filler or Filler(self._grid)
-            columns = self._filler.columns_read(part, tags) | self._attested.get(row, set())
+        with self.filler() as filler:
+            columns = filler.columns_read(part, tags) | self._attested.get(row, set())
             names = {column: self._names[part][column - first] for column in sorted(columns)}
             cells = [
                 _known(column, reading)
@@ -69,7 +76,7 @@ class Solver:
                 if name != join_tags(tags)
                 for reading in self._inflect(lemma, name, 1)
             ]
-            return self._filler.solve(part, row, lemma, cells, tags)
+            return filler.solve(part, row, lemma, cells, tags)
 
     def explain(self, readings: list[Reading]) -> list[Explanation]:
         """For the readings of one cell."""
@@ -93,10 +100,10 @@ class Solver:
             return
         part, _, columns, first = self._spans[self._part_of[tags]]
         cells = slice(first + part.columns.index(tags), first + len(columns) * len(part.lemmas))
-        donors = zip(part.lemmas, self._grid.forms[cells][:: len(columns)], strict=True)
+        donors = zip(part.lemmas, self.grid.forms[cells][:: len(columns)], strict=True)
         for a, b in sorted(donors, key=lambda donor: -_shared_ending(donor[0], reading.lemma)):
             if b and a != reading.lemma:
-                found = solutions(a, b, reading.lemma, self._grid.vowels)
+                found = solutions(a, b, reading.lemma, self.grid.vowels)
                 if any(form == reading.form for form, _ in found):
                     yield Analogy(
                         a, b, reading.lemma, reading.form, "from the lemma, by the column"
@@ -105,7 +112,7 @@ class Solver:
     def _part(self, tags: TagSet) -> int:
         if tags in self._part_of:
             return self._part_of[tags]
-        columns = {part.name: part.columns for part in self._grid.parts}
+        columns = {part.name: part.columns for part in self.grid.parts}
         return list(columns).index(nearest_part(tags, columns))
 
 

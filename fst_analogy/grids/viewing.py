@@ -1,0 +1,57 @@
+"""Analogical grids as a view."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from fst_analogy.analogy.definition import distance, is_analogy
+from fst_analogy.errors import InputError
+from fst_analogy.formats.page import Cell, Sheet, View, check_cells
+from fst_analogy.grids.filling import Prediction
+from fst_analogy.grids.grid import Grid, Position
+from fst_analogy.records import Analogy
+
+
+def view_grid(grid: Grid, predictions: Iterable[Prediction] = ()) -> View:
+    """One grid, with the words predicted for its empty cells if you give them."""
+    return view_grids([(grid, predictions)])
+
+
+def view_grids(grids: Iterable[tuple[Grid, Iterable[Prediction]]]) -> View:
+    kept, size = [], 0
+    for grid, predictions in grids:
+        check_cells(size := size + grid.size, "use --focus, or a greater --min-size")
+        kept.append((grid, predictions))
+    if not kept:
+        raise InputError("there is no grid to show")
+    sheets = [_sheet(number, *filled) for number, filled in enumerate(kept)]
+    return View("analogical grids", sheets, "A deeper colour is a lower p-value in Fisher's test.")
+
+
+def _sheet(number: int, grid: Grid, predictions: Iterable[Prediction]) -> Sheet:
+    cells = {
+        at: Cell([grid.cells[at]], "attested", 1, grid.tags.get(at, ""), analogy)
+        for at, analogy in _rectangles(grid)
+    }
+    for row, column, word, p_value, _, analogies in predictions:
+        note = f"p = {p_value:.2g}"
+        cells[row, column] = Cell([word], "filled", 1 - min(p_value, 1), note, analogies[0])
+    caption = f"Grid {number}: {grid.height} × {grid.width}, saturation {grid.saturation:.0%}"
+    rows, columns = ([*map(str, range(n))] for n in (grid.height, grid.width))
+    return Sheet(caption, rows, columns, cells)
+
+
+def _rectangles(grid: Grid) -> Iterator[tuple[Position, Analogy | None]]:
+    """For each word, an analogy with the nearest word of its row that has one."""
+    rows: dict[int, dict[int, str]] = defaultdict(dict)
+    columns: dict[int, dict[int, str]] = defaultdict(dict)
+    for (row, column), word in sorted(grid.cells.items()):
+        rows[row][column] = columns[column][row] = word
+    for (row, column), d in grid.cells.items():
+        beside = sorted((distance(c, d), at, c) for at, c in rows[row].items() if at != column)
+        found = (
+            Analogy(rows[other][at], b, c, d, "in the grid")
+            for _, at, c in beside
+            for other, b in columns[column].items()
+            if other != row and at in rows[other] and is_analogy(rows[other][at], b, c, d)
+        )
+        yield (row, column), next(found, None)

@@ -1,0 +1,6 @@
+"""Drawings and plots. They need the `pictures` extra, which nothing else imports."""
+
+from fst_analogy.pictures.drawing import draw_equation
+from fst_analogy.pictures.plots import plot_learning_curves, plot_saturation, plot_tradeoff
+
+__all__ = ["draw_equation", "plot_learning_curves", "plot_saturation", "plot_tradeoff"]

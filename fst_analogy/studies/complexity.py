@@ -1,0 +1,56 @@
+"""Morphological complexity, and whether it predicts accuracy (section 3.9.3)."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from statistics import fmean
+from typing import Any
+
+from fst_analogy.errors import InputError
+from fst_analogy.formats.triples import TableSource, to_table
+from fst_analogy.studies import schema
+from fst_analogy.tags import parse_tags
+
+
+def complexity(source: TableSource) -> dict[str, float]:
+    """`complexity` is formula 3.8: over the schema's dimensions in use, the mean share of their
+    features in use. `estimated` needs no schema: distinct tags over the longest tag set."""
+    tag_sets = [parse_tags(text) for text in {row.tags for row in to_table(source).triples}]
+    if not tag_sets:
+        raise InputError("there is no form to study")
+    tags, longest = {tag for tags in tag_sets for tag in tags}, max(map(len, tag_sets))
+    used = Counter(dimension for dimension, _ in set(filter(None, map(schema.feature, tags))))
+    shares = [count / schema.SIZES[dimension] for dimension, count in used.items()]
+    return {
+        "features": used.total(),
+        "dimensions": len(used),
+        "complexity": fmean(shares or [0]),
+        "tags": len(tags),
+        "longest": longest,
+        "estimated": len(tags) / longest,
+    }
+
+
+def correlations(
+    complexities: Iterable[Mapping[str, Any]], report: Mapping[str, Any]
+) -> list[dict[str, Any]]:
+    """Pearson's and Spearman's coefficients between a survey of `complexity` and the accuracies
+    of a `benchmark`, for each size and measure (Tables 3.11 and 3.12)."""
+    from scipy.stats import pearsonr, spearmanr
+
+    accuracy = {(run["language"], run["size"]): run["accuracy"] for run in report["languages"]}
+    pairs = defaultdict(list)
+    for row in complexities:
+        if (key := (row["language"], row["size"])) in accuracy:
+            for measure in "complexity", "estimated":
+                pairs[row["size"], measure].append((row[measure], accuracy[key]))
+    found = []
+    for (size, measure), points in pairs.items():
+        x, y = zip(*points, strict=True)
+        if len(points) > 2 and min(len(set(x)), len(set(y))) > 1:
+            values = map(float, (*pearsonr(x, y), *spearmanr(x, y)))
+            keys = "pearson", "pearson_p", "spearman", "spearman_p"
+            head = {"system": report["system"], "size": size, "measure": measure}
+            found.append(head | {"languages": len(points)} | dict(zip(keys, values, strict=True)))
+    if not found:
+        raise InputError("a correlation needs three languages of one size, and figures that vary")
+    return found

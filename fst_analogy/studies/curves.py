@@ -1,0 +1,64 @@
+"""Learning curves (Figures 3.18, 4.5 and 4.6)."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from fst_analogy.errors import InputError
+from fst_analogy.evaluation.datasets import find_runs, largest_runs
+from fst_analogy.evaluation.metrics import METRICS
+from fst_analogy.evaluation.trials import TRAINED, Trial, run_trials
+from fst_analogy.formats.triples import read_table
+from fst_analogy.records import Progress, StrPath, silent
+
+
+def learning_curves(
+    folder: StrPath,
+    *,
+    systems: Sequence[str] = (),
+    rows: Collection[int] = (),
+    task: str = "inflect",
+    split: str = "test",
+    languages: Collection[str] = (),
+    with_dev: bool = False,
+    seed: int = 0,
+    jobs: int = -1,
+    cache: StrPath | None = None,
+    progress: Progress = silent,
+) -> list[dict[str, Any]]:
+    """Mean scores after training on nested samples of each language's largest file.
+
+    Only languages that reach the greatest of `rows` count, so that every point has the same ones.
+    By default that is the largest file's size. `with_dev` adds a curve with dev added to each
+    sample.
+    """
+    lengths = {
+        run: len(read_table(run.train).triples)
+        for run in largest_runs(find_runs(Path(folder), (), languages))
+    }
+    most = max(lengths.values())
+    steps = sorted(set(rows)) or _steps(most)
+    if steps[0] < 1 or steps[-1] > most:
+        raise InputError(f"--rows must be from 1 to {most:,}, the most that a training file has")
+    # A file of "10,000 rows" may have a few with no form.
+    runs = [run for run, length in lengths.items() if length >= 0.99 * steps[-1]]
+    points = {
+        (system, dev, step): [Trial(run, system, dev, step, seed) for run in runs]
+        for system in systems or TRAINED
+        for dev in (False, True)[: 1 + with_dev]
+        for step in steps
+    }
+    trials = [trial for group in points.values() for trial in group]
+    measured = run_trials(trials, task, [split], jobs, cache, progress)
+    return [
+        {"system": system, "with_dev": dev, "rows": step, "languages": len(group)}
+        | {key: fmean(measured[trial][0][key] for trial in group) for key in METRICS[task]}
+        for (system, dev, step), group in points.items()
+    ]
+
+
+def _steps(most: int) -> list[int]:
+    """100, 300, 1,000 and so on, evenly spaced on a logarithmic axis; from 10 for a small file."""
+    steps = [lead * 10**power for power in range(1 + (most >= 1000), 8) for lead in (1, 3)]
+    return [step for step in steps if step < 0.8 * most] + [most]

@@ -1,0 +1,47 @@
+"""The dimensions of the UniMorph schema (Sylak-Glassman 2016), each with its features."""
+
+import re
+
+_DIMENSIONS = {
+    "aktionsart": "ACCMP ACH ACTY ATEL DUR DYN PCT SEMEL STAT TEL",
+    "animacy": "ANIM HUM INAN NHUM",
+    "argument marking": "ARGAC3S",
+    "aspect": "HAB IPFV ITER PFV PRF PROG PROSP",
+    "case": "ABL ABS ACC ALL ANTE APPRX APUD AT AVR BEN BYWAY CIRC COM COMPV DAT EQTV ERG ESS FRML "
+    "GEN IN INS INTER NOM NOMS ON ONHR ONVR POST PRIV PROL PROPR PROX PRP PRT REL REM SUB TERM "
+    "TRANS VERS VOC",
+    "comparison": "AB CMPR EQT RL SPRL",
+    "definiteness": "DEF INDF NSPEC SPEC",
+    "deixis": "ABV BEL EVEN MED NOREF NVIS PHOR PROX REF1 REF2 REMT VIS",
+    "evidentiality": "ASSUM AUD DRCT FH HRSY INFER NFH NVSEN QUOT RPRT SEN",
+    "finiteness": "FIN NFIN",
+    "gender": "BANTU FEM MASC NAKH NEUT",
+    "information structure": "FOC TOP",
+    "interrogativity": "DECL INT",
+    "language-specific": "LGSPEC1 LGSPEC2",
+    "mood": "ADM AUNPRP AUPRP COND DEB DED IMP IND INTEN IRR LKLY OBLIG OPT PERM POT PURP REAL "
+    "SBJV SIM",
+    "number": "DU GPAUC GRPL INVN PAUC PL SG TRI",
+    "part of speech": "ADJ ADP ADV ART AUX CLF COMP CONJ DET INTJ N NUM PART PRO PROPN V V.CVB "
+    "V.MSDR V.PTCP",
+    "person": "0 1 2 3 4 EXCL INCL OBV PRX",
+    "polarity": "NEG POS",
+    "politeness": "AVOID COL ELEV FOREG FORM HIGH HUMB INFM LIT LOW POL STELEV STSUPR",
+    "possession": "ALN NALN PSS1D PSS1DE PSS1DI PSS1P PSS1PE PSS1PI PSS1S PSS2D PSS2DF PSS2DM "
+    "PSS2P PSS2PF PSS2PM PSS2S PSS2SF PSS2SFORM PSS2SINFM PSS2SM PSS3D PSS3DF PSS3DM PSS3P PSS3PF "
+    "PSS3PM PSS3S PSS3SF PSS3SM PSSD",
+    "switch-reference": "CN_R_MN DS DSADV LOG OR SEQMA SIMMA SS SSADV",
+    "tense": "1DAY FUT HOD IMMED PRS PST RCT RMT",
+    "valency": "APPL CAUS DITR IMPRS INTR RECP REFL TR",
+    "voice": "ACFOC ACT AGFOC ANTIP BFOC CFOC DIR IFOC INV LFOC MID PASS PFOC",
+}
+
+SIZES = {name: len(features.split()) for name, features in _DIMENSIONS.items()}
+
+_HOMES = {tag: name for name, features in _DIMENSIONS.items() for tag in features.split()}
+
+
+def feature(tag: str) -> tuple[str, str] | None:
+    """A tag's dimension and feature. The numbered noun classes of a family are one feature."""
+    name = re.sub(r"^(BANTU|NAKH)\d+$", r"\1", tag.upper())
+    return (_HOMES[name], name) if name in _HOMES else None
