@@ -186,7 +186,11 @@ def augment(train: tuple[str, ...], by: str, seed: int, confidence: float, **rea
     "lists", nargs=-1, required=True, metavar="WORDS...", help="Word lists or running text."
 )
 @click.option(
-    "--words", "first", type=options.POSITIVE, help="Only the first N distinct words of each."
+    "--words",
+    "first",
+    type=options.POSITIVE,
+    default=4000,
+    help="The first N distinct words of each. Time grows faster than the square.",
 )
 @_min_size
 @click.option(
@@ -200,7 +204,7 @@ def augment(train: tuple[str, ...], by: str, seed: int, confidence: float, **rea
 @options.as_json
 def saturation_(
     lists: tuple[str, ...],
-    first: int | None,
+    first: int,
     encoding: str,
     plot: Path | None,
     as_json: bool,

@@ -16,7 +16,8 @@ from fst_analogy.records import StrPath
 
 _TOKEN = regex.compile(r"\w+(?:[-'’]\w+)*")
 _WORD = regex.compile(r"(?<![\w-])[^\W\d_]+(?:[-'’][^\W\d_]+)*(?!\w)")
-_TAGGED = re.compile(r'[^\t]+\t\s*\S+\s*|.+[,;] ?"?[A-Z]+"?\s*')
+_TAGGED = re.compile(r'.*\S\s*\t\s*\S.*|.+[,;] ?"?[A-Z]+"?\s*')
+_HEADER = re.compile(r"(word|form|token) (u?pos|tags?)\b", re.IGNORECASE)
 _COUNT = re.compile(r"^\d+[.)]?\s+(?=\S)|(?<=\S)[\s,;]+\d+(?:[.,]\d+)?$")
 _COMMENT = re.compile(r"#(\s|$)")
 
@@ -50,11 +51,20 @@ def _fold(text: str) -> str:
 def _tagged_records(lines: Sequence[Line], name: str) -> list[Record]:
     lines = [line for line in lines if not line[1].startswith("# ")]
     records = list(split_fields(lines, find_delimiter(lines, 2), name))
-    if records and re.fullmatch(r"(word|form|token) (pos|tags?)", " ".join(records[0][1]).lower()):
-        del records[0]
+    # A title has one field, and stands above a header or a blank line.
+    for at, (number, fields) in enumerate(records[:5]):
+        if _HEADER.match(" ".join(fields)):
+            del records[: at + 1]
+            break
+        if any(fields[1:]):
+            del records[: at * (number > records[at - 1][0] + 1)]
+            break
     for number, fields in records:
         if len(fields) < 2 or not (fields[0] and fields[1]):
             raise InputError(f"{name}, line {number}: expected a word, a tab and its tag")
+    words, tags = ({fields[at] for _, fields in records} for at in (0, 1))
+    if len(tags) > 2 * len(words) + 5:
+        raise InputError(f"{name}: the tags seem to come before the words; put the words first")
     return records
 
 

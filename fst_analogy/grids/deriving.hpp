@@ -10,7 +10,14 @@ namespace grids {
 class Deriving {
  public:
   explicit Deriving(const Words& words) : words_(words) {
-    for (int w = 0; w < words.size(); ++w) entry(numbering_, anagrams_, words.hashes[w]).push_back(w);
+    for (int w = 0; w < words.size(); ++w) {
+      entry(numbering_, anagrams_, words.hashes[w]).push_back(w);
+      for_each_surplus(words.texts[w], {}, [&](uint64_t letters) {
+        Set& set = entry(holding_, holders_, letters);
+        set.resize(blocks());
+        set[w / 64] |= 1ull << w % 64;
+      });
+    }
   }
 
   // Tries C in order of nearness to D, and stops after the distance that gives `enough`.
@@ -28,7 +35,7 @@ class Deriving {
     for (auto [distance, c] : order) {
       if (found.size() >= (distance == previous ? 50 * enough : enough)) break;
       if ((previous = distance) == 0) continue;
-      for (int a = 0; a < words_.size(); ++a) {
+      for (int a : candidates(words_.texts[c], d)) {
         const int number = numbering_.find(words_.hashes[a] + query.hashes[0] - words_.hashes[c]);
         if (number < 0 || a == c || far[a] == 0) continue;
         to_a.hold(words_.texts[a]);
@@ -43,8 +50,36 @@ class Deriving {
   }
 
  private:
+  using Set = std::vector<uint64_t>;  // Of words, a bit each.
+
+  size_t blocks() const { return (words_.size() + 63) / 64; }
+
+  // Visits "k of this letter" for each k up to how many more of it `word` has than `other`.
+  template <class Visit>
+  static void for_each_surplus(const Word& word, const Word& other, Visit visit) {
+    for (auto at = word.begin(); at != word.end(); ++at) {
+      const auto surplus = std::count(word.begin(), at + 1, *at) - std::count(other.begin(), other.end(), *at);
+      if (surplus > 0) visit(uint64_t(*at) << 32 | surplus);
+    }
+  }
+
+  // A must hold all that C has and D lacks, which for a distant C leaves very few words.
+  std::vector<int> candidates(const Word& c, const Word& d) const {
+    Set set(blocks(), ~0ull);
+    for_each_surplus(c, d, [&](uint64_t letters) {
+      const Set& holders = holders_[holding_.find(letters)];
+      for (size_t i = 0; i < set.size(); ++i) set[i] &= holders[i];
+    });
+    std::vector<int> found;
+    for (size_t i = 0; i < set.size(); ++i)
+      for (uint64_t bits = set[i]; bits; bits &= bits - 1)
+        if (const int a = int(64 * i) + __builtin_ctzll(bits); a < words_.size()) found.push_back(a);
+    return found;
+  }
+
   const Words& words_;
-  Numbering numbering_;
+  Numbering numbering_, holding_;
+  std::vector<Set> holders_;
   std::vector<std::vector<int>> anagrams_;
 };
 

@@ -59,6 +59,8 @@ def _read(path: Path, entry: str | None) -> Machine:
     printer = next(
         (command for magic, command in _PRINTERS.items() if data.startswith(magic)), None
     )
+    if not printer and path.suffix == ".bin" and b"\0" in data:
+        printer = _PRINTERS[b"LTTB"]  # Before version 3.5, lttoolbox wrote no header.
     if printer and not path.name.endswith(".att.gz"):
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "given").write_bytes(data)

@@ -8,10 +8,10 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from fst_analogy.errors import InputError, LeftOutWarning
-from fst_analogy.formats.fields import find_delimiter, split_fields
+from fst_analogy.formats.fields import Record, find_delimiter, split_fields
 from fst_analogy.formats.text import display_name, read_lines
 from fst_analogy.interop.algebra import any_word
-from fst_analogy.labels import spell_tags
+from fst_analogy.labels import check_text, spell_tags
 from fst_analogy.records import StrPath
 from fst_analogy.tags import TagSet, join_tags, parse_tags
 from fst_analogy.transducers.openfst import import_pynini
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from pynini import Fst
 
 _THEIR_TAG = re.compile(r"<([^<>]+)>|(\[[^\[\]]+\]|\+?[^\s;+<\[]+)")
+_MARKED = ("<", "+", "[")
+_HEADING = re.compile(r"(unimorph|ours?|ud|to|target|new)?[ _]?(tags?|features?|msd)?", re.I)
 _ALTERNATIVES = 64
 
 
@@ -43,11 +45,12 @@ class TagMap:
             line for line in read_lines(path, encoding) if not line[1].lstrip('"').startswith("#")
         ]
         delimiter, result = find_delimiter(lines, 2), cls(())
-        for number, (theirs, *ours) in split_fields(lines, delimiter, name):
+        for number, (theirs, *ours) in _rows(list(split_fields(lines, delimiter, name))):
             try:
                 if not ours:
                     raise InputError("expected the analyser's tags, a tab, and ours (or -)")
                 text = ";".join(ours) if delimiter == ";" else ours[0]
+                check_text(theirs + text)
                 result.lines.append(cls._parse(theirs.strip('"'), text.strip('"')))
             except InputError as error:
                 raise InputError(f"{name}, line {number}: {error}") from None
@@ -102,6 +105,28 @@ class TagMap:
         pynini = import_pynini()
         pairs = [tuple(pynini.escape(spell_tags(side)) for side in line) for line in self.lines]
         return (any_word() + pynini.string_map(pairs).plus).optimize()
+
+
+def _rows(records: list[Record]) -> list[Record]:
+    """Less a title and a header, and with their tags first if it is plain that they come second."""
+    firsts, seconds = (
+        sum("".join(fields[at : at + 1]).startswith(_MARKED) for _, fields in records)
+        for at in (0, 1)
+    )
+    if not firsts and 2 * seconds > len(records):
+        records = [(number, fields[1::-1]) for number, fields in records]
+        firsts = seconds
+    start = 0
+    for _, fields in records:
+        text = fields[0] or "".join(fields)
+        is_title = not any(fields[1:]) and " " in text
+        is_header = any(fields[1:2]) and bool(_HEADING.fullmatch(fields[1]))
+        # Where all their other tags are marked, a line with no mark maps none.
+        is_prose = 2 * firsts > len(records) and not re.search("[<+[]", text)
+        if text.startswith(_MARKED) or not (is_title or is_header or is_prose):
+            break
+        start += 1
+    return records[start:]
 
 
 def report_unmapped(whose: str, sequences: Sequence[TagSet], mapped: set[str], effect: str) -> None:

@@ -135,6 +135,8 @@ def _add_rows(rows: dict[str, set[str]], lemmas: Iterable[tuple[str, str | None]
         spelling = known.get(unicodedata.normalize("NFC", lemma))
         if given is not None:
             if given.casefold() not in names:
+                given = part_of_speech(parse_tags(given)) or given
+            if given.casefold() not in names:
                 raise InputError(
                     f"{lemma!r} has the part of speech {given!r}; "
                     f"the table has {', '.join(sorted(rows))}"

@@ -44,5 +44,6 @@ def paradigm_view(
 def _cell(readings: list[Reading], best: Explanation) -> Cell:
     source, confidence = best.reading.source, math.exp(-best.reading.cost)
     note = "" if source == "attested" else f"{confidence:.0%}"
-    analogy = best.analogies[0] if best.analogies else None
+    # One that changes something says more than `x : x :: y : y`.
+    analogy = min(best.analogies, key=lambda analogy: analogy.a == analogy.b, default=None)
     return Cell([reading.form for reading in readings], source, confidence, note, analogy)

@@ -76,9 +76,9 @@ def _weight(weight: float) -> str:
 
 
 def _side(labels: bytes) -> str:
-    """Quoted, so that no word is taken for ε or Σ; isolated, so that each keeps its side."""
+    """Quoted, lest a word be taken for ε or Σ; marked left-to-right, so each keeps its side."""
     text = unescape(labels.decode(errors="backslashreplace")).replace("&", "&amp;")
-    return f"‘{text}’\u200e" if text else "ε"
+    return f"\u200e‘{text}’\u200e" if text else "ε"
 
 
 def _edges(fst: "Fst") -> dict[int, list[_Edge]]:
