@@ -1,4 +1,6 @@
 import json
+import os
+import re
 import select
 import shutil
 import subprocess
@@ -67,6 +69,21 @@ def test_inflect_gives_one_line_for_each_line(english_far):
 )
 def test_queries_as_people_save_them(english_far, query):
     assert run("inflect", english_far, stdin=query).stdout == "go\twent\tV;PST\n"
+
+
+@pytest.mark.parametrize(
+    "queries", ["Lemma\tTags\ngo\tV;PST", "tags,id,lemma\nV;PST,1,go", "lemma;msd\ngo;V;PST"]
+)
+def test_queries_under_a_comment_and_a_header(english_far, queries):
+    done = run("inflect", english_far, stdin=f"# Mine\n{queries}\n")
+    assert (done.stdout, done.stderr) == ("\t\t\nlemma\tform\ttags\ngo\twent\tV;PST\n", "")
+
+
+def test_a_lookup_imports_little(english_far):
+    done = run("inflect", english_far, "go", "V;PST", env=os.environ | {"PYTHONVERBOSE": "1"})
+    imported = set(re.findall(r"^import '(\w+)", done.stderr, re.MULTILINE))
+    assert "click" in imported
+    assert not imported & {"numpy", "pynini", "rich", "regex", "xopen", "scipy", "matplotlib"}
 
 
 def test_n_best_with_details(english_far):

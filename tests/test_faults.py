@@ -7,6 +7,7 @@ import resource
 import struct
 import subprocess
 import sys
+import threading
 import time
 import zlib
 
@@ -88,12 +89,26 @@ def test_a_lookup_gives_up_on_endless_ambiguity(english):
         {"attested": [[0, 0, ["x" * 999]]]},
         {"forms": ["x"]},
         {"parts": []},
+        {"vowels": 1},
+        {"predicted": [[0, 6, "x"]]},
     ],
 )
 def test_a_grid_index_that_makes_no_sense_is_damage(english, change):
     fields = json.loads(zlib.decompress(english.archive.index())) | change
     with pytest.raises(ArchiveError, match="damaged"):
         repacked(english, zlib.compress(json.dumps(fields).encode())).explain("go", "V;PST")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"symbols": []}, {"tags": None}, {"counts": 1}, {"columns": ["V;PST"]}, {"columns": [1]}],
+)
+def test_a_manifest_that_makes_no_sense_is_damage(english, change):
+    archive = english.archive
+    manifest = json.dumps(json.loads(archive.manifest.to_bytes()) | change).encode()
+    fsts = {key: bytes(archive.fst_bytes(key)) for key in archive.transducers}
+    with pytest.raises(ArchiveError, match="damaged"):
+        Morphology(Archive(pack(fsts, archive.index(), manifest))).paradigm("go")
 
 
 def test_a_killed_compile_leaves_a_whole_archive(english, tmp_path):
@@ -119,6 +134,26 @@ def test_forked_workers_use_the_parents_archive(english):
     child.start()
     assert answers.get(timeout=60) == (english.analyze("went"), english.paradigm("go"))
     child.join()
+
+
+@pytest.mark.parametrize("task", ["inflect", "analyze"])
+def test_a_batch_releases_the_gil(english, task):
+    call = getattr(english, f"{task}_batch")
+    queries = [("blick", "V;PST") if task == "inflect" else "blicked"] * 4096
+    call(queries)
+    go, ran = threading.Event(), []
+    other = threading.Thread(target=lambda: (go.wait(), ran.append(True)))
+    interval = sys.getswitchinterval()
+    # Now the other thread runs only if this one lets go.
+    sys.setswitchinterval(1000)
+    try:
+        other.start()
+        go.set()
+        released = any(call(queries) and ran for _ in range(500))
+    finally:
+        sys.setswitchinterval(interval)
+        other.join()
+    assert released
 
 
 def test_a_million_lookups_leave_nothing_behind(english_far):

@@ -1,5 +1,6 @@
 import math
 import unicodedata
+from itertools import product
 
 import pytest
 from conftest import LANGUAGES, compiled, sample
@@ -174,6 +175,18 @@ def test_output_keeps_a_spelling_that_is_in_no_normal_form():
     assert morphology.inflect("\u0628", "V;PST") == form
     for normal in "NFC", "NFD":
         assert morphology.analyze(unicodedata.normalize(normal, form))[0].source == "attested"
+
+
+def test_thousands_of_prefix_strings_are_told_apart():
+    slots = [["ni", "u", "a", "tu", "wa", "ki", "zi"], ["na", "li", "ta", "me", "nge"]]
+    slots += [["ku", "vi", "ya", "pa", "mu", "ji"], ["ye", "o", "cho", "po"]]
+    stems = ["soma", "dhuru", "fika", "beba", "ruka", "sifu"]
+    cells = {"".join(x): ";".join(f"{n}{p}" for n, p in enumerate(x)) for x in product(*slots)}
+    swahili = Morphology.learn(
+        [(s, p + s, f"V;{tags}") for p, tags in cells.items() for s in stems]
+    )
+    found = [swahili.analyze(prefix + "gonga", 1)[0][:3] for prefix in cells]
+    assert found == [("gonga", prefix + "gonga", f"V;{tags}") for prefix, tags in cells.items()]
 
 
 def test_two_orders_of_tags_keep_their_own_forms():

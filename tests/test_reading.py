@@ -8,6 +8,7 @@ import pytest
 from fst_analogy import InputError, Morphology
 from fst_analogy.formats.lists import read_lemmas, read_tag_sets
 from fst_analogy.formats.triples import read_table
+from fst_analogy.interop import TagMap
 from fst_analogy.tags import parse_tags
 
 ROWS = [
@@ -144,6 +145,69 @@ def test_rows_from_a_program_are_checked():
 )
 def test_tags_are_kept_whole(text, tags):
     assert parse_tags(text) == tags
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "go\tV\nbase\tN\n",
+        "My words\t\n\t\nLemma\tPart of speech\ngo\tV\nbase\tN\n",
+        "id;pos;lemma;gloss\r\n1;V;go;move\r\n2;N;base;foot\r\n",
+    ],
+)
+def test_a_lemma_list_as_people_save_it(tmp_path, text):
+    assert read_lemmas(saved(tmp_path, text)) == [("go", "V"), ("base", "N")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["base\nlemma\n", "base\t12\nlemma\t3\n", "New words\nlemma,gloss\nbase,foot\nlemma,word\n"],
+)
+def test_a_lemma_list_with_no_parts_of_speech(tmp_path, text):
+    assert read_lemmas(saved(tmp_path, text)) == [("base", None), ("lemma", None)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "V;PST\nN;NOM(1,SG)\n",
+        'To add\nnote,tags\npast,V;PST\nmine,"N;NOM(1,SG)"\n',
+        'tags;note\n"V;PST";past\n"N;NOM(1,SG)";mine\n',
+        '"V;PST"\t"past"\n"N;NOM(1,SG)"\t"mine"\n',
+    ],
+)
+def test_a_list_of_tag_sets_as_people_save_it(tmp_path, text):
+    assert read_tag_sets(saved(tmp_path, text)) == ["V;PST", "N;NOM(1,SG)"]
+
+
+def test_bad_lists_name_the_line(tmp_path):
+    with pytest.raises(InputError, match="line 2: the lemma is empty"):
+        read_lemmas(saved(tmp_path, "go\tV\n\tN\n"))
+    with pytest.raises(InputError, match="line 1: join the tags"):
+        read_tag_sets(saved(tmp_path, "V,PST\n"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<n>\tN\n<vblex><pp>\tV.PTCP;PST\n",
+        "Our tag map\nApertium\tUniMorph\n<n>\tN\n<vblex><pp>\tV.PTCP;PST\n",
+        "N,<n>\r\nV.PTCP;PST,<vblex><pp>\r\n",
+        'theirs;ours\nn;N\nvblex pp;"V.PTCP;PST"\n',
+    ],
+)
+def test_a_tag_map_as_people_save_it(tmp_path, text):
+    assert TagMap.load(saved(tmp_path, text)).lines == [
+        (("n",), ("N",)),
+        (("vblex", "pp"), ("V.PTCP", "PST")),
+    ]
+
+
+def test_a_file_longer_than_one_read(tmp_path):
+    lines = CLEAN.replace("\n", "\r\n") * 12_000
+    assert read_table(saved(tmp_path, lines.encode("utf-16"))).triples == ROWS * 12_000
+    with pytest.raises(InputError, match="line 60001: not utf-8"):
+        read_table(saved(tmp_path, lines.encode() + b"caf\xe9\tx\tN\n"))
 
 
 def test_lists_of_lemmas_and_tag_sets(tmp_path):

@@ -1,9 +1,13 @@
-"""Accuracy on dev sets must not slip. The floors sit a little under what is measured."""
+"""Real files compile as they are, and accuracy on dev sets does not slip."""
 
 import pytest
+from conftest import refusal, run
 
+from fst_analogy import Morphology
 from fst_analogy.evaluation.datasets import find_runs
-from fst_analogy.evaluation.trials import Trial, measure
+from fst_analogy.evaluation.trials import Trial, given_back, measure
+from fst_analogy.formats.triples import read_table
+from fst_analogy.paradigms.layout import lay_out
 
 
 @pytest.mark.parametrize(
@@ -18,8 +22,32 @@ from fst_analogy.evaluation.trials import Trial, measure
     ],
 )
 def test_dev_accuracy(data, language, size, inflect, analyze):
-    (run,) = find_runs(data / "sigmorphon2018", [size], [language])
-    result = measure(Trial(run), "inflect", ["dev"])
+    """The floors sit a little under what is measured."""
+    (found,) = find_runs(data / "sigmorphon2018", [size], [language])
+    result = measure(Trial(found), "inflect", ["dev"])
     assert result["inflect", "dev"]["given_back"] == 100
     assert result["inflect", "dev"]["accuracy"] >= inflect
     assert result["analyze", "dev"]["accuracy"] >= analyze
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *(f"unimorph/{name}" for name in ("gle", "ind", "isl", "khk.segmentations", "tgl")),
+        *(f"sigmorphon2023/{name}.trn" for name in ("arz", "jap")),
+    ],
+)
+def test_a_published_file_compiles_with_no_option(data, name, tmp_path):
+    assert run("compile", data / name, "-o", tmp_path / "x.far").returncode == 0
+    rows = read_table(data / name).triples[::7]
+    assert given_back(Morphology.load(tmp_path / "x.far"), rows) == 100
+
+
+def test_layered_tags_keep_swahilis_cells_apart(data):
+    grid = lay_out(read_table(data / "sigmorphon2023" / "swa.trn").triples)
+    assert len({column for _, column, _ in grid.attested}) == 5687
+
+
+def test_derivations_are_refused_by_name(data, tmp_path):
+    path = data / "unimorph" / "gle.derivations"
+    assert "derivations (such as" in refusal("compile", path, "-o", tmp_path / "x.far")

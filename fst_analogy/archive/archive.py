@@ -18,6 +18,7 @@ from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.manifest import FORMAT_VERSION, MORPHOLOGY, Manifest
 from fst_analogy.errors import ArchiveError, FstAnalogyError, InputError
 from fst_analogy.records import StrPath
+from fst_analogy.tags import join_tags
 
 MANIFEST, GRID = "MANIFEST", "GRID"
 
@@ -169,4 +170,7 @@ class Archive:
 
     def grid(self) -> ParadigmGrid:
         with self.reading():
-            return ParadigmGrid.from_bytes(self.index())
+            grid = ParadigmGrid.from_bytes(self.index())
+            if [join_tags(tags) for tags in grid.columns] != self.manifest.columns:
+                raise ValueError("the grid index and the manifest have different columns")
+            return grid

@@ -100,8 +100,11 @@ class ParadigmGrid:
         part_of_column = [n for n, part in enumerate(self.parts) for _ in part.columns]
         given = self.attested + [(row, column, [form]) for row, column, form in self.predicted]
         words = chain(self.lemmas, self.forms, *(forms for _, _, forms in given))
+        names = chain([self.vowels], (part.name for part in self.parts), *self.columns)
         return (
             all(part.lemmas and 0 <= part.inferred < len(part.columns) for part in self.parts)
+            and all(type(part.inferred) is int for part in self.parts)
+            and all(isinstance(name, str) for name in names)
             and len(self.forms) == len(self.confidences) == self.size > 0
             and len(set(self.columns)) == len(part_of_column)
             and all(isinstance(word, str) and len(word) <= MAX_WORD for word in words)

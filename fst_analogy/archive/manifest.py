@@ -46,4 +46,16 @@ class Manifest:
     def from_fields(cls, fields: dict[str, Any]) -> "Manifest":
         for key in "lemma_spelling", "form_spelling":
             fields = fields | {key: Spelling(**fields[key])}
-        return cls(**fields)
+        manifest = cls(**fields)
+        if not manifest._is_whole():
+            raise ValueError("the manifest has a field of the wrong type")
+        return manifest
+
+    def _is_whole(self) -> bool:
+        spellings = self.lemma_spelling, self.form_spelling
+        tables = [self.symbols, *(spelling.irregular for spelling in spellings)]
+        if not all(isinstance(table, dict) for table in (self.options, self.counts, *tables)):
+            return False
+        texts = [self.alphabet, self.job or "", *(s.normal_form or "" for s in spellings)]
+        texts += [*self.tags, *self.columns, *(t for table in tables for t in table.values())]
+        return all(isinstance(text, str) for text in texts)

@@ -11,7 +11,6 @@ from fst_analogy.formats.lists import read_lemmas, read_tag_sets
 from fst_analogy.formats.triples import TableSource, to_table
 from fst_analogy.paradigms.filler import Filler
 from fst_analogy.paradigms.layout import lay_out
-from fst_analogy.paradigms.overruling import overrule
 from fst_analogy.records import Progress, StrPath
 from fst_analogy.transducers.openfst import import_pynini
 
@@ -40,6 +39,6 @@ def learn(
         rows, tag_sets = added_rows(base) + rows, added_columns(base) + tag_sets
         predicted = predicted + predicted_rows(base)
     grid = lay_out(triples, rows, tag_sets, predicted)
-    runners_up = overrule(grid, Filler(grid).fill(progress=progress))
+    runners_up = Filler(grid).fill(progress=progress)
     options = {"added_lemmas": len(set(rows)), "added_tag_sets": len(set(tag_sets))}
     return compile_grid(grid, runners_up, options, progress)

@@ -28,8 +28,8 @@ def _doubts(solver: Solver, progress: Progress) -> Iterator[tuple[float, Triple,
         with solver.filler() as filler:
             dissents = filler.solve_attested(column)
         for row, expected, theirs, ours in dissents:
-            form, *variants = attested[row, column]
-            if expected not in variants:
+            form, *variants = attested.get((row, column), [""])  # Or it is a prediction.
+            if form and expected not in variants:
                 # A slip is a letter or two away, where a true irregular is often further.
                 doubt = math.log(theirs / (ours + 1e-5)) - math.log1p(-min(theirs, 0.9999))
                 doubt -= 2 * math.log(OSA.distance(form, expected))

@@ -35,6 +35,8 @@ DIRECT_ROUTES = ROUTES[0], ROUTES[2]
 
 _SETTLED = 0.97
 """A cell this sure is not solved again."""
+_PREDICTED = 0.9
+"""The stated confidence of an outside system's form, which comes with none."""
 _WELL_ATTESTED = (math.inf, math.inf, 50, 12)
 """For each pass: a column with this many attested cells has nothing more to gain from it."""
 PASSES = len(_WELL_ATTESTED)
@@ -77,8 +79,11 @@ class Filler:
         for (row, column), form, confidence in known:
             if form:
                 self._kernel.set(row, column, form, confidence, False)
-        for row, column, forms in grid.attested:
-            self._kernel.set(row, column, forms[0], 1.0, True)
+        # An outside system's forms are donors like the table's own, and are never solved again.
+        for row, column, form in [
+            (r, c, forms[0]) for r, c, forms in grid.attested
+        ] + grid.predicted:
+            self._kernel.set(row, column, form, 1.0, True)
         self._kernel.prepare()
 
     def fill(self, rankers: Floats | None = None, progress: Progress = silent) -> list[RunnerUp]:
@@ -89,6 +94,9 @@ class Filler:
         for number, weights in enumerate(rankers):
             self.fill_once(number, weights, lambda: progress("Filling the grid", next(done), steps))
         self.grid.forms, self.grid.confidences = self._kernel.cells()
+        if predicted := {(row, column) for row, column, _ in self.grid.predicted}:
+            cells = zip(self.grid.positions(), self.grid.confidences, strict=True)
+            self.grid.confidences = [_PREDICTED if at in predicted else own for at, own in cells]
         return [RunnerUp(*fields) for fields in self._kernel.runners_up()]
 
     def fill_once(

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fst_analogy.errors import InputError, MissingDependencyError
 from fst_analogy.labels import unescape
@@ -35,7 +35,7 @@ def draw_equation(a: str, b: str, path: StrPath | None = None) -> "Digraph":
     fst = equation(a, b).connect()
     font = {"fontname": "sans-serif", "fontsize": "12"}
     graph = graphviz.Digraph(
-        graph_attr={"rankdir": "LR", "label": graphviz.escape(f"{a} : {b}"), **font},
+        graph_attr={"rankdir": "LR", "label": _literal(f"{a} : {b}"), **font},
         node_attr={"shape": "circle", "margin": "0", "width": "0.35", **font},
         edge_attr={"arrowsize": "0.7", **font},
     )
@@ -53,7 +53,7 @@ def draw_equation(a: str, b: str, path: StrPath | None = None) -> "Digraph":
                 graph.edge(name, names[target], f"<<b>Σ</b>{_weight(weight)}>", **blue)
             else:
                 label = f"{_side(read)}:{_side(written)}{_weight(weight)}"
-                graph.edge(name, names[target], graphviz.escape(label))
+                graph.edge(name, names[target], _literal(label))
     if path is not None:
         _write(graph, Path(path))
     return graph
@@ -71,13 +71,18 @@ def _write(graph: "Digraph", path: Path) -> None:
         ) from None
 
 
+def _literal(text: str) -> Any:
+    """Graphviz reads backslashes, angle brackets and HTML entities."""
+    return import_extra("graphviz").escape(text.replace("&", "&amp;"))
+
+
 def _weight(weight: float) -> str:
     return f"/{weight:g}" if weight else ""
 
 
 def _side(labels: bytes) -> str:
     """Quoted, lest a word be taken for ε or Σ; marked left-to-right, so each keeps its side."""
-    text = unescape(labels.decode(errors="backslashreplace")).replace("&", "&amp;")
+    text = unescape(labels.decode(errors="backslashreplace"))
     return f"\u200e‘{text}’\u200e" if text else "ε"
 
 

@@ -1,0 +1,19 @@
+// A libFuzzer target for the native reader and its search. From the project's root:
+//   clang++ -std=c++17 -O1 -g -fsanitize=fuzzer,address,undefined -Ifst_analogy tests/fuzz_reader.cc -o fuzz
+//   ./fuzz -timeout=10 FOLDER
+// FOLDER holds small FSTs to start from, as `export --to fst` writes them.
+#include "runtime/search.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  try {
+    runtime::Transducer fst;
+    fst.read(reinterpret_cast<const char*>(data), size);
+    for (const char* input : {"", "a", "as", "ab<N>", "a<N><PL>", "é<N><PL>", "abababababababababababababababababababs"})
+      for (size_t wanted : {1, 50}) {
+        runtime::Query query{input, {}};
+        runtime::search(fst, query, wanted, INFINITY);
+      }
+  } catch (const std::invalid_argument&) {
+  }
+  return 0;
+}
