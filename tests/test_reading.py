@@ -1,12 +1,16 @@
+import codecs
 import csv
 import gzip
 import io
 import lzma
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from fst_analogy import InputError, Morphology
 from fst_analogy.formats.lists import read_lemmas, read_tag_sets
+from fst_analogy.formats.text import split_lines
 from fst_analogy.formats.triples import read_table
 from fst_analogy.interop import TagMap
 from fst_analogy.tags import parse_tags
@@ -201,6 +205,14 @@ def test_a_tag_map_as_people_save_it(tmp_path, text):
         (("n",), ("N",)),
         (("vblex", "pp"), ("V.PTCP", "PST")),
     ]
+
+
+@given(st.lists(st.text("a\r\né", max_size=4)), st.integers(1, 5))
+def test_lines_do_not_depend_on_how_the_bytes_arrive(pieces, size):
+    text, decoder = "".join(pieces), codecs.getincrementaldecoder("utf-8")()
+    stream = io.BytesIO(text.encode())
+    batches = split_lines(lambda: stream.read(size), decoder, "x", "utf-8")
+    assert [line for lines in batches for line in lines] == text.splitlines()
 
 
 def test_a_file_longer_than_one_read(tmp_path):

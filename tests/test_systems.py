@@ -124,7 +124,7 @@ def test_the_hybrid_chooses_on_dev_and_reports_on_test(folder):
     assert (german["chosen"], german["accuracy"]) == (str(folder / "net"), 0)
     assert (turkish["chosen"], turkish["accuracy"]) == ("morpheme", runs("morpheme")[1]["accuracy"])
     holistic = runs("holistic")[1]
-    assert holistic["accuracy"] < holistic["oracle"]
+    assert holistic["oracle"] == 100
 
 
 def test_training_with_dev(folder):

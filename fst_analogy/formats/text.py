@@ -70,7 +70,7 @@ def split_lines(
     """The whole lines of each chunk that `read` gives, until it gives none."""
     # Not str.splitlines, which also cuts at characters that real words hold.
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    pending, count, chunk = "", 0, b"?"
+    pending, count, chunk = io.StringIO(), 0, b"?"
     while chunk:
         chunk = read()
         try:
@@ -78,11 +78,16 @@ def split_lines(
         except UnicodeDecodeError as error:
             line = count + error.object.count(b"\n", 0, error.start) + 1
             raise undecodable(name, line, encoding) from None
-        *lines, pending = (pending + newlines.decode(text, not chunk)).split("\n")
-        if len(pending) > MAX_LINE:
+        first, *rest = newlines.decode(text, not chunk).split("\n")
+        pending.write(first)
+        if pending.tell() > MAX_LINE:
             raise LimitError(f"{name}, line {count + 1}: past the limit of {MAX_LINE:,} characters")
-        if not chunk and pending:
-            lines.append(pending)
+        lines = []
+        if rest:
+            lines, pending = [pending.getvalue(), *rest[:-1]], io.StringIO()
+            pending.write(rest[-1])
+        if not chunk and pending.tell():
+            lines.append(pending.getvalue())
         if lines:
             count += len(lines)
             yield lines

@@ -1,0 +1,80 @@
+"""Accuracy against latency: the archive, the papers' systems, and a small neural inflector.
+
+    python benchmarks/tradeoff.py SIGMORPHON2018 [LANGUAGE ...]
+
+It needs `pip install torch`, and writes tradeoff.png in the current folder.
+"""
+
+from collections import defaultdict
+from statistics import fmean
+
+from common import arguments, row, seconds
+from seq2seq import train_seq2seq
+
+from fst_analogy import InputError, Morphology, acceptor, best_output
+from fst_analogy.evaluation.holistic import HolisticSystem
+from fst_analogy.evaluation.metrics import score_forms
+from fst_analogy.evaluation.morpheme import MorphemeSystem
+from fst_analogy.formats.triples import read_table
+from fst_analogy.pictures import plot_tradeoff
+
+
+def one_by_one(inflect):
+    def answer(lemma, tags):
+        try:
+            return inflect(lemma, tags)
+        except InputError:
+            return None
+
+    return lambda queries: [answer(lemma, tags) for lemma, tags in queries]
+
+
+def systems(train, dev):
+    """Each system's name, and how it answers a list of queries."""
+    archive, neural = Morphology.learn(train), train_seq2seq(train, dev)
+    # The network answers for the grid's empty cells. It is not told the test's questions.
+    empty = [(cell.lemma, cell.tags) for cell in archive.cells() if cell.source != "attested"]
+    forms = neural.inflect_batch(empty)
+    said = [(lemma, form, tags) for (lemma, tags), form in zip(empty, forms, strict=True)]
+    fst = archive.fst()
+    calls = {
+        "fst_analogy": archive.inflect,
+        "Its FST in Pynini": lambda *query: (best_output(acceptor(*query) @ fst) or [None])[0],
+        "Morpheme baseline": MorphemeSystem(train).inflect,
+        "Holistic": HolisticSystem(train).inflect,
+        "Seq2seq": neural.inflect,
+        "Seq2seq, compiled": Morphology.learn(train, predictions=said).inflect,
+    }
+    batched = {"Seq2seq, batched": neural.inflect_batch}
+    return {name: one_by_one(call) for name, call in calls.items()} | batched
+
+
+def measure(answer, test):
+    queries = [(row.lemma, row.tags) for row in test]
+    accuracy = score_forms(answer(queries), test)["accuracy"]
+    once = seconds(lambda: answer(queries))
+    least = min(once, seconds(lambda: answer(queries), 15)) if once < 0.3 else once
+    return 1e6 * least / len(test), accuracy
+
+
+def main():
+    args = arguments(__doc__, ["spanish", "turkish", "arabic"])
+    figures = defaultdict(list)
+    for language in args.languages:
+        train, dev, test = (
+            read_table(args.data / f"{language}-{part}").triples
+            for part in ("train-high", "dev", "test")
+        )
+        for name, answer in systems(train, dev).items():
+            figures[name].append(measure(answer, test))
+    means = [(name, *map(fmean, zip(*runs, strict=True))) for name, runs in figures.items()]
+    row("System", *(f"{language}: %, µs" for language in args.languages), "Mean", "Time ratio")
+    row(*["---"] * (len(args.languages) + 3))
+    for name, *mean in means:
+        cells = (f"{accuracy:.1f}, {latency:,.1f}" for latency, accuracy in [*figures[name], mean])
+        row(name, *cells, f"{mean[0] / means[0][1]:,.1f}×")
+    plot_tradeoff(means).savefig("tradeoff.png", dpi=130)
+
+
+if __name__ == "__main__":
+    main()
