@@ -79,6 +79,11 @@ def test_queries_under_a_comment_and_a_header(english_far, queries):
     assert (done.stdout, done.stderr) == ("\t\t\nlemma\tform\ttags\ngo\twent\tV;PST\n", "")
 
 
+def test_an_argument_is_never_a_comment_or_a_header(english_far):
+    assert run("inflect", english_far, "# sign", "N;PL").stdout == "# sign\t# signs\tN;PL\n"
+    assert "unknown tag 'tags'" in refusal("inflect", english_far, "lemma", "tags")
+
+
 def test_a_lookup_imports_little(english_far):
     done = run("inflect", english_far, "go", "V;PST", env=os.environ | {"PYTHONVERBOSE": "1"})
     imported = set(re.findall(r"^import '(\w+)", done.stderr, re.MULTILINE))

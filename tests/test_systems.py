@@ -127,6 +127,12 @@ def test_the_hybrid_chooses_on_dev_and_reports_on_test(folder):
     assert holistic["oracle"] == 100
 
 
+def test_a_training_file_with_no_form_is_named(folder):
+    (folder / "german-train-low").write_text("a\t-\tN;PL\n")
+    with pytest.raises(InputError, match="german-train-low has no form"):
+        Morphology.benchmark(folder, system="holistic", jobs=1)
+
+
 def test_training_with_dev(folder):
     plain, more = (
         Morphology.benchmark(folder, system="morpheme", with_dev=x, jobs=1) for x in (False, True)

@@ -60,7 +60,7 @@ def inflect(
         for lines, on_error in batches(given, encoding):
             sys.stdout.write(answer_all(morphology, lines, n, on_error))
         return
-    split_query = QuerySplitter()
+    split_query = QuerySplitter(from_file=lemma is None)
     for lines, on_error in batches(_pair(lemma, tags), encoding):
         out = []
         for at, line in enumerate(lines):
@@ -156,7 +156,7 @@ def explain(archive: Path, lemma: str | None, tags: str | None, n: int, encoding
     """Show the analogies behind an answer, and its runners-up."""
     check_n_best(n)
     morphology = Morphology.load(archive)
-    split_query = QuerySplitter()
+    split_query = QuerySplitter(from_file=lemma is None)
 
     def answer(line: str) -> str:
         out, query = [], split_query(line)

@@ -39,6 +39,8 @@ class Trial(NamedTuple):
 
     def training_rows(self) -> list[Triple]:
         rows = read_table(self.run.train).triples
+        if not rows:
+            raise InputError(f"{self.run.train} has no form to learn from")
         if self.rows is not None:
             random.Random(self.seed).shuffle(rows)
         dev = read_table(self.run.split("dev")).triples if self.with_dev else []

@@ -36,13 +36,17 @@ class QuerySplitter:
     A line is `lemma⇥tags`, or a triple whose form is to be found again, or as a header says.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, from_file: bool = True) -> None:
+        """An argument is never a comment or a header."""
+        self._from_file = from_file
         self.at_header = False
         """Whether the last line was the header."""
         self._header: _Header | None = None
         self._begun = False
 
     def __call__(self, line: str) -> tuple[str, str]:
+        if not self._from_file:
+            return _split_query(line)
         self.at_header = False
         if not line.strip().strip(" \t,;") or _COMMENT.match(line):
             return "", ""

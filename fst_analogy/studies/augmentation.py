@@ -48,7 +48,7 @@ def augment_by_rules(
     rows, rng = to_table(source).triples, random.Random(seed)
     letters = sorted({c for row in rows for c in row.lemma if unicodedata.category(c)[0] == "L"})
     if not letters:
-        raise InputError("the lemmas have no letters to make roots from")
+        raise InputError("there is no row with a form, or no lemma has a letter to make roots from")
     taken = {(row.lemma, row.tags) for row in rows}
     made = []
     for rule, count in sorted(Counter(filter(None, map(affix_rule, rows))).items()):

@@ -9,7 +9,6 @@ from fst_analogy.errors import InputError
 from fst_analogy.evaluation.datasets import find_runs, largest_runs
 from fst_analogy.evaluation.metrics import METRICS
 from fst_analogy.evaluation.trials import TRAINED, Trial, run_trials
-from fst_analogy.formats.triples import read_table
 from fst_analogy.records import Progress, StrPath, silent
 
 
@@ -34,7 +33,7 @@ def learning_curves(
     sample.
     """
     lengths = {
-        run: len(read_table(run.train).triples)
+        run: len(Trial(run).training_rows())
         for run in largest_runs(find_runs(Path(folder), (), languages))
     }
     most = max(lengths.values())
