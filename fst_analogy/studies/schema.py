@@ -1,4 +1,4 @@
-"""The dimensions of the UniMorph schema (Sylak-Glassman 2016), each with its features."""
+"""The dimensions of the UniMorph schema, each with its features."""
 
 import re
 
