@@ -9,6 +9,9 @@ StrPath = str | os.PathLike[str]
 
 Source = Literal["attested", "filled", "guessed"]
 
+TRAINED = ("archive", "holistic", "morpheme")
+"""The systems that a benchmark can train."""
+
 SATURATION = 0.5
 """The least share of a grid that is filled, unless the caller says otherwise."""
 

@@ -8,6 +8,7 @@ import click
 from fst_analogy.cli import options
 from fst_analogy.cli.output import print_json, print_rows, print_table, show_progress, shown
 from fst_analogy.morphology import Morphology
+from fst_analogy.records import TRAINED
 
 app = click.Group()
 
@@ -63,9 +64,7 @@ def score(predictions: str, gold: str, task: str, as_json: bool, **reading: Any)
 
 @app.command()
 @options.folder
-@options.choice(
-    "--system", among=[*options.TRAINED, "predictions", "hybrid"], help="What to measure."
-)
+@options.choice("--system", among=[*TRAINED, "predictions", "hybrid"], help="What to measure.")
 @options.task
 @options.sizes
 @options.split
@@ -78,7 +77,7 @@ def score(predictions: str, gold: str, task: str, as_json: bool, **reading: Any)
 )
 @click.option(
     "--among",
-    type=click.Choice(options.TRAINED),
+    type=click.Choice(TRAINED),
     multiple=True,
     show_default="all",
     help="Our systems that the hybrid may choose.",

@@ -97,4 +97,3 @@ cache = click.option(
     show_default="the user's cache",
     help="Where finished runs are kept.",
 )
-TRAINED = ["archive", "holistic", "morpheme"]

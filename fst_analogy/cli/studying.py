@@ -9,6 +9,7 @@ import click
 
 from fst_analogy.cli import options
 from fst_analogy.cli.output import print_rows, show_progress
+from fst_analogy.records import TRAINED
 
 app = click.Group()
 
@@ -96,7 +97,7 @@ def complexity_(**given: Any) -> None:
 
 @stats.command()
 @options.folder
-@options.choice("--system", among=options.TRAINED, help="Whose accuracy.")
+@options.choice("--system", among=TRAINED, help="Whose accuracy.")
 @options.task
 @options.sizes
 @options.split
@@ -120,7 +121,7 @@ def correlation(folder: Path, as_json: bool, **settings: Any) -> None:
 @click.option(
     "--system",
     "systems",
-    type=click.Choice(options.TRAINED),
+    type=click.Choice(TRAINED),
     multiple=True,
     show_default="all",
     help="Only these systems.",

@@ -103,7 +103,8 @@ class Tree {
       estimates = estimate(node, present, parent, probes);
       state(node, depth, estimates, probes, stated);
       if (go_on) {
-        const bool prefixing = entropy(present, kStart, total) > entropy(present, kEnd, total) + settings_.least_lead;
+        const bool prefixing = std::isfinite(settings_.least_lead) &&
+                               entropy(present, kStart, total) > entropy(present, kEnd, total) + settings_.least_lead;
         split = choose_split(node, total, prefixing ? kStart : kEnd);
       }
     }

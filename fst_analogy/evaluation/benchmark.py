@@ -9,8 +9,8 @@ from fst_analogy.errors import InputError
 from fst_analogy.evaluation.breakdown import pool
 from fst_analogy.evaluation.datasets import SIZES, find_runs
 from fst_analogy.evaluation.metrics import METRICS
-from fst_analogy.evaluation.trials import TRAINED, Figures, Trial, run_trials
-from fst_analogy.records import Progress, StrPath, silent
+from fst_analogy.evaluation.trials import Figures, Trial, run_trials
+from fst_analogy.records import TRAINED, Progress, StrPath, silent
 
 _SUMMARIES: dict[str, Callable[[list[Any]], Any]] = {
     "breakdown": pool,

@@ -24,7 +24,7 @@ def analyse_errors(
     or, in inflection, the grid's candidates; else the right one was `never_proposed`.
     """
     lemmas = {row.lemma for row in train}
-    columns = {tuple(sorted(parse_tags(text))) for text in {row.tags for row in train}}
+    columns = {_members(text) for text in {row.tags for row in train}}
     variants: dict[tuple[str, str], set[str]] = defaultdict(set)
     for lemma, form, tags in gold:
         variants[lemma, tags].add(form)

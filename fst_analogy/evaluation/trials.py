@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from joblib import Parallel, delayed
 
+from fst_analogy.archive.archive import write_atomically
 from fst_analogy.errors import InputError
 from fst_analogy.evaluation.breakdown import analyse_errors
 from fst_analogy.evaluation.datasets import Run
@@ -20,12 +21,9 @@ from fst_analogy.evaluation.morpheme import MorphemeSystem
 from fst_analogy.evaluation.predictions import score
 from fst_analogy.formats.triples import read_table
 from fst_analogy.morphology import Morphology
-from fst_analogy.records import Progress, StrPath, Triple
+from fst_analogy.records import TRAINED, Progress, StrPath, Triple
 
 Figures = dict[str, Any]
-
-TRAINED = ("archive", "holistic", "morpheme")
-"""The systems that this package can train."""
 
 
 class Trial(NamedTuple):
@@ -107,9 +105,7 @@ def _recall(
     if missing := [split for split in splits if not entry(task, split).exists()]:
         store.mkdir(parents=True, exist_ok=True)
         for key, figures in measure(trial, task, missing).items():
-            with tempfile.NamedTemporaryFile("w", dir=store, delete=False) as draft:
-                json.dump(figures, draft)
-            Path(draft.name).replace(entry(*key))
+            write_atomically(entry(*key), json.dumps(figures).encode())
     return trial, [json.loads(entry(task, split).read_text()) for split in splits]
 
 

@@ -8,8 +8,8 @@ from typing import Any
 from fst_analogy.errors import InputError
 from fst_analogy.evaluation.datasets import find_runs, largest_runs
 from fst_analogy.evaluation.metrics import METRICS
-from fst_analogy.evaluation.trials import TRAINED, Trial, run_trials
-from fst_analogy.records import Progress, StrPath, silent
+from fst_analogy.evaluation.trials import Trial, run_trials
+from fst_analogy.records import TRAINED, Progress, StrPath, silent
 
 
 def learning_curves(
