@@ -76,16 +76,19 @@ class Morphology:
         from fst_analogy.compiler.learning import learn
 
         changes = source, lemmas, tags, predictions, columns, encoding
-        return type(self)(learn(*changes, progress, self.archive.grid(), keep))
+        return type(self)(learn(*changes, progress, self.archive, keep))
 
     @classmethod
     def load(cls, path: StrPath) -> "Morphology":
         """Opens an archive, once its checksum has been verified."""
         return cls(Archive.load(path))
 
-    def save(self, path: StrPath) -> None:
-        """Writes the archive. If that fails, whatever was at `path` is still there."""
-        self.archive.save(path)
+    def save(self, path: StrPath, overwrite: bool = False) -> None:
+        """Writes the archive. If that fails, whatever was at `path` is still there.
+
+        A file that is not an archive, or that changed during an update, needs `overwrite`.
+        """
+        self.archive.save(path, overwrite)
 
     def inflect(self, lemma: str, tags: str) -> str | None:
         """The best form, or None where there is no answer. An unknown tag is an error."""

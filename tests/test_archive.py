@@ -91,9 +91,10 @@ def test_an_unknown_key_lists_the_known(english):
 
 
 def test_a_failed_compile_leaves_the_earlier_archive(tmp_path):
+    earlier = compiled("german").archive.data
     target = tmp_path / "out" / "x.far"
     target.parent.mkdir()
-    target.write_bytes(b"earlier")
+    target.write_bytes(earlier)
 
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
@@ -102,18 +103,19 @@ def test_a_failed_compile_leaves_the_earlier_archive(tmp_path):
     full = run("compile", sample("english"), "-o", target, preexec_fn=small_disk)
     assert full.returncode == 1
     assert "cannot write" in full.stderr
-    assert [path.read_bytes() for path in target.parent.iterdir()] == [b"earlier"]
+    assert [path.read_bytes() for path in target.parent.iterdir()] == [earlier]
 
 
 def test_a_save_that_runs_out_of_room_leaves_the_earlier_archive(english_far, tmp_path):
-    (tmp_path / "x.far").write_bytes(b"earlier")
+    earlier = compiled("german").archive.data
+    (tmp_path / "x.far").write_bytes(earlier)
     script = (
         "import resource, sys, fst_analogy; m = fst_analogy.Morphology.load(sys.argv[1]);"
         "resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999)); m.save(sys.argv[2])"
     )
     command = [sys.executable, "-P", "-c", script, english_far, tmp_path / "x.far"]
     assert b"ArchiveError: cannot write" in subprocess.run(command, capture_output=True).stderr
-    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"earlier"]
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [earlier]
 
 
 def test_saving_keeps_a_link_and_the_permissions(english, tmp_path):

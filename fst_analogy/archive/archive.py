@@ -3,20 +3,20 @@
 import copy
 import hashlib
 import json
+import mmap
 import os
-import secrets
-import shutil
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, NamedTuple
 
 from fst_analogy.archive import far
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.manifest import FORMAT_VERSION, MORPHOLOGY, Manifest
 from fst_analogy.errors import ArchiveError, FstAnalogyError, InputError
+from fst_analogy.formats.saving import check_target, write_whole
 from fst_analogy.records import StrPath
 from fst_analogy.tags import join_tags
 
@@ -35,8 +35,8 @@ def _checksum(data: bytes | bytearray, at: int) -> bytes:
     return digest.hexdigest().encode()
 
 
-def is_ours(data: bytes) -> bool:
-    return _STAMP in data
+def is_ours(data: bytes | mmap.mmap) -> bool:
+    return data[:8] == far.FAR_MAGIC and data.rfind(_STAMP) >= 0
 
 
 def seal(data: bytes) -> bytes:
@@ -44,33 +44,28 @@ def seal(data: bytes) -> bytes:
     return b"".join((memoryview(data)[:at], _checksum(data, at), memoryview(data)[at + _DIGITS :]))
 
 
-def write_atomically(path: StrPath, data: bytes) -> None:
-    """Leaves at `path` either what was there or the whole of `data`."""
-    target = Path(path).resolve()
-    if target.exists() and not target.is_file():
-        raise ArchiveError(f"cannot write {os.fspath(path)}: it is not a regular file")
-    draft = target.with_name(f".fst-analogy-{secrets.token_hex(6)}.tmp")
-    try:
-        with draft.open("xb") as file:
-            with suppress(FileNotFoundError):
-                shutil.copymode(target, draft)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        raise ArchiveError(f"cannot write {os.fspath(path)}: {error.strerror}") from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+def unless_an_archive(file: BinaryIO) -> str | None:
+    """The objection to saving an archive over any other file."""
+    with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        return None if is_ours(data) else "it is not an fst-analogy archive"
+
+
+class Lineage(NamedTuple):
+    """The file that an archive was loaded from, and the checksums that it was updated from."""
+
+    path: Path | None = None
+    ancestors: frozenset[str] = frozenset()
 
 
 class Archive:
     """Immutable, and verified before anything in it is used."""
 
-    def __init__(self, data: bytes, name: str = "the archive") -> None:
+    def __init__(
+        self, data: bytes, name: str = "the archive", lineage: Lineage | None = None
+    ) -> None:
         self.data = data
         self.name = name
+        self.lineage = lineage or Lineage()
         stamp = data.rfind(_STAMP)
         if stamp < 0:
             raise ArchiveError(f"{name} {self._diagnose()}")
@@ -116,8 +111,8 @@ class Archive:
         }
         return fields | {"sha256": self.checksum, "bytes": len(self.data)}
 
-    def __reduce__(self) -> tuple[type["Archive"], tuple[bytes, str]]:
-        return Archive, (self.data, self.name)
+    def __reduce__(self) -> tuple[type["Archive"], tuple[bytes, str, Lineage]]:
+        return Archive, (self.data, self.name, self.lineage)
 
     def _diagnose(self) -> str:
         if not self.data.startswith(far.FAR_MAGIC):
@@ -143,12 +138,32 @@ class Archive:
     @classmethod
     def load(cls, path: StrPath) -> "Archive":
         try:
-            return cls(Path(path).read_bytes(), os.fspath(path))
+            return cls(Path(path).read_bytes(), os.fspath(path), Lineage(Path(path).resolve()))
         except OSError as error:
             raise ArchiveError(f"cannot read {os.fspath(path)}: {error.strerror}") from None
 
-    def save(self, path: StrPath) -> None:
-        write_atomically(path, self.data)
+    def updated_to(self, data: bytes) -> "Archive":
+        path, ancestors = self.lineage
+        return Archive(data, lineage=Lineage(path, ancestors | {self.checksum}))
+
+    def save(self, path: StrPath, overwrite: bool = False) -> None:
+        """An update does not replace its own file if someone else has changed that since."""
+        check_target(path, None if overwrite else unless_an_archive)
+        origin, ancestors = self.lineage
+        if overwrite or not ancestors or Path(path).resolve() != origin or not origin.exists():
+            write_whole(path, self.data)
+            return
+        import fcntl  # Updating needs Pynini, and so a system that has this.
+
+        with origin.open("rb") as held:
+            fcntl.flock(held, fcntl.LOCK_EX)
+            # By name again: whoever held the lock has put a new file there.
+            if Archive.load(origin).checksum not in {self.checksum, *ancestors}:
+                raise ArchiveError(
+                    f"{os.fspath(path)} was changed while this update ran, and is left as it is; "
+                    f"run the update again"
+                )
+            write_whole(path, self.data)
 
     @property
     def transducers(self) -> list[str]:

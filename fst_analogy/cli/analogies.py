@@ -3,7 +3,6 @@
 import sys
 import unicodedata
 from collections.abc import Sequence
-from pathlib import Path
 
 import click
 
@@ -82,10 +81,10 @@ def derive(words: str, unseen: tuple[str, ...], n: int, encoding: str) -> None:
 @click.argument("a")
 @click.argument("b")
 @options.output("An .svg, .png, .pdf or .dot file.")
-def draw(a: str, b: str, output: Path) -> None:
+def draw(a: str, b: str, output: str, force: bool) -> None:
     """Draw the transducer that solves A : B :: C : x for any C."""
     from fst_analogy.pictures import draw_equation
 
-    options.check_output(output, ())
+    options.check_output(output, force, objection=None)
     a, b = (unicodedata.normalize("NFC", term.strip()) for term in (a, b))
-    draw_equation(a, b, output)
+    draw_equation(a, b, output, force)

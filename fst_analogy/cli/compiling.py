@@ -9,7 +9,7 @@ import click
 from fst_analogy.archive.archive import Archive
 from fst_analogy.cli import options
 from fst_analogy.cli.options import check_output
-from fst_analogy.cli.output import print_json, show_progress
+from fst_analogy.cli.output import print_json, report_written, show_progress
 from fst_analogy.morphology import Morphology
 from fst_analogy.runtime.lookup import describe
 
@@ -27,7 +27,8 @@ app = click.Group()
 @click.option("--quiet", "-q", is_flag=True, help="No progress or summary.")
 def compile_(
     train: tuple[str, ...],
-    output: Path,
+    output: str,
+    force: bool,
     lemmas: Path | None,
     tags: Path | None,
     predictions: tuple[str, ...],
@@ -38,7 +39,7 @@ def compile_(
     """Compile inflection tables into an archive."""
     from fst_analogy.formats.triples import read_table
 
-    check_output(output, [*train, lemmas, tags, *predictions])
+    check_output(output, force, [*train, lemmas, tags, *predictions])
     start = time.monotonic()
     with show_progress(quiet) as progress:
         table = read_table(*train, columns=columns, encoding=encoding)
@@ -51,7 +52,7 @@ def compile_(
             encoding=encoding,
             progress=progress,
         )
-        morphology.save(output)
+        morphology.save(output, force)
     if quiet:
         return
     counts = morphology.counts
@@ -65,11 +66,10 @@ def compile_(
         f"Grid: {counts['lemmas']:,} lemmas, {counts['columns']:,} tag sets "
         f"({counts['inferred_columns']:,} inferred)\n"
         f"Cells: {counts['attested_cells']:,} attested, {counts['filled_cells']:,} filled, "
-        f"{counts['guessed_cells']:,} guessed\n"
-        f"Wrote {output}, {output.stat().st_size / 1e6:.1f} MB, "
-        f"in {time.monotonic() - start:.1f} s",
+        f"{counts['guessed_cells']:,} guessed",
         file=sys.stderr,
     )
+    report_written(output, f", in {time.monotonic() - start:.1f} s")
 
 
 @app.command()

@@ -54,7 +54,13 @@ def clusters(form: str, **given: Any) -> None:
 @_grid_options
 @click.option("--stats", is_flag=True, help="Print histograms and the log-log fit instead.")
 def grids(
-    saturation: float, form: str, output: Path | None, max_exported: int, stats: bool, **given: Any
+    saturation: float,
+    form: str,
+    output: str | None,
+    force: bool,
+    max_exported: int,
+    stats: bool,
+    **given: Any,
 ) -> None:
     """Merge a word list's clusters into analogical grids."""
     from fst_analogy.cli.grid_output import grid_text, statistics_text
@@ -64,12 +70,14 @@ def grids(
     source = WordInput(**given)
     if form == "html" and (stats or output):
         raise click.UsageError("--format html prints a page, and takes neither --stats nor -o")
-    if output:
-        check_output(output, [source.path])
+    if output is not None:
+        check_output(output, force, [source.path])
     with show_progress(quiet=sys.stdout.isatty() and not (stats or output)) as progress:
         found = source.grids(saturation, progress)
         if output:
-            _export(((g, _predictions(g, 1, MAX_STEPS)) for g in found), output, max_exported)
+            _export(
+                ((g, _predictions(g, 1, MAX_STEPS)) for g in found), output, max_exported, force
+            )
         elif form == "html":
             sys.stdout.write(view_grids((grid, ()) for grid in found).page())
         elif stats:
@@ -88,7 +96,8 @@ def grids(
 def fill(
     saturation: float,
     form: str,
-    output: Path | None,
+    output: str | None,
+    force: bool,
     max_exported: int,
     max_p: float,
     check: Path | None,
@@ -104,8 +113,8 @@ def fill(
     source = WordInput(**given)
     if form == "html" and output:
         raise click.UsageError("--format html prints a page, and does not take -o")
-    if output:
-        check_output(output, [source.path, check, analyser])
+    if output is not None:
+        check_output(output, force, [source.path, check, analyser])
     is_valid = _checker(check, analyser, source.encoding)
     if valid_only and not is_valid:
         raise click.UsageError("--valid-only needs --check or --analyser")
@@ -118,7 +127,7 @@ def fill(
                 yield grid, [p for p in found if not (valid_only and is_valid) or is_valid(p.word)]
 
         if output:
-            _export(filled(), output, max_exported)
+            _export(filled(), output, max_exported, force)
         elif form == "html":
             sys.stdout.write(view_grids(filled()).page())
         else:
@@ -136,11 +145,11 @@ def _predictions(grid: "Grid", max_p: float, max_steps: int) -> list["Prediction
 
 
 def _export(
-    filled: Iterator[tuple["Grid", list["Prediction"]]], output: Path, max_pairs: int
+    filled: Iterator[tuple["Grid", list["Prediction"]]], output: str, max_pairs: int, force: bool
 ) -> None:
     from fst_analogy.compiler.grid_archive import save_grids
 
-    save_grids(filled, output, max_pairs)
+    save_grids(filled, output, max_pairs, force)
     report_written(output)
 
 

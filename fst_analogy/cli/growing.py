@@ -42,7 +42,8 @@ def download(code: str, cache: Path | None, mirror: str | None) -> None:
 def update(
     archive: Path,
     rows: tuple[str, ...],
-    output: Path,
+    output: str,
+    force: bool,
     lemmas: Path | None,
     tags: Path | None,
     predictions: tuple[str, ...],
@@ -51,7 +52,7 @@ def update(
     encoding: str,
 ) -> None:
     """Recompile from an archive alone, with your rows over its own. -o may name the same file."""
-    check_output(output, [*rows, lemmas, tags, *predictions])
+    check_output(output, force, [*rows, lemmas, tags, *predictions])
     with show_progress() as progress:
         Morphology.load(archive).update(
             rows,
@@ -62,7 +63,7 @@ def update(
             columns=columns,
             encoding=encoding,
             progress=progress,
-        ).save(output)
+        ).save(output, force)
     report_written(output)
 
 

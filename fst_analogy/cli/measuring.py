@@ -1,5 +1,6 @@
 """`evaluate`, `score`, `benchmark` and `fit`."""
 
+import io
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,8 @@ import click
 
 from fst_analogy.cli import options
 from fst_analogy.cli.output import print_json, print_rows, print_table, show_progress, shown
+from fst_analogy.formats.saving import save, unless_of_type
+from fst_analogy.formats.signatures import FileType
 from fst_analogy.morphology import Morphology
 from fst_analogy.records import TRAINED
 
@@ -109,15 +112,15 @@ def benchmark(folder: Path, breakdown: bool, as_json: bool, **settings: Any) -> 
 @options.output("The .npy file to write.")
 @options.languages
 @options.jobs
-def fit(folder: Path, output: Path, languages: tuple[str, ...], jobs: int) -> None:
+def fit(folder: Path, output: str, force: bool, languages: tuple[str, ...], jobs: int) -> None:
     """Refit the ranker's weights, on training and dev files only."""
     import numpy as np
 
     from fst_analogy.evaluation.datasets import find_runs
     from fst_analogy.evaluation.fitting import fit_ranker
 
-    options.check_output(output, ())
+    options.check_output(output, force, objection=unless_of_type(FileType.NUMPY))
     with show_progress() as progress:
         weights = fit_ranker(find_runs(folder, (), languages), jobs, progress)
-    with output.open("wb") as file:
-        np.save(file, weights.astype(np.float16))
+    np.save(array := io.BytesIO(), weights.astype(np.float16))
+    save(output, array.getvalue(), force)

@@ -7,7 +7,9 @@ from typing import Any
 
 import click
 
+from fst_analogy.archive.archive import unless_an_archive
 from fst_analogy.errors import InputError
+from fst_analogy.formats.saving import Objection, check_target
 from fst_analogy.limits import MAX_STEPS
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
@@ -28,18 +30,27 @@ def choice(*names: str, among: Iterable[str], help: str) -> Decorator:
     return click.option(*names, type=click.Choice(values), default=values[0], help=help)
 
 
+force = click.option("--force", is_flag=True, help="Replace the file, whatever it holds.")
+
+
 def output(help: str = "The archive to write.", required: bool = True) -> Decorator:
-    return click.option("--output", "-o", type=PATH, required=required, help=help)
+    """Kept as typed: a `Path` would lose the slash that ends a folder's name."""
+    named = click.option("--output", "-o", metavar="PATH", required=required, help=help)
+    return together(named, force)
 
 
-def check_output(output: Path, inputs: Iterable[str | Path | None]) -> None:
+def check_output(
+    output: str,
+    force: bool,
+    inputs: Iterable[str | Path | None] = (),
+    objection: Objection | None = unless_an_archive,
+) -> None:
     """Refuses, before any long work, a path that cannot or must not be written."""
-    if output.is_dir() or not output.resolve().parent.is_dir():
-        cause = "it is a folder" if output.is_dir() else "its folder does not exist"
-        raise InputError(f"cannot write {output}: {cause}")
+    check_target(output)
     for path in filter(None, inputs):
-        if output.exists() and Path(path).exists() and output.samefile(path):
+        if Path(output).exists() and Path(path).exists() and Path(output).samefile(path):
             raise InputError(f"{output} is one of the inputs; choose another name to write to")
+    check_target(output, None if force else objection)
 
 
 def _user_cache(context: click.Context, option: Any, given: Path | None) -> Path:

@@ -16,8 +16,9 @@ def complain(message: str) -> None:
     print(f"fst-analogy: {message}", file=sys.stderr, flush=True)
 
 
-def report_written(output: Path) -> None:
-    print(f"Wrote {output}, {output.stat().st_size / 1e6:.1f} MB", file=sys.stderr)
+def report_written(output: str, more: str = "") -> None:
+    if output != "-":
+        print(f"Wrote {output}, {Path(output).stat().st_size / 1e6:.1f} MB{more}", file=sys.stderr)
 
 
 def reading_fields(reading: Reading, details: bool) -> list[str]:

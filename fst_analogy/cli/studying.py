@@ -9,6 +9,8 @@ import click
 
 from fst_analogy.cli import options
 from fst_analogy.cli.output import print_rows, show_progress
+from fst_analogy.formats.saving import save, unless_of_type
+from fst_analogy.formats.signatures import FileType
 from fst_analogy.records import TRAINED
 
 app = click.Group()
@@ -23,7 +25,10 @@ _source = options.together(
     options.as_json,
 )
 _seed = click.option("--seed", default=0, help="The same seed gives the same result.")
-_plot = click.option("--plot", type=options.PATH, help="Also write an .svg, .png or .pdf plot.")
+_plot = options.together(
+    click.option("--plot", type=options.PATH, help="Also write an .svg, .png or .pdf plot."),
+    options.force,
+)
 _corpus = click.argument(
     "corpus", help="A token and its tag on each line; a blank line ends a sentence."
 )
@@ -60,12 +65,20 @@ def _survey(
     print_rows(rows if each else overview(rows), as_json)
 
 
-def _check_plot(plot: Path | None, *inputs: str) -> None:
+def _check_plot(plot: Path | None, force: bool, *inputs: str) -> None:
     from fst_analogy.pictures.plots import check_plot
 
     if plot:
-        options.check_output(plot, inputs)
         check_plot(plot)
+        options.check_output(
+            str(plot), force, inputs, unless_of_type(FileType[plot.suffix[1:].upper()])
+        )
+
+
+def _save_plot(figure: Any, plot: Path, force: bool) -> None:
+    from fst_analogy.pictures.plots import render
+
+    save(plot, render(figure, plot), force)
 
 
 @stats.command()
@@ -142,17 +155,17 @@ def correlation(folder: Path, as_json: bool, **settings: Any) -> None:
 @options.cache
 @_plot
 @options.as_json
-def curves(folder: Path, plot: Path | None, as_json: bool, **settings: Any) -> None:
+def curves(folder: Path, plot: Path | None, force: bool, as_json: bool, **settings: Any) -> None:
     """Score systems against the size of their training data."""
     from fst_analogy.pictures import plot_learning_curves
     from fst_analogy.studies import learning_curves
 
-    _check_plot(plot)
+    _check_plot(plot, force)
     with show_progress() as progress:
         points = learning_curves(folder, progress=progress, **settings)
     print_rows(points, as_json)
     if plot:
-        plot_learning_curves(points).savefig(plot, dpi=150)
+        _save_plot(plot_learning_curves(points), plot, force)
 
 
 @stats.command()
@@ -208,6 +221,7 @@ def saturation_(
     first: int,
     encoding: str,
     plot: Path | None,
+    force: bool,
     as_json: bool,
     **settings: Any,
 ) -> None:
@@ -216,7 +230,7 @@ def saturation_(
     from fst_analogy.pictures import plot_saturation
     from fst_analogy.studies import grid_shapes, saturation_fits
 
-    _check_plot(plot, *lists)
+    _check_plot(plot, force, *lists)
     words = {path: list(dict.fromkeys(read_words(path, encoding)))[:first] for path in lists}
     with show_progress() as progress:
         shapes = {path: grid_shapes(words[path], progress=progress, **settings) for path in words}
@@ -228,7 +242,7 @@ def saturation_(
     print_rows(rows, as_json)
     if plot:
         stems = {Path(path).stem: found for path, found in shapes.items()}
-        plot_saturation(stems if len(stems) == len(shapes) else shapes).savefig(plot, dpi=150)
+        _save_plot(plot_saturation(stems if len(stems) == len(shapes) else shapes), plot, force)
 
 
 @stats.command()

@@ -37,9 +37,9 @@ def compose() -> None:
 
 
 @contextmanager
-def _writing(output: Path, *inputs: Path | None) -> Iterator[None]:
+def _writing(output: str, force: bool, *inputs: Path | None) -> Iterator[None]:
     """Checks the path first, and afterwards says what was left out."""
-    check_output(output, inputs)
+    check_output(output, force, inputs)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", LeftOutWarning)
         yield
@@ -54,7 +54,8 @@ def _writing(output: Path, *inputs: Path | None) -> Iterator[None]:
 def backoff(
     analyser: Path,
     archive: Path,
-    output: Path,
+    output: str,
+    force: bool,
     tag_map: Path | None,
     entry: str | None,
     invert: bool | None,
@@ -62,9 +63,9 @@ def backoff(
     """Your analyser answers what it knows; the archive guesses the rest, in your tags."""
     from fst_analogy.interop import back_off, import_analyser
 
-    with _writing(output, analyser, archive, tag_map):
+    with _writing(output, force, analyser, archive, tag_map):
         morphology = Morphology.load(archive)
-        back_off(import_analyser(analyser, entry, invert), morphology, tag_map).save(output)
+        back_off(import_analyser(analyser, entry, invert), morphology, tag_map).save(output, force)
 
 
 @compose.command()
@@ -76,7 +77,8 @@ def backoff(
 def reinflect(
     analyser: Path,
     archive: Path,
-    output: Path,
+    output: str,
+    force: bool,
     tag_map: Path | None,
     change: tuple[str, ...],
     entry: str | None,
@@ -85,22 +87,27 @@ def reinflect(
     """Your analyser, a change of tags, then the archive's inflector."""
     from fst_analogy.interop import import_analyser, reinflector
 
-    with _writing(output, analyser, archive, tag_map):
+    with _writing(output, force, analyser, archive, tag_map):
         morphology = Morphology.load(archive)
         theirs = import_analyser(analyser, entry, invert)
-        reinflector(theirs, morphology, tag_map, change).save(output)
+        reinflector(theirs, morphology, tag_map, change).save(output, force)
 
 
 @compose.command()
 @_theirs
 def learn(
-    analyser: Path, output: Path, tag_map: Path | None, entry: str | None, invert: bool | None
+    analyser: Path,
+    output: str,
+    force: bool,
+    tag_map: Path | None,
+    entry: str | None,
+    invert: bool | None,
 ) -> None:
     """Compile your analyser's lexicon, and the guesser that it never had."""
     from fst_analogy.interop import import_analyser, learn_from
 
-    with _writing(output, analyser, tag_map), show_progress() as progress:
-        learn_from(import_analyser(analyser, entry, invert), tag_map, progress).save(output)
+    with _writing(output, force, analyser, tag_map), show_progress() as progress:
+        learn_from(import_analyser(analyser, entry, invert), tag_map, progress).save(output, force)
 
 
 @app.command("export")
@@ -114,9 +121,10 @@ def learn(
 @options.output("The file to write.")
 @click.option("--fst", "key", default="INFLECT", help="INFLECT, ANALYZE, LEXICON or GUESSER.")
 @click.option("--alphabet", default="", help="More characters that guesses may have.")
-def export_(archive: Path, to: str, output: Path, key: str, alphabet: str) -> None:
+def export_(archive: Path, to: str, output: str, force: bool, key: str, alphabet: str) -> None:
     """Write one transducer for another toolkit."""
     from fst_analogy.interop import export
 
-    with _writing(output, archive):
-        export(Morphology.load(archive), to, output, key.upper(), alphabet)
+    check_output(output, force, [archive], None)
+    with _writing(output, True):
+        export(Morphology.load(archive), to, output, key.upper(), alphabet, force)

@@ -33,7 +33,10 @@ Row = dict[int, tuple[str, int]]
 
 
 def save_grids(
-    grids: Iterable[FilledGrid], path: StrPath, max_pairs: int = MAX_EXPORTED_PAIRS
+    grids: Iterable[FilledGrid],
+    path: StrPath,
+    max_pairs: int = MAX_EXPORTED_PAIRS,
+    overwrite: bool = False,
 ) -> None:
     """Writes each grid with its predictions, which may be none."""
     import_pynini()
@@ -64,7 +67,7 @@ def save_grids(
         },
     }
     fsts = {"COLUMNS": _columns(rows, sorted(tiers)), "WORDS": _words(tiers)}
-    Archive(pack(fsts, _index(kept), json.dumps(manifest).encode())).save(path)
+    Archive(pack(fsts, _index(kept), json.dumps(manifest).encode())).save(path, overwrite)
 
 
 def load_grids(path: StrPath) -> list[FilledGrid]:

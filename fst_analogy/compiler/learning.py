@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable
 
 from fst_analogy.archive.archive import Archive
-from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.compiler.pipeline import compile_grid
 from fst_analogy.compiler.updating import added_columns, added_rows, predicted_rows, updated_rows
 from fst_analogy.formats.lists import read_lemmas, read_tag_sets
@@ -23,10 +22,10 @@ def learn(
     columns: str | None,
     encoding: str,
     progress: Progress,
-    base: ParadigmGrid | None = None,
+    old: Archive | None = None,
     keep: bool = False,
 ) -> Archive:
-    """With `base`, the rows and lists are changes to that grid."""
+    """With `old`, the rows and lists are changes to that archive."""
     import_pynini()  # Say what is missing before the long part, not after it.
     table = to_table(source, columns, encoding)
     if isinstance(lemmas, str | os.PathLike):
@@ -34,11 +33,13 @@ def learn(
     rows = [(row.strip(), None) if isinstance(row, str) else row for row in lemmas]
     tag_sets = read_tag_sets(tags, encoding) if isinstance(tags, str | os.PathLike) else list(tags)
     triples, predicted = table.triples, to_table(predictions, columns, encoding).triples
-    if base:
+    if old:
+        base = old.grid()
         triples = updated_rows(base, triples, keep)
         rows, tag_sets = added_rows(base) + rows, added_columns(base) + tag_sets
         predicted = predicted + predicted_rows(base)
     grid = lay_out(triples, rows, tag_sets, predicted)
     runners_up = Filler(grid).fill(progress=progress)
     options = {"added_lemmas": len(set(rows)), "added_tag_sets": len(set(tag_sets))}
-    return compile_grid(grid, runners_up, options, progress)
+    data = compile_grid(grid, runners_up, options, progress)
+    return old.updated_to(data) if old else Archive(data)

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from fst_analogy import __version__
-from fst_analogy.archive.archive import Archive
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.manifest import FORMAT_VERSION, MORPHOLOGY, Manifest, Spelling
 from fst_analogy.archive.weights import ATTESTED, FILLED, INFERRED, MARGIN
@@ -26,13 +25,13 @@ def compile_grid(
     runners_up: Sequence[RunnerUp],
     options: dict[str, int],
     progress: Progress = silent,
-) -> Archive:
+) -> bytes:
     progress("Building transducers", 0, 5)
     entries = list_entries(grid, runners_up)
     fsts = _transducers(grid, entries, progress)
     data = pack(fsts, grid.to_bytes(), _manifest(grid, entries, options).to_bytes())
     progress("Building transducers", 5, 5)
-    return Archive(data)
+    return data
 
 
 def _transducers(grid: ParadigmGrid, entries: Entries, progress: Progress) -> dict[str, bytes]:

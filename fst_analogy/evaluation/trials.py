@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 from joblib import Parallel, delayed
 
-from fst_analogy.archive.archive import write_atomically
 from fst_analogy.errors import InputError
 from fst_analogy.evaluation.breakdown import analyse_errors
 from fst_analogy.evaluation.datasets import Run
@@ -19,6 +18,7 @@ from fst_analogy.evaluation.holistic import HolisticSystem
 from fst_analogy.evaluation.metrics import TASKS, check_task, evaluate
 from fst_analogy.evaluation.morpheme import MorphemeSystem
 from fst_analogy.evaluation.predictions import score
+from fst_analogy.formats.saving import write_whole
 from fst_analogy.formats.triples import read_table
 from fst_analogy.morphology import Morphology
 from fst_analogy.records import TRAINED, Progress, StrPath, Triple
@@ -105,7 +105,7 @@ def _recall(
     if missing := [split for split in splits if not entry(task, split).exists()]:
         store.mkdir(parents=True, exist_ok=True)
         for key, figures in measure(trial, task, missing).items():
-            write_atomically(entry(*key), json.dumps(figures).encode())
+            write_whole(entry(*key), json.dumps(figures).encode())
     return trial, [json.loads(entry(task, split).read_text()) for split in splits]
 
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
-from pathlib import Path
 from typing import NamedTuple
 
 from fst_analogy.errors import LimitError
+from fst_analogy.formats.saving import save
 from fst_analogy.limits import MAX_PAGE_CELLS
 from fst_analogy.records import Analogy, Source, StrPath
 
@@ -55,8 +55,8 @@ class View:
             f"<body>\n{self._repr_html_()}</body>\n</html>\n"
         )
 
-    def save(self, path: StrPath) -> None:
-        Path(path).write_text(self.page(), "utf-8")
+    def save(self, path: StrPath, overwrite: bool = False) -> None:
+        save(path, self.page().encode(), overwrite)
 
     def __repr__(self) -> str:
         return f"<View of {self.title}>"

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fst_analogy import labels
-from fst_analogy.archive.archive import write_atomically
 from fst_analogy.archive.weights import MARGIN
 from fst_analogy.compiler._builder import Kernel
 from fst_analogy.errors import InputError, LeftOutWarning
+from fst_analogy.formats.saving import save
 from fst_analogy.interop import tools
 from fst_analogy.interop.algebra import one_byte
 from fst_analogy.interop.att import Machine, format_att
@@ -25,7 +25,12 @@ if TYPE_CHECKING:
 
 
 def export(
-    morphology: Morphology, to: str, path: StrPath, key: str = "INFLECT", alphabet: str = ""
+    morphology: Morphology,
+    to: str,
+    path: StrPath,
+    key: str = "INFLECT",
+    alphabet: str = "",
+    overwrite: bool = False,
 ) -> None:
     """`to` is fst, att, hfst, foma or lttoolbox. What a target cannot carry is left out, with a
     `LeftOutWarning`. `alphabet` adds characters for the targets that must know them all."""
@@ -35,7 +40,7 @@ def export(
     morphology.archive.fst_bytes(key)
     with tempfile.TemporaryDirectory() as folder:
         data = _WRITERS[to](_Export(morphology, key, alphabet, Path(folder)))
-    write_atomically(path, data)
+    save(path, data, overwrite)
 
 
 class _Export:

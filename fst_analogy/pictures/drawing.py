@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fst_analogy.errors import InputError, MissingDependencyError
+from fst_analogy.formats.saving import save
 from fst_analogy.labels import unescape
 from fst_analogy.pictures.extra import import_extra
 from fst_analogy.records import StrPath
@@ -26,7 +27,9 @@ class _Edge(NamedTuple):
     weight: float
 
 
-def draw_equation(a: str, b: str, path: StrPath | None = None) -> "Digraph":
+def draw_equation(
+    a: str, b: str, path: StrPath | None = None, overwrite: bool = False
+) -> "Digraph":
     """The graph of `equation(a, b)`, which Jupyter shows. With `path`, it is also written.
 
     A bold Σ copies any character, `x:y` reads `x` and writes `y`, and `/n` is a weight.
@@ -55,16 +58,16 @@ def draw_equation(a: str, b: str, path: StrPath | None = None) -> "Digraph":
                 label = f"{_side(read)}:{_side(written)}{_weight(weight)}"
                 graph.edge(name, names[target], _literal(label))
     if path is not None:
-        _write(graph, Path(path))
+        _write(graph, Path(path), overwrite)
     return graph
 
 
-def _write(graph: "Digraph", path: Path) -> None:
+def _write(graph: "Digraph", path: Path, overwrite: bool) -> None:
     form = path.suffix[1:].lower()
     if form not in _FORMATS:
         raise InputError(f"{path} must end in one of {', '.join('.' + f for f in _FORMATS)}")
     try:
-        path.write_bytes(graph.source.encode() if form == "dot" else graph.pipe(form))
+        save(path, graph.source.encode() if form == "dot" else graph.pipe(form), overwrite)
     except import_extra("graphviz").ExecutableNotFound:
         raise MissingDependencyError(
             "this needs Graphviz's `dot` program; install graphviz, or write a .dot file"

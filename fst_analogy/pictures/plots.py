@@ -1,5 +1,6 @@
 """The studies' plots. Each is a Matplotlib figure, which Jupyter shows and `savefig` writes."""
 
+import io
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -21,6 +22,13 @@ def check_plot(path: Path) -> None:
     import_extra("matplotlib.figure")
     if path.suffix.lower() not in _FORMATS:
         raise InputError(f"{path} must end in one of {', '.join(_FORMATS)}")
+
+
+def render(figure: "Figure", path: Path) -> bytes:
+    """In the format that the path's ending names."""
+    picture = io.BytesIO()
+    figure.savefig(picture, format=path.suffix[1:].lower(), dpi=150)
+    return picture.getvalue()
 
 
 def _figure(panels: int, width: float, sharey: bool = False) -> tuple["Figure", Sequence[Any]]:
