@@ -25,5 +25,9 @@ class MissingDependencyError(FstAnalogyError, ImportError):
     """The job needs a package or a program that is not installed."""
 
 
+class InputWarning(UserWarning):
+    """A file was read, but something in it may not be what its writer meant."""
+
+
 class LeftOutWarning(UserWarning):
     """Part of an analyser, a tag set or an export could not be carried over."""

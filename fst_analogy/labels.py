@@ -14,13 +14,23 @@ from fst_analogy.tags import TagSet
 
 OPEN, CLOSE = "\ufdd0", "\ufdd1"
 
+BAD_BYTE = "\udcff"
+"""Stands in a query for a byte that could not be decoded."""
+
 _FORBIDDEN = re.compile(f"[\x00-\x1f\ud800-\udfff{OPEN}{CLOSE}]")
 
 
 def check_text(text: str) -> None:
     """Refuses what no transducer of ours can carry."""
     if found := _FORBIDDEN.search(text):
+        if "\udc80" <= found[0] <= BAD_BYTE:
+            raise InputError("a byte is not text in this encoding; name another with --encoding")
         raise InputError(f"{text[:40]!r} holds U+{ord(found[0]):04X}, which is not text")
+
+
+def check_word_text(word: str) -> None:
+    check_word(word)
+    check_text(word)
 
 
 def is_word(text: str) -> bool:
@@ -41,8 +51,7 @@ def spell_tags(tags: Iterable[str]) -> str:
 
 def encode(word: str, tags: Iterable[str] = ()) -> bytes:
     """The labels of a form, or of a lemma and its tags."""
-    check_word(word)
-    check_text(word)
+    check_word_text(word)
     return (escape(word) + spell_tags(tags)).encode()
 
 

@@ -140,6 +140,11 @@ class Morphology:
             return bool(readings) and readings[0].source != "guessed"
         return known
 
+    @cached_property
+    def knows_tags(self) -> Callable[[str], bool]:
+        """Tells whether a text is a tag set that `inflect` takes."""
+        return lru_cache(maxsize=8192)(self.lookup.inventory.knows)
+
     def spell(self, lemma: str, tags: str) -> str:
         """An analysis as one string: `go<V><PST>`, or as a composed analyser writes it."""
         return lemma + self._spell_tags(tags)

@@ -14,6 +14,15 @@ TagSet = tuple[str, ...]
 _PARTS_OF_SPEECH = frozenset(
     {"N", "PROPN", "ADJ", "PRO", "CLF", "ART", "DET", "V", "ADV", "ADP", "CONJ", "NUM", "INTJ"}
 )
+# Other tag sets' names for them: Universal Dependencies', Penn's, Apertium's, plain English.
+_WORD_CLASSES = {
+    "N": "NOUN|NNS?|SUBST",
+    "PROPN": "NNPS?|NP",
+    "V": "VERB|VB[DGNPZ]?|VBLEX",
+    "ADJ": "ADJECTIVE|JJ[RS]?",
+    "ADV": "ADVERB|RB[RS]?",
+    "PRO": "PRON|PRONOUN|PRN",
+}
 _SEPARATORS = re.compile(r"([;|()])")
 
 
@@ -50,6 +59,13 @@ def part_of_speech(tags: TagSet) -> str | None:
     """The first UniMorph part of speech among the tags, wherever it stands."""
     heads = (tag.partition(".")[0].upper() for tag in tags)
     return next((head for head in heads if head in _PARTS_OF_SPEECH), None)
+
+
+def word_class(tag: str) -> str | None:
+    """The part of speech that one tag names, in UniMorph or another well-known tag set."""
+    name = tag.strip("<>+").upper()
+    others = (part for part, names in _WORD_CLASSES.items() if re.fullmatch(names, name))
+    return part_of_speech((name,)) or next(others, None)
 
 
 class TagOrder:
@@ -96,16 +112,27 @@ class TagInventory:
         self._order = self._order or TagOrder(self._columns)
         return self._order(tags)
 
+    def knows(self, text: str) -> bool:
+        """Whether this is a tag set of known tags."""
+        try:
+            return "\t" not in text and all(_key(tag) in self._by_key for tag in parse_tags(text))
+        except InputError:
+            return False
+
+    def nearest(self, tag: str) -> str:
+        from rapidfuzz.distance import OSA
+
+        keys = sorted(self._by_key, key=lambda key: (OSA.distance(key, _key(tag)), key))
+        return ", ".join(self._by_key[key] for key in keys[:3])
+
     def _spell(self, tag: str) -> str:
         if tag in self._tags:
             return tag
         if known := self._by_key.get(_key(tag)):
             return known
-        from rapidfuzz.distance import OSA
-
-        nearest = sorted(self._by_key, key=lambda key: (OSA.distance(key, _key(tag)), key))
-        names = ", ".join(self._by_key[key] for key in nearest[:3])
-        raise UnknownTagError(f"unknown tag {tag!r}; the nearest known tags are {names}")
+        raise UnknownTagError(
+            f"unknown tag {tag!r}; the nearest known tags are {self.nearest(tag)}"
+        )
 
 
 def tag_key(text: str) -> TagSet:

@@ -49,7 +49,7 @@ def test_inflect_gives_one_line_for_each_line(english_far):
     ]
     done = run("inflect", english_far, stdin="\r\n".join(queries))
     assert [line.split("\t")[1] for line in done.stdout.splitlines()] == ["went", *[""] * 5, "went"]
-    assert done.returncode == 0
+    assert done.returncode == 1
     assert "line 2: unknown tag 'PTS'" in done.stderr
     assert done.stderr.count("\n") == 4
 
@@ -65,6 +65,13 @@ def test_inflect_gives_one_line_for_each_line(english_far):
         '"go"\t"V;PST"\n',
         "go\t\tV;PST\n",
         "go\tV;PST\twent\n",
+        "go;V;PST\n",
+        "go,V,PST\n",
+        "1\tgo\tV;PST\n",
+        "go\tV;PST\t3\n",
+        "go\twent\t12\tV;PST\n",
+        "go\twent\tV\tPST\n",
+        "V;PST\tgo\n",
     ],
 )
 def test_queries_as_people_save_them(english_far, query):
@@ -72,10 +79,18 @@ def test_queries_as_people_save_them(english_far, query):
 
 
 @pytest.mark.parametrize(
-    "queries", ["Lemma\tTags\ngo\tV;PST", "tags,id,lemma\nV;PST,1,go", "lemma;msd\ngo;V;PST"]
+    "queries",
+    [
+        "Lemma\tTags\ngo\tV;PST",
+        "Lema\tEtiquetas\ngo\tV;PST",
+        "lemma,pos,feats\ngo,V,PST",
+        "tags,id,lemma\nV;PST,1,go",
+        "lemma;msd\ngo;V;PST",
+    ],
 )
-def test_queries_under_a_comment_and_a_header(english_far, queries):
-    done = run("inflect", english_far, stdin=f"# Mine\n{queries}\n")
+@pytest.mark.parametrize("above", ["# Mine", "My English verbs"])
+def test_queries_under_a_comment_and_a_header(english_far, above, queries):
+    done = run("inflect", english_far, stdin=f"{above}\n{queries}\n")
     assert (done.stdout, done.stderr) == ("\t\t\nlemma\tform\ttags\ngo\twent\tV;PST\n", "")
 
 
@@ -146,7 +161,14 @@ def test_errors_are_one_line(english_far, tmp_path):
     assert "folder does not exist" in refusal("compile", sample("english"), "-o", tmp_path / "a/b")
     assert "'PTS'" in refusal("inflect", english_far, "go", "V;PTS")
     assert "give tags" in refusal("inflect", english_far, "go")
-    assert "--encoding" in refusal("analyze", english_far, stdin=b"caf\xe9s\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
+def test_a_bad_byte_costs_its_own_line_alone(english_far, encoding):
+    lines = ["\ufeffwent\ncaf".encode(encoding), b"\xe9\xdc", "s\nmice\n".encode(encoding)]
+    done = run("analyze", english_far, stdin=b"".join(lines))
+    assert (done.returncode, done.stdout) == (1, "go\twent\tV;PST\n\n\nmouse\tmice\tN;PL\n\n")
+    assert re.fullmatch(r"fst-analogy: line 2: .*--encoding\n", done.stderr)
 
 
 def test_compile_will_not_overwrite_its_input(tmp_path):

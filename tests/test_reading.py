@@ -15,6 +15,8 @@ from fst_analogy.formats.triples import read_table
 from fst_analogy.interop import TagMap
 from fst_analogy.tags import parse_tags
 
+pytestmark = pytest.mark.filterwarnings("ignore::fst_analogy.InputWarning")
+
 ROWS = [
     ("café", "cafés", "N;PL"),
     ("auswandern", "wandert aus", "V;PRS;3;SG"),
@@ -116,8 +118,17 @@ def test_an_ambiguous_order_needs_naming(tmp_path):
         (CLEAN + "go\twe\x07nt\tV;PST\n", r"line 6: .*U\+0007"),
         (CLEAN + f"go\t{'o' * 256}\tV;PST\n", "line 6: .*limit for a word is 255"),
         ('a,as,N;PL\nb,"bs,N;PL\n', "line 2: bad quoting"),
-        ("go\twent\tV\tPST\n", "spread over several columns"),
-        ("".join(f"go{n}\tgo\tV;{n}\n" for n in range(9)), "forms seem to come before"),
+        (CLEAN + "go\twent\tV;PST\tor so\n", "line 6: expected 3 fields, found 4"),
+        ("walk\twalked\t12\ncat\tcats\t7\n", "numbers is never tags"),
+        ("lemma,form,gloss\nir,fue,went\ncasa,casas,houses\n", "no column holds tags"),
+        ("1\tCats\tcat\tNOUN\t_\tNumber=Plur\t0\troot\t_\t_\n", "is CoNLL-U"),
+        ("form_id,lexeme,cell,phon_form,orth_form\n1,go_1,pst,w e n t,went\n", "Paralex"),
+        ("ID,Language_ID,Parameter_ID,Form\n1,eng,go,went\n", "CLDF"),
+        ("lemma\tV;PST\tV;3;SG\nwalk\twalked\twalks\ntalk\ttalked\ttalks\n", "wide table"),
+        ("Noun,Gender,Plural,Genitive\nBahn,F,Bahnen,Bahn\nArm,M,Arme,Armes\n", "wide table"),
+        ("1,to sing,cantar,canto,cantas\n2,to eat,comer,como,comes\n", "wide table"),
+        (b"PK\x03\x04" + bytes(26) + b"[Content_Types].xml", "Excel workbook.*save it as CSV"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", "Excel or Word"),
         (CLEAN.encode("utf-16-le").replace(b"\xe9", b"e"), "--encoding"),
     ],
 )
@@ -156,6 +167,9 @@ def test_tags_are_kept_whole(text, tags):
     [
         "go\tV\nbase\tN\n",
         "My words\t\n\t\nLemma\tPart of speech\ngo\tV\nbase\tN\n",
+        "1\tgo\tV\t120\n2\tbase\tN\t7\n",
+        "Palabra,Clase\ngo,V\nbase,N\n",
+        "V\tgo\nN\tbase\n",
         "id;pos;lemma;gloss\r\n1;V;go;move\r\n2;N;base;foot\r\n",
     ],
 )
@@ -165,7 +179,15 @@ def test_a_lemma_list_as_people_save_it(tmp_path, text):
 
 @pytest.mark.parametrize(
     "text",
-    ["base\nlemma\n", "base\t12\nlemma\t3\n", "New words\nlemma,gloss\nbase,foot\nlemma,word\n"],
+    [
+        "base\nlemma\n",
+        "My Spanish verbs\nbase\nlemma\n",
+        "Verbs:\nbase\nlemma\n",
+        "Verbos\n\nbase\nlemma\n",
+        "base,a foot\nlemma,a word\n",
+        "base\t12\nlemma\t3\n",
+        "New words\nlemma,gloss\nbase,foot\nlemma,word\n",
+    ],
 )
 def test_a_lemma_list_with_no_parts_of_speech(tmp_path, text):
     assert read_lemmas(saved(tmp_path, text)) == [("base", None), ("lemma", None)]
@@ -177,6 +199,8 @@ def test_a_lemma_list_with_no_parts_of_speech(tmp_path, text):
         "V;PST\nN;NOM(1,SG)\n",
         'To add\nnote,tags\npast,V;PST\nmine,"N;NOM(1,SG)"\n',
         'tags;note\n"V;PST";past\n"N;NOM(1,SG)";mine\n',
+        "V,PST\nN,NOM(1,SG)\n",
+        "Cells to add\n1\tV\tPST\n2\tN\tNOM(1,SG)\n",
         '"V;PST"\t"past"\n"N;NOM(1,SG)"\t"mine"\n',
     ],
 )
@@ -187,8 +211,10 @@ def test_a_list_of_tag_sets_as_people_save_it(tmp_path, text):
 def test_bad_lists_name_the_line(tmp_path):
     with pytest.raises(InputError, match="line 2: the lemma is empty"):
         read_lemmas(saved(tmp_path, "go\tV\n\tN\n"))
-    with pytest.raises(InputError, match="line 1: join the tags"):
-        read_tag_sets(saved(tmp_path, "V,PST\n"))
+    with pytest.raises(InputError, match="line 2: a quoted cell holds"):
+        read_lemmas(saved(tmp_path, 'go\tV\n"ice\ncream"\tN\n'))
+    with pytest.raises(InputError, match="line 1: cannot tell whether 'New York' is a title"):
+        read_lemmas(saved(tmp_path, "New York\nParis\nRome\n"))
 
 
 @pytest.mark.parametrize(
@@ -196,6 +222,8 @@ def test_bad_lists_name_the_line(tmp_path):
     [
         "<n>\tN\n<vblex><pp>\tV.PTCP;PST\n",
         "Our tag map\nApertium\tUniMorph\n<n>\tN\n<vblex><pp>\tV.PTCP;PST\n",
+        "Fila\tSuyas\tNuestras\n1\t<n>\tN\n2\t<vblex><pp>\tV.PTCP\tPST\n",
+        "#<adj>\tADJ\n<n>\tN\n<vblex><pp>\tV.PTCP;PST\n",
         "N,<n>\r\nV.PTCP;PST,<vblex><pp>\r\n",
         'theirs;ours\nn;N\nvblex pp;"V.PTCP;PST"\n',
     ],

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import warnings
 
 import click
 
@@ -36,6 +37,7 @@ def main() -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", write_through=False)
+    warnings.showwarning = lambda message, *_, **__: complain(str(message))
     try:
         try:
             app(prog_name="fst-analogy", windows_expand_args=False)

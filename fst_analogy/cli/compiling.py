@@ -9,7 +9,7 @@ import click
 from fst_analogy.archive.archive import Archive
 from fst_analogy.cli import options
 from fst_analogy.cli.options import check_output
-from fst_analogy.cli.output import print_json, report_written, show_progress
+from fst_analogy.cli.output import print_json, reading_summary, report_written, show_progress
 from fst_analogy.morphology import Morphology
 from fst_analogy.runtime.lookup import describe
 
@@ -41,7 +41,7 @@ def compile_(
 
     check_output(output, force, [*train, lemmas, tags, *predictions])
     start = time.monotonic()
-    with show_progress(quiet) as progress:
+    with reading_summary(quiet), show_progress(quiet) as progress:
         table = read_table(*train, columns=columns, encoding=encoding)
         morphology = Morphology.learn(
             table,

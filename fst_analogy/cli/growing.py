@@ -8,7 +8,7 @@ import click
 
 from fst_analogy.cli import options
 from fst_analogy.cli.options import check_output
-from fst_analogy.cli.output import reading_line, report_written, show_progress
+from fst_analogy.cli.output import reading_line, reading_summary, report_written, show_progress
 from fst_analogy.morphology import Morphology
 
 app = click.Group()
@@ -53,7 +53,7 @@ def update(
 ) -> None:
     """Recompile from an archive alone, with your rows over its own. -o may name the same file."""
     check_output(output, force, [*rows, lemmas, tags, *predictions])
-    with show_progress() as progress:
+    with reading_summary(), show_progress() as progress:
         Morphology.load(archive).update(
             rows,
             lemmas=lemmas or (),

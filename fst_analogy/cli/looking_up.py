@@ -1,6 +1,7 @@
 """`inflect`, `analyze`, `paradigm` and `explain`."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -30,7 +31,14 @@ _query = options.together(
 def _pair(lemma: str | None, tags: str | None) -> list[str] | None:
     if lemma is not None and tags is None:
         raise InputError(f"give tags after {lemma!r}, such as 'V;PST', in quotes")
-    return None if lemma is None else [f"{lemma}\t{tags}"]
+    return None if lemma is None else [lemma]
+
+
+def _splitter(morphology: Morphology, tags: str | None) -> Callable[[str], tuple[str, str]]:
+    """An argument is never a comment or a header."""
+    if tags is None:
+        return QuerySplitter(morphology.knows_tags)
+    return lambda lemma: (lemma.strip(), tags.strip())
 
 
 @app.command()
@@ -60,14 +68,14 @@ def inflect(
         for lines, on_error in batches(given, encoding):
             sys.stdout.write(answer_all(morphology, lines, n, on_error))
         return
-    split_query = QuerySplitter(from_file=lemma is None)
+    split_query = _splitter(morphology, tags)
     for lines, on_error in batches(_pair(lemma, tags), encoding):
         out = []
         for at, line in enumerate(lines):
             word, wanted, answer = line.strip(), "", ""
             try:
                 word, wanted = split_query(line)
-                if split_query.at_header:
+                if not wanted and isinstance(split_query, QuerySplitter) and split_query.at_header:
                     answer = "lemma\tform\ttags" + "\tsource\tcost" * details + "\n"
                 elif (word or wanted) and (n > 1 or details):
                     readings = morphology.inflections(word, wanted, n)
@@ -156,7 +164,7 @@ def explain(archive: Path, lemma: str | None, tags: str | None, n: int, encoding
     """Show the analogies behind an answer, and its runners-up."""
     check_n_best(n)
     morphology = Morphology.load(archive)
-    split_query = QuerySplitter(from_file=lemma is None)
+    split_query = _splitter(morphology, tags)
 
     def answer(line: str) -> str:
         out, query = [], split_query(line)

@@ -61,7 +61,7 @@ def _user_cache(context: click.Context, option: Any, given: Path | None) -> Path
 
 archive = click.argument("archive", metavar="LANG.far", type=PATH, help="A compiled archive.")
 columns = click.option(
-    "--columns", show_default="detected", help="The order of the columns, such as lemma,tags,form."
+    "--columns", show_default="detected", help="The columns in order, such as skip,lemma,tags,form."
 )
 details = click.option("--details", "-d", is_flag=True, help="Add each answer's source and cost.")
 encoding = click.option(

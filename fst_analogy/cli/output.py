@@ -1,5 +1,6 @@
 """Lines, tables, messages and progress."""
 
+import io
 import json
 import sys
 import time
@@ -14,6 +15,19 @@ _COARSE = {"accuracy", "top3", "oracle", "given_back", "megabytes", "seconds", "
 
 def complain(message: str) -> None:
     print(f"fst-analogy: {message}", file=sys.stderr, flush=True)
+
+
+@contextmanager
+def reading_summary(quiet: bool = False) -> Iterator[None]:
+    """Once the work has succeeded, says how each file was read."""
+    import logging
+
+    said = io.StringIO()
+    log = logging.getLogger("fst_analogy")
+    log.setLevel(logging.INFO)
+    log.addHandler(logging.StreamHandler(said))
+    yield
+    sys.stderr.write("" if quiet else said.getvalue())
 
 
 def report_written(output: str, more: str = "") -> None:

@@ -12,23 +12,26 @@ from fst_analogy.morphology import OnError
 
 
 def batches(given: Sequence[str] | None, encoding: str) -> Iterator[tuple[list[str], OnError]]:
-    """Queries, and what to do with a bad one: stop for a lone argument, else say so and go on."""
+    """Queries, and what to do with a bad one: stop for a lone argument, else say so and go on.
 
-    def stop(at: int, error: InputError) -> None:
-        raise error
+    After the last answer, a bad query makes the exit status 1.
+    """
+    first, failed = 1, False
 
-    if given:
-        yield list(given), stop if len(given) == 1 else lambda _, error: complain(str(error))
-        return
-    first = 1
-    for lines in read_batches(cast(io.BufferedReader, sys.stdin.buffer), encoding):
+    def report(at: int, error: InputError) -> None:
+        nonlocal failed
+        if given and len(given) == 1:
+            raise error
+        failed = True
+        complain(str(error) if given else f"line {first + at}: {error}")
 
-        def report(at: int, error: InputError, first: int = first) -> None:
-            complain(f"line {first + at}: {error}")
-
+    stdin = cast(io.BufferedReader, sys.stdin.buffer) if not given else None
+    for lines in read_batches(stdin, encoding) if stdin else [list(given or ())]:
         yield lines, report
         sys.stdout.flush()
         first += len(lines)
+    if failed:
+        sys.exit(1)
 
 
 def answer_each(

@@ -1,6 +1,5 @@
 """`compose` and `export`."""
 
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,8 +8,7 @@ import click
 
 from fst_analogy.cli import options
 from fst_analogy.cli.options import check_output
-from fst_analogy.cli.output import complain, report_written, show_progress
-from fst_analogy.errors import LeftOutWarning
+from fst_analogy.cli.output import reading_summary, report_written, show_progress
 from fst_analogy.morphology import Morphology
 
 app = click.Group()
@@ -38,13 +36,10 @@ def compose() -> None:
 
 @contextmanager
 def _writing(output: str, force: bool, *inputs: Path | None) -> Iterator[None]:
-    """Checks the path first, and afterwards says what was left out."""
+    """Checks the path first, and afterwards says what was read and written."""
     check_output(output, force, inputs)
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", LeftOutWarning)
+    with reading_summary():
         yield
-    for warning in caught:
-        complain(str(warning.message))
     report_written(output)
 
 

@@ -27,14 +27,16 @@ def learn(
 ) -> Archive:
     """With `old`, the rows and lists are changes to that archive."""
     import_pynini()  # Say what is missing before the long part, not after it.
-    table = to_table(source, columns, encoding)
+    base = old.grid() if old else None
+    known = set(base.lemmas if base else ())
+    table = to_table(source, columns, encoding, known)
     if isinstance(lemmas, str | os.PathLike):
         lemmas = read_lemmas(lemmas, encoding)
     rows = [(row.strip(), None) if isinstance(row, str) else row for row in lemmas]
     tag_sets = read_tag_sets(tags, encoding) if isinstance(tags, str | os.PathLike) else list(tags)
-    triples, predicted = table.triples, to_table(predictions, columns, encoding).triples
-    if old:
-        base = old.grid()
+    known.update(row.lemma for row in table.triples)
+    triples, predicted = table.triples, to_table(predictions, columns, encoding, known).triples
+    if base:
         triples = updated_rows(base, triples, keep)
         rows, tag_sets = added_rows(base) + rows, added_columns(base) + tag_sets
         predicted = predicted + predicted_rows(base)

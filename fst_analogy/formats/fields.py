@@ -3,40 +3,27 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from fst_analogy.errors import InputError
 from fst_analogy.formats.text import Line
 
 Record = tuple[int, list[str]]
 
-_HEADINGS = {
-    "lemma": "lemma|lexeme|headword|base|base form|citation form|dictionary form",
-    "form": "form|word|word ?form|inflection|inflected|(inflected|surface|target) (form|word)"
-    "|surface|target",
-    "tags": "tag|tag ?set|(target )?msd|feat|(morphological |morph )?(feature|tag)|feature bundle"
-    "|analysis|unimorph",
-}
-_ALL_QUOTED = re.compile(r'"[^\t]*"(\t("[^\t]*")?)+\s*')
+_ALL_QUOTED = re.compile(r'"[^\t]*"(\t("[^\t]*")?)*\s*')
+_BROKEN_CELL = re.compile(r'(^|\t)"[^"\t\n]+[\t\n][^"\t\n]+"(\t|\n|$)')
+_LONGEST_CSV = 100_000
+"""No row is longer, and the CSV reader has a limit of its own."""
 
 
-def find_headings(fields: Sequence[str]) -> list[int | None]:
-    """Which field is a heading for lemmas, which for forms, and which for tags."""
-    names = [re.sub(r"[_\s]+", " ", text[:100].lower()).strip('#" ') for text in fields]
-    return [
-        next((i for i, name in enumerate(names) if re.fullmatch(f"({heading})s?", name)), None)
-        for heading in _HEADINGS.values()
-    ]
-
-
-def find_delimiter(lines: Sequence[Line], width: int) -> str:
+def find_delimiter(lines: Sequence[str], width: int) -> str:
     """A tab if most lines have one; else the separator that gives most lines `width` fields."""
-    sample = [line for _, line in lines[:500] if not line.startswith("#")]
+    sample = [line for line in lines[:500] if not line.startswith("#")] or lines[:500]
     if 2 * sum("\t" in line for line in sample) >= len(sample):
         return "\t"
 
     def score(delimiter: str) -> tuple[int, int]:
-        rows = (next(csv.reader([line[:10_000]], delimiter=delimiter)) for line in sample)
+        rows = (_rejoin_brackets(_csv(line, delimiter, False), delimiter) for line in sample)
         widths = Counter(len(row) for row in rows if len(row) >= width)
         return widths.total(), max(widths.values(), default=0)
 
@@ -48,28 +35,72 @@ def find_delimiter(lines: Sequence[Line], width: int) -> str:
     return best
 
 
-def split_fields(lines: Sequence[Line], delimiter: str, name: str) -> Iterator[Record]:
+def split_fields(lines: Sequence[Line], delimiter: str, name: str) -> list[Record]:
     """Stripped fields, less any rows and leading columns that are empty throughout."""
+    body = [line for _, line in lines if "\t" in line.strip()] or [line for _, line in lines]
+    quoted = delimiter == "\t" and all(map(is_quoted, body))
     records = []
-    # Between tabs a quote is part of its word, unless an export has quoted every field.
-    body = [line for _, line in lines if "\t" in line.strip()]
-    as_csv = delimiter != "\t" or (bool(body) and all(map(_ALL_QUOTED.fullmatch, body)))
     for number, line in lines:
         try:
-            fields = [field.strip() for field in _split(line, delimiter, as_csv)]
-        except csv.Error as error:
-            raise InputError(f"{name}, line {number}: bad quoting ({error})") from None
-        if any(fields) and line.strip().lower() != f"sep={delimiter}":
+            fields = split_line(line, delimiter, quoted)
+        except InputError as error:
+            raise InputError(f"{name}, line {number}: {error}") from None
+        if any(fields):
             records.append((number, fields))
+    if delimiter == "\t" and not quoted:
+        _refuse_broken_cells(lines, name)
     margin = 0
     while records and not any(fields[margin] for _, fields in records):
         margin += 1
-    return ((number, fields[margin:]) for number, fields in records)
+    return [(number, fields[margin:]) for number, fields in records] if margin else records
 
 
-def _split(line: str, delimiter: str, as_csv: bool) -> list[str]:
-    if not as_csv:
-        return line.split("\t")
-    if line.startswith("#") and line.count('"') % 2:
-        return [line]
-    return next(csv.reader([line.strip()], delimiter=delimiter, skipinitialspace=True, strict=True))
+def _refuse_broken_cells(lines: Sequence[Line], name: str) -> None:
+    """A spreadsheet quotes a cell that holds a tab or a line break, which no word does."""
+    for at in (at for at, (_, line) in enumerate(lines) if '"' in line):
+        if _BROKEN_CELL.search("\n".join(line[:2000] for _, line in lines[at : at + 2])):
+            raise InputError(
+                f"{name}, line {lines[at][0]}: a quoted cell holds a tab or a line break"
+            )
+
+
+def is_quoted(line: str) -> bool:
+    """Between tabs a quote is part of its word, unless an export has quoted every field."""
+    return bool(_ALL_QUOTED.fullmatch(line[:_LONGEST_CSV]))
+
+
+def split_line(line: str, delimiter: str, quoted: bool = False) -> list[str]:
+    if delimiter == "\t" and not quoted:
+        fields = line.split("\t")
+    elif line.startswith("#") and line.count('"') % 2:
+        fields = [line]
+    elif line.strip().lower() == f"sep={delimiter}":
+        fields = []
+    else:
+        fields = _rejoin_brackets(_csv(line, delimiter, True), delimiter)
+    return [field.strip() for field in fields]
+
+
+def unquote(tags: str) -> str:
+    """Spreadsheets quote a field with a semicolon in it, even between tabs."""
+    return tags[1:-1] if len(tags) > 2 and tags[0] == tags[-1] == '"' else tags
+
+
+def _csv(line: str, delimiter: str, strict: bool) -> list[str]:
+    text = line[:_LONGEST_CSV].strip(" ")
+    try:
+        return next(csv.reader([text], delimiter=delimiter, skipinitialspace=True, strict=strict))
+    except csv.Error as error:
+        raise InputError(f"bad quoting ({error})") from None
+
+
+def _rejoin_brackets(fields: list[str], delimiter: str) -> list[str]:
+    """The separator in an unquoted `NOM(1,SG)` parts no fields."""
+    joined, start = [], None
+    for field in fields:
+        joined.append(field)
+        if start is None and re.search(r"[A-Z]\([^)]*$", field[-100:]):
+            start = len(joined) - 1
+        elif start is not None and field.count(")") > field.count("("):
+            joined[start:], start = [delimiter.join(joined[start:])], None
+    return joined

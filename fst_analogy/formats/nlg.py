@@ -9,8 +9,7 @@ from functools import lru_cache
 
 from fst_analogy.errors import InputError
 from fst_analogy.formats.text import Line
-from fst_analogy.labels import check_text
-from fst_analogy.limits import check_word
+from fst_analogy.labels import check_word_text
 
 Rows = list[list[str | None]]
 
@@ -59,6 +58,5 @@ def parse_rows(lines: Sequence[Line], name: str) -> list[Rows]:
 @lru_cache(maxsize=65536)
 def _word(cell: str) -> str | None:
     word = _UNESCAPE.sub("", cell) if "\\" in cell else cell
-    check_word(word)
-    check_text(word)
+    check_word_text(word)
     return None if cell in ("None", "") else word

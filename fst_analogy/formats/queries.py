@@ -1,110 +1,111 @@
-"""Reads queries from a stream, as they arrive."""
+"""Reads queries from a stream, as they arrive: the reader's rules, applied a line at a time."""
 
-import csv
+import codecs
 import io
-import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
 
 import webencodings
 
 from fst_analogy.errors import InputError
-from fst_analogy.formats.fields import find_headings
+from fst_analogy.formats.fields import find_delimiter, is_quoted, split_line, unquote
+from fst_analogy.formats.headings import Role, likely_role_of
+from fst_analogy.formats.preamble import Kind, is_comment, names_columns, reads_as_title
+from fst_analogy.formats.shapes import TAG_SHAPES, WORD_SHAPES, Shape, shape
 from fst_analogy.formats.text import find_encoding, split_lines
+from fst_analogy.labels import BAD_BYTE
 
-_COMMENT = re.compile(r'"?#( |$)')
-_CSV = 10_000
-"""No query is longer, and the CSV reader has a limit of its own."""
+_QUERIES = Kind((Role.LEMMA, Role.TAGS), "a lemma, a tab and tags")
+
+_KEEP_GOING = "fst-analogy.bad-byte"
+codecs.register_error(_KEEP_GOING, lambda error: (BAD_BYTE, error.end))
+
+
+def stream_decoder(stream: io.BufferedReader, encoding: str) -> codecs.IncrementalDecoder:
+    """A byte that is not text becomes `BAD_BYTE`, so that only its own query fails."""
+    # The decoder waits for three bytes, to look for a byte-order mark. A line may be shorter.
+    codec = find_encoding(encoding)
+    if stream.peek(1)[:1] in (b"\xef", b"\xfe", b"\xff"):
+        return webencodings.IncrementalDecoder(codec, errors=_KEEP_GOING)  # type: ignore[no-any-return]
+    return codec.codec_info.incrementaldecoder(_KEEP_GOING)  # type: ignore[no-any-return]
 
 
 def read_batches(stream: io.BufferedReader, encoding: str = "utf-8") -> Iterator[list[str]]:
     """The whole lines that have arrived so far, so that a waiting caller gets its answer."""
-    # The decoder waits for three bytes, to look for a byte-order mark. A line may be shorter.
-    marked = stream.peek(1)[:1] in (b"\xef", b"\xfe", b"\xff")
-    codec = find_encoding(encoding)
-    decoder = (
-        webencodings.IncrementalDecoder(codec, errors="strict")
-        if marked
-        else codec.codec_info.incrementaldecoder()
-    )
+    decoder = stream_decoder(stream, encoding)
     return split_lines(lambda: stream.read1(65536), decoder, "standard input", encoding)
 
 
 class QuerySplitter:
-    """Gives each line's lemma and tags; two empty strings for a blank line, comment or header.
+    """Gives each line's lemma and tags; two empty strings for a line that is no query.
 
-    A line is `lemma⇥tags`, or a triple whose form is to be found again, or as a header says.
+    No later line can be waited for, so the archive's own tags show which fields are tags.
     """
 
-    def __init__(self, from_file: bool = True) -> None:
-        """An argument is never a comment or a header."""
-        self._from_file = from_file
+    def __init__(self, are_known_tags: Callable[[str], bool]) -> None:
         self.at_header = False
         """Whether the last line was the header."""
-        self._header: _Header | None = None
+        self._are_known = are_known_tags
+        self._header: list[Role | None] = []
+        self._delimiter = ""
         self._begun = False
 
     def __call__(self, line: str) -> tuple[str, str]:
-        if not self._from_file:
-            return _split_query(line)
         self.at_header = False
-        if not line.strip().strip(" \t,;") or _COMMENT.match(line):
+        lemma, _, tags = line.partition("\t")
+        if not self._header and lemma[:1] not in '#"' and self._are_known(tags):
+            self._begun = True
+            return lemma.strip(), tags.strip()
+        delimiter = self._delimiter or find_delimiter([line], 2)
+        fields = split_line(line, delimiter, is_quoted(line))
+        if not any(fields) or is_comment(fields, _QUERIES):
             return "", ""
-        if not self._begun and (header := _find_header(line)):
-            self._header, self._begun, self.at_header = header, True, True
-            return "", ""
-        query = self._header.split(line) if self._header else _split_query(line)
+        if not self._begun and not any(self._are_known(field) for field in fields[1:]):
+            roles = list(map(likely_role_of, fields))
+            in_words = all(shape(field) in WORD_SHAPES for field in fields)
+            if names_columns(fields, _QUERIES) or (in_words and Role.LEMMA in roles[:-1]):
+                self._begun = self.at_header = True
+                if Role.LEMMA in roles and Role.TAGS in roles:
+                    self._header, self._delimiter = roles, delimiter
+                return "", ""
+            if reads_as_title(fields):
+                return "", ""
         self._begun = True
-        return query
+        return self._by_header(fields) if self._header else self._by_content(fields, line)
+
+    def _by_header(self, fields: list[str]) -> tuple[str, str]:
+        roles, at = list(self._header), self._header.index(Role.TAGS)
+        roles[at:at] = [Role.TAGS] * (len(fields) - len(roles))  # The separator has cut them.
+        if len(fields) <= max(at, roles.index(Role.LEMMA)):
+            raise InputError(f"expected the header's {len(roles)} fields, found {len(fields)}")
+        wanted = Role.TAGS, Role.PART, Role.FEATURE
+        tags = [field for field, role in zip(fields, roles, strict=False) if role in wanted]
+        return fields[roles.index(Role.LEMMA)], _joined(tags)
+
+    def _by_content(self, fields: list[str], line: str) -> tuple[str, str]:
+        fields = [field for field in fields if shape(field) != Shape.EMPTY]
+        if len(fields) > 2 and shape(fields[0]) == Shape.NUMBER and not self._are_known(fields[1]):
+            del fields[0]
+        if len(fields) < 2 or self._are_known(line):
+            raise InputError(f"expected {_QUERIES.expected}, found {line[:40]!r}")
+        known = [shape(f) != Shape.NUMBER and self._are_known(unquote(f)) for f in fields]
+        if known[0] and not any(known[1:]) and shape(fields[-1]) not in TAG_SHAPES:
+            return fields[1], unquote(fields[0])
+        # A form may stand before the tags, and be spelt like one. Mistyped tags get their error.
+        after = range(1, len(fields))
+        ranked = (
+            [at for at in after if known[at] and shape(fields[at]) in TAG_SHAPES],
+            [at for at in after if shape(fields[at]) == Shape.TAGS],
+            [at for at in after if known[at]],
+            [after[-1]],
+        )
+        start = next(filter(None, ranked))[0]
+        tags, rest = [fields[start]], fields[start + 1 :]
+        for at, field in enumerate(rest, 1):
+            is_count = shape(field) == Shape.NUMBER and at == len(rest) and ";" in tags[-1]
+            if shape(field) in TAG_SHAPES or (self._are_known(field) and not is_count):
+                tags.append(field)
+        return fields[0], _joined(tags)
 
 
-class _Header(NamedTuple):
-    delimiter: str
-    width: int
-    lemma: int
-    tags: int
-
-    def split(self, line: str) -> tuple[str, str]:
-        fields = _fields(line, self.delimiter)
-        if self.delimiter != "\t" and self.tags == self.width - 1:
-            fields[self.tags :] = [self.delimiter.join(fields[self.tags :])]
-        if not max(self.lemma, self.tags) < len(fields) <= self.width:
-            raise InputError(f"expected the header's {self.width} fields, found {line[:40]!r}")
-        return fields[self.lemma], fields[self.tags].strip('"')
-
-
-def _find_header(line: str) -> _Header | None:
-    for delimiter in "\t,;":
-        lemma, _, tags = find_headings(fields := _fields(line, delimiter))
-        if lemma is not None and tags is not None:
-            return _Header(delimiter, len(fields), lemma, tags)
-    return None
-
-
-def _split_query(line: str) -> tuple[str, str]:
-    fields = line.split("\t")
-    if len(fields) == 2 and '"' not in line:
-        return fields[0].strip(), fields[1].strip()
-    # Without tabs, the separator is whichever ends the lemma.
-    found = re.match(r'(?:"[^"]*"|[^,;]*)([,;])', line[:_CSV].strip()) if len(fields) == 1 else None
-    fields = _fields(line, found[1] if found else "\t")
-    # Tags may hold the separator, unquoted.
-    if found and '"' not in line and (found[1] == ";" or ";" not in line or "(" in line):
-        fields[1:] = [found[1].join(fields[1:])]
-    if len(fields) not in (2, 3):
-        raise InputError(f"expected a lemma, a tab and tags, found {line[:40]!r}")
-    in_middle = len(fields) == 3 and ";" in fields[1] and ";" not in fields[2]
-    return fields[0], fields[1 if in_middle else -1].strip('"')
-
-
-def _fields(line: str, delimiter: str) -> list[str]:
-    if delimiter == "\t":
-        fields = line.split("\t")
-    else:
-        fields = next(csv.reader([line[:_CSV].strip()], delimiter=delimiter, skipinitialspace=True))
-    fields = [field.strip() for field in fields]
-    while fields and not fields[-1]:
-        fields.pop()
-    if all(len(field) > 1 and field[0] == field[-1] == '"' for field in fields):
-        return [field[1:-1].replace('""', '"') for field in fields]
-    return fields
+def _joined(tags: list[str]) -> str:
+    return ";".join(unquote(field) for field in tags if shape(field) != Shape.EMPTY)

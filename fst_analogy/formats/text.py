@@ -6,14 +6,19 @@ import lzma
 import os
 import zlib
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain
 
 import webencodings
 
 from fst_analogy.errors import InputError, LimitError
+from fst_analogy.formats.signatures import HEAD, FileType, identify
 from fst_analogy.limits import MAX_LINE
 from fst_analogy.records import StrPath
 
 Line = tuple[int, str]
+
+_WORKBOOKS = FileType.XLSX, FileType.XLS, FileType.ODS
 
 
 def display_name(path: StrPath) -> str:
@@ -46,7 +51,12 @@ def stream_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[Line]:
     try:
         with xopen(os.fspath(path), "rb", threads=0) as file:
             decoder = webencodings.IncrementalDecoder(find_encoding(encoding), errors="strict")
-            for lines in split_lines(lambda: file.read(1 << 20), decoder, name, encoding):
+            head = file.read(HEAD)
+            if (kind := identify(head)) not in (None, FileType.ATT):
+                advice = "; save it as CSV" * (kind in _WORKBOOKS)
+                raise InputError(f"{name} is {kind}, which cannot be read here{advice}")
+            chunks = chain([head], iter(lambda: file.read(1 << 20), b""))
+            for lines in split_lines(partial(next, chunks, b""), decoder, name, encoding):
                 for line in lines:
                     number += 1
                     if "\0" in line:

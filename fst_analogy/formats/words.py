@@ -1,6 +1,5 @@
 """Reads words from a list, from running text, or from a tagged corpus."""
 
-import csv
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -8,18 +7,21 @@ from collections.abc import Sequence
 import regex
 
 from fst_analogy.errors import InputError
-from fst_analogy.formats.fields import Record, find_delimiter, split_fields
+from fst_analogy.formats.fields import Record
+from fst_analogy.formats.headings import Role
+from fst_analogy.formats.preamble import Kind, is_comment
+from fst_analogy.formats.reader import Columns
 from fst_analogy.formats.text import Line, display_name, read_lines
-from fst_analogy.labels import check_text
-from fst_analogy.limits import check_word
+from fst_analogy.labels import check_word_text
 from fst_analogy.records import StrPath
 
 _TOKEN = regex.compile(r"\w+(?:[-'’]\w+)*")
 _WORD = regex.compile(r"(?<![\w-])[^\W\d_]+(?:[-'’][^\W\d_]+)*(?!\w)")
 _TAGGED = re.compile(r'.*\S\s*\t\s*\S.*|.+[,;] ?"?[A-Z]+"?\s*')
-_HEADER = re.compile(r"(word|form|token) (u?pos|tags?)\b", re.IGNORECASE)
-_COUNT = re.compile(r"^\d+[.)]?\s+(?=\S)|(?<=\S)[\s,;]+\d+(?:[.,]\d+)?$")
-_COMMENT = re.compile(r"#(\s|$)")
+_COUNTED = re.compile(r"\s*(?:\d+[.)]? +\S+|\S+ +\d+(?:[.,]\d+)?)\s*")
+
+_LIST = Kind((Role.FORM,), "a word")
+_CORPUS = Kind((Role.FORM, Role.PART), "a word, a tab and its tag")
 
 
 def read_words(path: StrPath, encoding: str = "utf-8") -> list[str]:
@@ -31,16 +33,22 @@ def parse_words(lines: Sequence[Line], name: str, as_text: bool | None = None) -
 
     Running text is put in lower case, as its capitals mostly mark the start of a sentence.
     """
-    lines = [line for line in lines if not _COMMENT.match(line[1])]
-    entries = _entries(lines) if not as_text else []
-    if as_text or (as_text is None and 2 * sum(" " in e for _, e in entries) > len(entries)):
-        entries = [(n, token) for n, line in lines for token in _TOKEN.findall(line.lower())]
-    return [word for (word,) in _checked([(n, [word]) for n, word in entries], name)]
+    lines = [line for line in lines if not is_comment([line[1].strip()], _LIST)]
+    if not lines:
+        raise InputError(f"{name} has no words")
+    lines = lines if as_text else _counts_apart(lines)
+    if as_text or (as_text is None and _is_prose(lines)):
+        words = [(n, token) for n, line in lines for token in _TOKEN.findall(line.lower())]
+    else:
+        file = Columns(lines, name, _LIST)
+        column = (file.headed(Role.FORM) or file.headed(Role.LEMMA) or _texts(file))[:1]
+        words = [(n, word) for n, (word,) in file.rows({Role.FORM: column}) if word]
+    return [word for (word,) in _checked([(n, [word]) for n, word in words], name)]
 
 
 def parse_tagged(lines: Sequence[Line], name: str) -> list[tuple[str, str]]:
     """A token and its part of speech on each line."""
-    records = [(number, fields[:2]) for number, fields in _tagged_records(lines, name)]
+    records = _tagged_records(lines, name)
     return [(word, tag) for word, tag in _checked(records, name)]
 
 
@@ -48,23 +56,29 @@ def _fold(text: str) -> str:
     return unicodedata.normalize("NFC", text.lower())
 
 
+def _texts(file: Columns) -> list[int]:
+    """The columns that are not counts or identifiers."""
+    profiles = enumerate(file.profiles)
+    found = [at for at, p in profiles if p.filled and not (p.is_numbers or p.is_identifiers)]
+    return found or [0]
+
+
 def _tagged_records(lines: Sequence[Line], name: str) -> list[Record]:
-    lines = [line for line in lines if not line[1].startswith("# ")]
-    records = list(split_fields(lines, find_delimiter(lines, 2), name))
-    # A title has one field, and stands above a header or a blank line.
-    for at, (number, fields) in enumerate(records[:5]):
-        if _HEADER.match(" ".join(fields)):
-            del records[: at + 1]
-            break
-        if any(fields[1:]):
-            del records[: at * (number > records[at - 1][0] + 1)]
-            break
+    file = Columns(lines, name, _CORPUS)
+    texts, profiles = _texts(file), file.profiles
+    tags = file.headed(Role.PART) or file.headed(Role.TAGS)
+    tags = tags or [at for at in texts if profiles[at].is_tags and not profiles[at].is_varied]
+    word = file.headed(Role.FORM) or [at for at in texts if at not in tags] or texts
+    tag = [at for at in [*tags, *texts] if at != word[0]] or [word[0] + 1]
+    records = list(file.rows({Role.FORM: word[:1], Role.PART: tag[:1]}))
     for number, fields in records:
-        if len(fields) < 2 or not (fields[0] and fields[1]):
-            raise InputError(f"{name}, line {number}: expected a word, a tab and its tag")
-    words, tags = ({fields[at] for _, fields in records} for at in (0, 1))
-    if len(tags) > 2 * len(words) + 5:
-        raise InputError(f"{name}: the tags seem to come before the words; put the words first")
+        if not all(fields):
+            raise file.at_line(number, InputError(f"expected {_CORPUS.expected}"))
+    words, kinds = ({fields[at] for _, fields in records} for at in (0, 1))
+    if len(kinds) > 2 * len(words) + 5:
+        raise InputError(
+            f"{name}: the tags seem to come before the words; add the header `pos⇥word`"
+        )
     return records
 
 
@@ -92,20 +106,28 @@ def read_sentences(path: StrPath, encoding: str = "utf-8") -> list[list[tuple[st
     return [[(word, tag) for _, (word, tag) in sentence] for sentence in words if sentence]
 
 
-def _entries(lines: Sequence[Line]) -> list[Line]:
-    """The first field of each line that is not a count."""
-    texts = [line.strip() for _, line in lines]
-    if 2 * sum(text[0] == '"' and '"' in text[1:] for text in texts) > len(texts):
-        texts = [next(csv.reader([text.replace('";', '",')[:10_000]]))[0].strip() for text in texts]
-    counted = 2 * sum(bool(_COUNT.search(text[:1000])) for text in texts) > len(texts)
-    if counted and texts and not _COUNT.search(texts[0][:1000]):
-        texts[0] = ""  # A header, as it has no count.
-    if counted:
-        texts = [_COUNT.sub("", text[:1000]) for text in texts]
-    elif 2 * sum(text[-1:] in (",", ";") and " " not in text for text in texts) > len(texts):
-        texts = [text.rstrip(",;") for text in texts]
-    words = [(n, text.split("\t")[0].strip()) for (n, _), text in zip(lines, texts, strict=True)]
-    return [entry for entry in words if entry[1]]
+def _counts_apart(lines: Sequence[Line]) -> Sequence[Line]:
+    """Puts tabs for the spaces in a list such as `uniq -c` writes."""
+    if 2 * sum(bool(_COUNTED.fullmatch(line[:300])) for _, line in lines[:500]) <= len(lines[:500]):
+        return lines
+    apart = re.compile(r"^\d+[.)]? +| +\d+(?:[.,]\d+)?$")
+    split = [
+        (n, apart.sub(lambda m: m[0].replace(" ", "\t", 1), line.strip()[:1000], 1))
+        for n, line in lines
+    ]
+    # A line with no count is a header, whose words are parted in the same way.
+    first, text = split[0]
+    return [
+        (first, text if "\t" in text or text.count(" ") > 1 else text.replace(" ", "\t")),
+        *split[1:],
+    ]
+
+
+def _is_prose(lines: Sequence[Line]) -> bool:
+    """Whether most lines have a space before any tab, or any separator as CSV writes it."""
+    sample = [line.strip()[:300] for _, line in lines[:500]]
+    several = re.compile(r'(?:[^\t,;]|[,;](?= ))*\S +(?![\d\t"]|[A-Z]+$)\S')
+    return 2 * sum(bool(several.match(line)) for line in sample) > len(sample)
 
 
 def _checked(records: list[tuple[int, list[str]]], name: str) -> list[list[str]]:
@@ -114,8 +136,7 @@ def _checked(records: list[tuple[int, list[str]]], name: str) -> list[list[str]]
     for number, fields in records:
         try:
             for field in fields:
-                check_word(field)
-                check_text(field)
+                check_word_text(field)
         except InputError as error:
             raise type(error)(f"{name}, line {number}: {error}") from None
     return [fields for _, fields in records]

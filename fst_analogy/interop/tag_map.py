@@ -8,8 +8,11 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from fst_analogy.errors import InputError, LeftOutWarning
-from fst_analogy.formats.fields import Record, find_delimiter, split_fields
-from fst_analogy.formats.text import display_name, read_lines
+from fst_analogy.formats.fields import unquote
+from fst_analogy.formats.headings import Role
+from fst_analogy.formats.preamble import Kind
+from fst_analogy.formats.reader import Choice, Columns, read_columns
+from fst_analogy.formats.shapes import is_person
 from fst_analogy.interop.algebra import any_word
 from fst_analogy.labels import check_text, spell_tags
 from fst_analogy.records import StrPath
@@ -21,7 +24,7 @@ if TYPE_CHECKING:
 
 _THEIR_TAG = re.compile(r"<([^<>]+)>|(\[[^\[\]]+\]|\+?[^\s;+<\[]+)")
 _MARKED = ("<", "+", "[")
-_HEADING = re.compile(r"(unimorph|ours?|ud|to|target|new)?[ _]?(tags?|features?|msd)?", re.I)
+_TAG_MAP = Kind((Role.THEIRS, Role.TAGS), "the analyser's tags, a tab, and ours (or -)")
 _ALTERNATIVES = 64
 
 
@@ -40,22 +43,18 @@ class TagMap:
 
     @classmethod
     def load(cls, path: StrPath, encoding: str = "utf-8") -> "TagMap":
-        name = display_name(path)
-        lines = [
-            line for line in read_lines(path, encoding) if not line[1].lstrip('"').startswith("#")
-        ]
-        delimiter, result = find_delimiter(lines, 2), cls(())
-        for number, (theirs, *ours) in _rows(list(split_fields(lines, delimiter, name))):
+        file, result = read_columns(path, _TAG_MAP, encoding), cls(())
+        choice = _choose_columns(file)
+        for (number, (theirs, ours)), (_, fields) in zip(
+            file.rows(choice), file.records, strict=True
+        ):
             try:
-                if not ours:
-                    raise InputError("expected the analyser's tags, a tab, and ours (or -)")
-                text = ";".join(ours) if delimiter == ";" else ours[0]
-                check_text(theirs + text)
-                result.lines.append(cls._parse(theirs.strip('"'), text.strip('"')))
+                if len(fields) < 2:
+                    raise InputError(f"expected {_TAG_MAP.expected}")
+                check_text(theirs + ours)
+                result.lines.append(cls._parse(unquote(theirs), unquote(ours)))
             except InputError as error:
-                raise InputError(f"{name}, line {number}: {error}") from None
-        if not result.lines:
-            raise InputError(f"{name} maps no tags")
+                raise file.at_line(number, error) from None
         return result
 
     @classmethod
@@ -107,26 +106,24 @@ class TagMap:
         return (any_word() + pynini.string_map(pairs).plus).optimize()
 
 
-def _rows(records: list[Record]) -> list[Record]:
-    """Less a title and a header, and with their tags first if it is plain that they come second."""
-    firsts, seconds = (
-        sum("".join(fields[at : at + 1]).startswith(_MARKED) for _, fields in records)
-        for at in (0, 1)
-    )
-    if not firsts and 2 * seconds > len(records):
-        records = [(number, fields[1::-1]) for number, fields in records]
-        firsts = seconds
-    start = 0
-    for _, fields in records:
-        text = fields[0] or "".join(fields)
-        is_title = not any(fields[1:]) and " " in text
-        is_header = any(fields[1:2]) and bool(_HEADING.fullmatch(fields[1]))
-        # Where all their other tags are marked, a line with no mark maps none.
-        is_prose = 2 * firsts > len(records) and not re.search("[<+[]", text)
-        if text.startswith(_MARKED) or not (is_title or is_header or is_prose):
-            break
-        start += 1
-    return records[start:]
+def _choose_columns(file: Columns) -> Choice:
+    """Their tags come first, unless a header or marks such as `<n>` and `+Pl` say otherwise."""
+    profiles = file.profiles
+    texts = [at for at, p in enumerate(profiles) if p.filled and not p.is_numbers]
+    texts = [at for at in texts if at not in file.headed(Role.OTHER, Role.GLOSS)] or [0]
+    marked = [
+        at
+        for at in texts
+        if 2 * sum(f.lstrip('"').startswith(_MARKED) for f in profiles[at].filled)
+        > len(profiles[at].filled)
+    ]
+    unnamed = [at for at in texts if at not in file.headed(Role.TAGS)]
+    theirs = (marked or file.headed(Role.THEIRS) or unnamed or texts)[0]
+    rest = [at for at in range(texts[0], len(profiles)) if at != theirs]
+    rest = [at for at in rest if at in texts or all(map(is_person, profiles[at].filled))]
+    more = [at for at in rest[1:] if file.cuts_tags or profiles[at].is_tags or at not in texts]
+    named = [at for at in file.headed(Role.TAGS) if at != theirs]
+    return {Role.THEIRS: [theirs], Role.TAGS: named or [*rest[:1], *more]}
 
 
 def report_unmapped(whose: str, sequences: Sequence[TagSet], mapped: set[str], effect: str) -> None:

@@ -3,16 +3,16 @@
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import combinations
 
 from fst_analogy.analogy.vowels import find_vowels
 from fst_analogy.archive.grid_index import ParadigmGrid, Part
 from fst_analogy.errors import InputError, LimitError
-from fst_analogy.labels import check_text
-from fst_analogy.limits import MAX_CELLS, MAX_COLUMNS, check_word
+from fst_analogy.labels import check_word_text
+from fst_analogy.limits import MAX_CELLS, MAX_COLUMNS
 from fst_analogy.paradigms.columns import infer_columns
+from fst_analogy.paradigms.tag_sets import name_parts, spell_alike
 from fst_analogy.records import Triple
-from fst_analogy.tags import TagInventory, TagSet, parse_tags, part_of_speech
+from fst_analogy.tags import TagInventory, TagSet, parse_tags, part_of_speech, word_class
 
 Cells = dict[tuple[str, TagSet], list[str]]
 
@@ -34,7 +34,7 @@ def lay_out(
     counts = Counter(tags for _, tags in cells)
     if len(counts) > MAX_COLUMNS:
         raise LimitError(f"there are {len(counts):,} tag sets; the limit is {MAX_COLUMNS:,}")
-    part_of = _name_parts(cells)
+    part_of = name_parts(cells)
     rows: dict[str, set[str]] = defaultdict(set)
     columns: dict[str, list[TagSet]] = defaultdict(list)
     for lemma, tags in cells:
@@ -89,7 +89,7 @@ def nearest_part(tags: TagSet, columns: dict[str, list[TagSet]]) -> str:
 def _gather(triples: Sequence[Triple]) -> Cells:
     """Each cell's distinct forms, in the order given. A word typed two ways keeps the first."""
     spellings: dict[tuple[bool, str], str] = {}
-    parsed = {text: parse_tags(text) for text in {triple.tags for triple in triples}}
+    parsed = spell_alike(triples)
     cells: Cells = {}
     for lemma, form, tags in triples:
         lemma = spellings.setdefault((True, unicodedata.normalize("NFC", lemma)), lemma)
@@ -98,21 +98,6 @@ def _gather(triples: Sequence[Triple]) -> Cells:
         if form not in forms:
             forms.append(form)
     return cells
-
-
-def _name_parts(cells: Cells) -> dict[TagSet, str]:
-    """UniMorph's part of speech; failing that the first tag, merged where lemmas are shared."""
-    names = {tags: part_of_speech(tags) for tags in {tags for _, tags in cells}}
-    lemmas: dict[str, set[str]] = defaultdict(set)
-    for lemma, tags in cells:
-        if names[tags] is None:
-            lemmas[tags[0]].add(lemma)
-    merged = {first: first for first in lemmas}
-    common = sorted(lemmas, key=lambda first: (-len(lemmas[first]), first))
-    for large, small in combinations(common[:500], 2):
-        if merged[small] == small and 4 * len(lemmas[large] & lemmas[small]) > len(lemmas[small]):
-            merged[small] = merged[large]
-    return {tags: name or merged[tags[0]] for tags, name in names.items()}
 
 
 def _add_rows(rows: dict[str, set[str]], lemmas: Iterable[tuple[str, str | None]]) -> None:
@@ -128,14 +113,13 @@ def _add_rows(rows: dict[str, set[str]], lemmas: Iterable[tuple[str, str | None]
             for length in range(min(len(word), 5) + 1):
                 endings[word[len(word) - length :]][name] += 1
     for lemma, given in lemmas:
-        check_word(lemma)
-        check_text(lemma)
+        check_word_text(lemma)
         if not lemma:
             raise InputError("a lemma to add is empty")
         spelling = known.get(unicodedata.normalize("NFC", lemma))
         if given is not None:
             if given.casefold() not in names:
-                given = part_of_speech(parse_tags(given)) or given
+                given = part_of_speech(parse_tags(given)) or word_class(given) or given
             if given.casefold() not in names:
                 raise InputError(
                     f"{lemma!r} has the part of speech {given!r}; "

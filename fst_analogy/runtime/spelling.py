@@ -4,16 +4,14 @@ import unicodedata
 from collections.abc import Callable
 
 from fst_analogy.archive.manifest import Spelling
-from fst_analogy.labels import check_text
-from fst_analogy.limits import check_word
+from fst_analogy.labels import check_word_text
 
 
 def clean(word: str) -> str:
     if not isinstance(word, str):
         raise TypeError(f"a word must be a str, not {type(word).__name__}")
     word = word.strip()
-    check_word(word)
-    check_text(word)
+    check_word_text(word)
     return word
 
 

@@ -1,0 +1,176 @@
+"""The one reader under tables, lists, tag maps and corpora.
+
+It decodes a file, cuts it into fields, sets its comments, titles and header aside, and gives
+the rest as columns. Each kind of file then says which columns it means, and gets its rows.
+What was done is logged; what rests on a guess is also an `InputWarning`.
+"""
+
+import logging
+import re
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+from fst_analogy.errors import InputError, InputWarning
+from fst_analogy.formats.fields import Record, find_delimiter, split_fields, unquote
+from fst_analogy.formats.headings import Role, likely_role_of, plain
+from fst_analogy.formats.preamble import Kind, find_preamble, is_comment
+from fst_analogy.formats.shapes import TAG_SHAPES, WORD_SHAPES, Profile, Shape, is_person, shape
+from fst_analogy.formats.text import Line, display_name, read_lines
+from fst_analogy.records import StrPath
+
+Choice = Mapping[Role, Sequence[int]]
+"""The columns that hold each role. Several columns of tags are joined."""
+
+_log = logging.getLogger(__name__)
+
+_SAMPLE = 2000
+_CONLLU = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){5}\t(\d+|_)(\t[^\t]*){3}")
+_FORMS_TABLES = {
+    "a Paralex forms table": {"form id", "lexeme", "cell"},
+    "a CLDF forms table": {"language id", "parameter id"},
+}
+
+
+def read_columns(path: StrPath, kind: Kind, encoding: str = "utf-8") -> "Columns":
+    return Columns(read_lines(path, encoding), display_name(path), kind)
+
+
+class Columns:
+    def __init__(self, lines: Sequence[Line], name: str, kind: Kind) -> None:
+        self.name, self.kind = name, kind
+        top = [line for _, line in lines[:500]]
+        body = [line for line in top if not line.startswith("#")]
+        if 2 * sum(bool(_CONLLU.fullmatch(line[:5000])) for line in body) > len(body):
+            raise self.unread("CoNLL-U")
+        self.delimiter = find_delimiter(top, max(2, len(kind.roles)))
+        every = split_fields(lines, self.delimiter, name)
+        records = [record for record in every if not is_comment(record[1], kind)]
+        titles, header, is_guess = find_preamble(records, kind, name)
+        self.header = header[1] if header else []
+        self.records = [r for r in records[len(titles) :] if r[1] != self.header]
+        self.set_aside = len(every) - len(self.records)
+        if not self.records:
+            raise InputError(f"{name} has no rows; expected {kind.expected} on each line")
+        named = [("title", title) for title in titles] + [("header", header)] * bool(header)
+        self._notes = [_set_aside(name, what, record) for what, record in named if record]
+        self._is_guess = is_guess
+        self._align()
+
+    def unread(self, what: str) -> InputError:
+        return InputError(
+            f"{self.name} is {what}, which cannot be read yet; "
+            f"give a file with {self.kind.expected} on each line"
+        )
+
+    def refuse_forms_tables(self) -> None:
+        """Their lexemes and cells are identifiers, which only their other tables explain."""
+        for what, headings in _FORMS_TABLES.items():
+            if headings <= set(map(plain, self.header)):
+                raise self.unread(what)
+
+    @cached_property
+    def profiles(self) -> list[Profile]:
+        """Of runs of rows from all through the file, as a lemma's rows tend to stand together."""
+        step = 50 * (1 + len(self.records) // _SAMPLE)
+        starts = range(0, len(self.records), step)
+        sample = [fields for at in starts for _, fields in self.records[at : at + 50]]
+        width = max(len(self.header), *map(len, sample))
+        return [Profile(_field(fields, at) for fields in sample) for at in range(width)]
+
+    def headed(self, *roles: Role | None) -> list[int]:
+        """The columns with a heading for one of these roles. None stands for any other heading."""
+        return [at for at, text in enumerate(self.header) if likely_role_of(text) in roles]
+
+    @cached_property
+    def cuts_tags(self) -> bool:
+        """Whether the semicolons between fields are also those between tags."""
+        return self.delimiter == ";" and not any(";" in "".join(f) for _, f in self.records)
+
+    def rows(self, choice: Choice) -> Iterator[Record]:
+        """Each row's line and its fields in the order of `choice`; an absent field is empty."""
+        self._report(choice)
+        if all(len(columns) == 1 for columns in choice.values()):
+            places = [columns[0] for columns in choice.values()]
+            return ((n, [_field(fields, at) for at in places]) for n, fields in self.records)
+        return ((n, [_joined(f, columns) for columns in choice.values()]) for n, f in self.records)
+
+    def at_line(self, number: int, error: InputError) -> InputError:
+        return type(error)(f"{self.name}, line {number}: {error}")
+
+    def _align(self) -> None:
+        """Where tags fill a varying number of fields, makes what follows them one column again."""
+        tags = self.headed(Role.TAGS)
+        if tags and self.delimiter != "\t":
+            self._absorb(tags[-1])
+        elif len({len(_trimmed(fields)) for _, fields in self.records[:_SAMPLE]}) > 1:
+            rows = [_trimmed(fields) for _, fields in self.records[:_SAMPLE]]
+            last, before = (Profile(_field(row[::-1], at) for row in rows) for at in (0, 1))
+            tagged = sum(shape(f) in TAG_SHAPES or is_person(f) for f in before.fields)
+            is_own = last.share(Shape.NUMBER) == 1 or last.share(*WORD_SHAPES) > 0.9
+            if is_own and tagged > 0.9 * len(rows) and not self.header:
+                width = max(len(fields) for _, fields in self.records)
+                for _, fields in self.records:
+                    *first, end = _trimmed(fields)
+                    fields[:] = [*first, *[""] * (width - len(first) - 1), end]
+
+    def _absorb(self, tags: int) -> None:
+        """A row's fields beyond the header's are its tags, cut apart."""
+        after = len(_trimmed(self.header)) - tags - 1
+        for _, fields in self.records:
+            end = len(fields) - after
+            run = fields[tags:end]
+            is_cut = self.delimiter == ";" or all(map(_may_be_tag, run))
+            if len(run) > 1 and (is_cut or not any(map(_may_be_tag, run))):
+                fields[tags:end] = [_joined(run, range(len(run)))]
+
+    def _report(self, choice: Choice) -> None:
+        for note in self._notes:
+            if self._is_guess:
+                warnings.warn(note, InputWarning, stacklevel=4)
+            else:
+                _log.info(note)
+        number, fields = self.records[0]
+        read = [
+            f"{role} {_joined(fields, columns)!r} ({_places(columns)})"
+            for role, columns in choice.items()
+            if columns
+        ]
+        _log.info(f"{self.name}: line {number} is read as {', '.join(read)}")
+        used = {at for columns in choice.values() for at in columns}
+        for at, profile in enumerate(self.profiles):
+            if at not in used and profile.filled:
+                heading = f" ({self.header[at][:40]})" if _field(self.header, at) else ""
+                example = profile.filled[0][:40]
+                _log.info(f"{self.name}: column {at + 1}{heading} is left out, such as {example!r}")
+
+
+def _set_aside(name: str, what: str, record: Record) -> str:
+    text = ", ".join(filter(None, record[1]))
+    return f"{name}: line {record[0]} is set aside as a {what}: {text[:80]!r}"
+
+
+def _places(columns: Sequence[int]) -> str:
+    return f"column{'s' * (len(columns) > 1)} {', '.join(str(at + 1) for at in columns)}"
+
+
+def _may_be_tag(field: str) -> bool:
+    return shape(field) in (Shape.EMPTY, *TAG_SHAPES) or is_person(field)
+
+
+def _field(fields: Sequence[str], at: int) -> str:
+    return fields[at] if at < len(fields) else ""
+
+
+def _joined(fields: Sequence[str], columns: Sequence[int]) -> str:
+    if len(columns) == 1:
+        return _field(fields, columns[0])
+    parts = (unquote(_field(fields, at)) for at in columns)
+    return ";".join(part for part in parts if shape(part) != Shape.EMPTY)
+
+
+def _trimmed(fields: list[str]) -> list[str]:
+    end = len(fields)
+    while end and not fields[end - 1]:
+        end -= 1
+    return fields[:end]
