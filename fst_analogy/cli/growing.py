@@ -20,15 +20,23 @@ app = click.Group()
     "--cache", type=options.PATH, show_default="the user's cache", help="Where to keep it."
 )
 @click.option("--mirror", help="A URL with CODE/FILE and lfs/CODE/FILE.")
-def download(code: str, cache: Path | None, mirror: str | None) -> None:
-    """Fetch a UniMorph language, show its licence, and print the file's path."""
+@click.option(
+    "--file",
+    "files",
+    multiple=True,
+    show_default="the main table",
+    help="A file's name or pattern.",
+)
+def download(code: str, cache: Path | None, mirror: str | None, files: tuple[str, ...]) -> None:
+    """Fetch a UniMorph language, show its licence, and print the table's path."""
     from fst_analogy.formats import unimorph
 
-    base = (mirror or "").rstrip("/").replace("{", "{{").replace("}", "}}")
-    urls = (f"{base}/{{code}}/{{name}}", f"{base}/lfs/{{code}}/{{name}}") if mirror else ()
-    path, licence = unimorph.download(code, cache, *urls)
-    print(f"Licence: {licence}", file=sys.stderr)
-    print(path)
+    site = unimorph.Site.mirror(mirror) if mirror else None
+    found = unimorph.download(code, cache, site, files)
+    print(f"Fetched: {', '.join(found.files)}\nLicence: {found.licence}", file=sys.stderr)
+    if found.others:
+        print(f"Other files, for --file: {', '.join(found.others)}", file=sys.stderr)
+    print(found.path)
 
 
 @app.command()
