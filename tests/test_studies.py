@@ -16,6 +16,7 @@ from fst_analogy.formats.triples import read_table
 from fst_analogy.formats.vectors import read_vectors
 from fst_analogy.formats.words import read_sentences
 from fst_analogy.interop import analyser_readings
+from fst_analogy.studies import schema
 from fst_analogy.studies.augmentation import affix_rule
 
 INDONESIAN = Path("/usr/share/apertium/apertium-ind-zlm/ind-zlm.automorf.bin")
@@ -83,6 +84,29 @@ def test_ten_items_tolerate_four_exceptions(exceptions, strict):
     }
 
 
+@pytest.mark.parametrize(
+    ("tag", "dimensions"),
+    [
+        ("IN+ESS", ["case", "case"]),
+        ("PFV/PRF", ["aspect", "aspect"]),
+        ("NOM(1;SG)", ["argument marking", "number", "person"]),
+        ("DAT(PL)", ["case", "number"]),
+        *((tag, ["argument marking"]) for tag in ("ARGNO1S", "ARGIO3")),
+        *((tag, ["language-specific"]) for tag in ("LGSPEC3", "LGSPEC02")),
+        *((tag, ["evidentiality"]) for tag in ("VISU", "RPHT")),
+        *((tag, ["person"]) for tag in ("PROXI", "OBVI")),
+        *((tag, ["politeness"]) for tag in ("MPOL", "STELV")),
+        *((tag, ["case"]) for tag in ("LOC", "PROXM")),
+        ("NDEF", ["definiteness"]),
+        ("BANT01", ["gender"]),
+        ("PROX", ["deixis"]),
+        ("PLL", []),
+    ],
+)
+def test_the_schema_knows_the_tags_that_tables_use(tag, dimensions):
+    assert sorted(dimension for dimension, _ in schema.features(tag)) == dimensions
+
+
 def test_complexity_of_english_verbs():
     tags = "V;NFIN", "V;PST", "V;3;SG;PRS", "V;V.PTCP;PST", "V;V.PTCP;PRS"
     found = studies.complexity([("a", "a", text) for text in tags])
@@ -92,7 +116,7 @@ def test_complexity_of_english_verbs():
 @pytest.mark.parametrize(
     ("table", "study", "key", "place", "within", "share"),
     [
-        ("D.8", studies.complexity, "complexity", 2, 0.0006, 0.97),
+        ("D.8", studies.complexity, "listed", 2, 0.0006, 0.97),
         ("D.9", studies.complexity, "estimated", 2, 0.006, 0.97),
         ("D.10", studies.tolerance, "productive", 0, 2, 0.75),
     ],
@@ -222,6 +246,7 @@ def test_bad_vectors_are_refused(tmp_path, text, cause):
         "word,pos\r\nKera,NN\r\npesta olahraga,NN\r\n,\r\nanak-anak,NN\r\n",
     ],
 )
+@pytest.mark.filterwarnings("ignore::fst_analogy.InputWarning")
 def test_a_tagged_corpus_as_people_save_it(tmp_path, text):
     (tmp_path / "x").write_text(text, newline="")
     first = [(word, "NN") for word in ("kera", "pesta", "olahraga")]

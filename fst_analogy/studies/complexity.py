@@ -13,21 +13,29 @@ from fst_analogy.tags import parse_tags
 
 def complexity(source: TableSource) -> dict[str, float]:
     """`complexity` is formula 3.8: over the schema's dimensions in use, the mean share of their
-    features in use. `estimated` needs no schema: distinct tags over the longest tag set."""
+    features in use. `listed` is the same without the tags that the thesis passes over.
+    `estimated` needs no schema: distinct tags over the longest tag set."""
     tag_sets = [parse_tags(text) for text in {row.tags for row in to_table(source).triples}]
     if not tag_sets:
         raise InputError("there is no form to study")
     tags, longest = {tag for tags in tag_sets for tag in tags}, max(map(len, tag_sets))
-    used = Counter(dimension for dimension, _ in set(filter(None, map(schema.feature, tags))))
-    shares = [count / schema.SIZES[dimension] for dimension, count in used.items()]
+    used, listed = (
+        Counter(dimension for dimension, _ in {f for tag in tags for f in features(tag)})
+        for features in (schema.features, schema.listed_features)
+    )
     return {
         "features": used.total(),
         "dimensions": len(used),
-        "complexity": fmean(shares or [0]),
+        "complexity": _mean_share(used),
+        "listed": _mean_share(listed),
         "tags": len(tags),
         "longest": longest,
         "estimated": len(tags) / longest,
     }
+
+
+def _mean_share(used: Counter[str]) -> float:
+    return fmean([min(1, count / schema.SIZES[name]) for name, count in used.items()] or [0])
 
 
 def correlations(

@@ -8,8 +8,8 @@ _DIMENSIONS = {
     "argument marking": "ARGAC3S",
     "aspect": "HAB IPFV ITER PFV PRF PROG PROSP",
     "case": "ABL ABS ACC ALL ANTE APPRX APUD AT AVR BEN BYWAY CIRC COM COMPV DAT EQTV ERG ESS FRML "
-    "GEN IN INS INTER NOM NOMS ON ONHR ONVR POST PRIV PROL PROPR PROX PRP PRT REL REM SUB TERM "
-    "TRANS VERS VOC",
+    "GEN IN INS INTER NOM NOMS ON ONHR ONVR POST PRIV PROL PROPR PROXM PRP PRT REL REM SUB "
+    "TERM TRANS VERS VOC",
     "comparison": "AB CMPR EQT RL SPRL",
     "definiteness": "DEF INDF NSPEC SPEC",
     "deixis": "ABV BEL EVEN MED NOREF NVIS PHOR PROX REF1 REF2 REMT VIS",
@@ -41,7 +41,36 @@ SIZES = {name: len(features.split()) for name, features in _DIMENSIONS.items()}
 _HOMES = {tag: name for name, features in _DIMENSIONS.items() for tag in features.split()}
 
 
-def feature(tag: str) -> tuple[str, str] | None:
-    """A tag's dimension and feature. The numbered noun classes of a family are one feature."""
+# Features that tables use and the lists lack, and other spellings of listed ones.
+_UNLISTED = {"LOC": "case", "VISU": "evidentiality", "MPOL": "politeness"}
+_SPELLINGS = {"NDEF": "INDF", "OBVI": "OBV", "PROXI": "PRX", "RPHT": "RPRT", "STELV": "STELEV"}
+_FAMILIES = {
+    "ARGAC3S": r"ARG.+",
+    "BANTU": r"BANTU?\d[\d-]*",
+    "NAKH": r"NAKH\d+",
+    "LGSPEC1": r"LGSPEC(0*1)?",
+}
+
+
+def features(tag: str) -> set[tuple[str, str]]:
+    """The dimension and feature of each part of a tag such as `IN+ESS` or `NOM(1;SG)`.
+
+    A family's numbered noun classes are one feature, and so are all marks for an argument.
+    """
+    names = re.findall(r"[^\s;,()+/]+", tag.upper())
+    if re.search(r"\(.*\b[0-4]\b", tag):
+        names[0] = f"ARG{names[0]}"  # With a person, the case is an argument's and not the word's.
+    found = set()
+    for name in names:
+        family = (usual for usual, pattern in _FAMILIES.items() if re.fullmatch(pattern, name))
+        name = next(family, _SPELLINGS.get(name, name)).replace("LGSPEC0", "LGSPEC")
+        own = "language-specific" if name.startswith("LGSPEC") else _UNLISTED.get(name)
+        if dimension := _HOMES.get(name, own):
+            found.add((dimension, name))
+    return found
+
+
+def listed_features(tag: str) -> set[tuple[str, str]]:
+    """As the thesis counts: only a listed tag, or a numbered noun class."""
     name = re.sub(r"^(BANTU|NAKH)\d+$", r"\1", tag.upper())
-    return (_HOMES[name], name) if name in _HOMES else None
+    return {(_HOMES[name], name)} if name in _HOMES else set()
