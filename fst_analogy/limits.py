@@ -20,6 +20,9 @@ MAX_CELLS = 10_000_000
 MAX_N_BEST = 1_000
 """Answers asked of one lookup."""
 
+MAX_SPELLINGS = 64
+"""Words of the table that one query is matched with."""
+
 MAX_LINE = 100_000_000
 """Characters in a line. It is held whole, and may be all of a running text."""
 

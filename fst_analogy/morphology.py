@@ -10,10 +10,10 @@ from fst_analogy.archive.archive import Archive
 from fst_analogy.errors import InputError
 from fst_analogy.limits import check_n_best
 from fst_analogy.records import Explanation, Progress, Reading, StrPath, Suspect, silent
-from fst_analogy.runtime._lookup import Analyzer, Inflector, Runner
+from fst_analogy.runtime._lookup import Analyzer, Inflector
 from fst_analogy.runtime.lookup import Lookup, describe
-from fst_analogy.runtime.spelling import casings, clean, encodings
-from fst_analogy.tags import TagSet, join_tags, parse_tags
+from fst_analogy.runtime.spelling import clean, key
+from fst_analogy.tags import TagSet, join_tags
 
 if TYPE_CHECKING:
     from pynini import Fst
@@ -112,10 +112,17 @@ class Morphology:
         lemma, wanted = clean(lemma), self._resolve(tags)
         if not lemma:
             return []
-        lemma = encodings(lemma, self.archive.manifest.lemma_spelling)[0]
+        typed, name = self.lookup.speller.tidy(lemma), join_tags(wanted)
+        row = self._row(typed, name)
         return [
-            Reading(lemma, form, join_tags(wanted), -math.log(max(probability, 1e-6)), "guessed")
-            for form, probability, _ in self._solver.candidates(lemma, wanted)
+            Reading(
+                lemma,
+                self.lookup.speller.respell(form, row, typed),
+                name,
+                -math.log(max(p, 1e-6)),
+                "guessed",
+            )
+            for form, p, _ in (self._solver.candidates(row, wanted) if row else ())
         ]
 
     def analyze(self, form: str, n: int | None = None) -> list[Reading]:
@@ -143,11 +150,14 @@ class Morphology:
     @cached_property
     def knows_tags(self) -> Callable[[str], bool]:
         """Tells whether a text is a tag set that `inflect` takes."""
-        return lru_cache(maxsize=8192)(self.lookup.inventory.knows)
+        inventory, notation = self.lookup.inventory, self.lookup.notation
+        return lru_cache(maxsize=8192)(
+            lambda tags: inventory.knows(tags) or notation.are_their_tags(tags)
+        )
 
     def spell(self, lemma: str, tags: str) -> str:
         """An analysis as one string: `go<V><PST>`, or as a composed analyser writes it."""
-        return lemma + self._spell_tags(tags)
+        return self.lookup.notation.spell(lemma, tags)
 
     def inflect_batch(
         self, queries: Iterable[tuple[str, str]], on_error: OnError | None = None
@@ -175,10 +185,8 @@ class Morphology:
         """The lemma's row: each cell's best form, and every attested variant."""
         if not (lemma := clean(lemma)):
             return []
-        spelling = self.archive.manifest.lemma_spelling
-        cases = [lemma, *(other for other, _ in casings(lemma))]
         row = []
-        for column in self._solver.row_columns([w for c in cases for w in encodings(c, spelling)]):
+        for column in self._solver.row_columns(self._row(self.lookup.speller.tidy(lemma), "")):
             readings = self.lookup.inflect(lemma, column, 100)
             row += [r for r in readings if r.source == "attested"] or readings[:1]
         return row
@@ -195,12 +203,12 @@ class Morphology:
         """These lemmas' rows as a page, with each cell's source, confidence and analogy."""
         from fst_analogy.paradigms.viewing import paradigm_view
 
-        return paradigm_view(lemmas, self.paradigm, self._solver.explain)
+        return paradigm_view(lemmas, self.paradigm, self._explain)
 
     def explain(self, lemma: str, tags: str, n: int = 3) -> list[Explanation]:
         """The answer and then the runners-up, each with the analogies that give it."""
         readings = self.inflections(lemma, tags, n)
-        return self._solver.explain(readings) if readings else []
+        return self._explain(readings) if readings else []
 
     def audit(self, n: int = 100, progress: Progress = silent) -> list[Suspect]:
         """The attested rows that the rest of the grid contradicts most."""
@@ -236,15 +244,39 @@ class Morphology:
 
     def fst(self, key: str = "INFLECT") -> "Fst":
         """A copy of INFLECT, ANALYZE, LEXICON or GUESSER, as a `pynini.Fst`."""
-        from fst_analogy.transducers.openfst import import_pynini
+        from fst_analogy.compiler.packing import read_fst
 
-        data = self.archive.fst_bytes(key)
-        with self.archive.reading():
-            Runner(data, False)  # OpenFst trusts what it reads; our reader does not.
-        return import_pynini().Fst.read_from_string(bytes(data))
+        return read_fst(self.archive, key)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.archive,)
+
+    def _row(self, typed: str, column: str) -> str:
+        """The lemma of the grid that a tidy word stands for; else the spelling to guess from."""
+        if not typed or self._solver.has_row(typed):
+            return typed
+        spelling = self.archive.manifest.lemma_spelling
+        matches = self.lookup.matches(typed, lambda key: self._rows.get(key, []), spelling)
+        return matches[0].word if matches else self.lookup.to_guess_from(typed, column)
+
+    def _explain(self, readings: list[Reading]) -> list[Explanation]:
+        """The analogies are those of the table's own spelling."""
+        lemma, _, tags, *_ = readings[0]
+        typed = self.lookup.speller.tidy(lemma)
+        if (row := self._row(typed, tags)) == lemma:
+            return self._solver.explain(readings)
+        own = self._solver.explain(self.inflections(row, tags, len(readings)))
+        found = {self.lookup.speller.respell(e.reading.form, row, typed): e for e in reversed(own)}
+        return [
+            Explanation(r, found[r.form].analogies if r.form in found else ()) for r in readings
+        ]
+
+    @cached_property
+    def _rows(self) -> dict[str, list[tuple[str, float]]]:
+        rows: dict[str, list[tuple[str, float]]] = {}
+        for lemma in self._solver.grid.lemmas:
+            rows.setdefault(key(lemma), []).append((lemma, 0))
+        return rows
 
     @cached_property
     def _inflector(self) -> Inflector:
@@ -256,19 +288,13 @@ class Morphology:
 
     @cached_property
     def _resolve(self) -> Callable[[str], TagSet]:
-        return lru_cache(maxsize=4096)(self.lookup.inventory.resolve)
+        inventory, notation = self.lookup.inventory, self.lookup.notation
 
-    @cached_property
-    def _spell_tags(self) -> Callable[[str], str]:
-        manifest = self.archive.manifest
-        symbols = {tag: f"<{tag}>" for tag in manifest.tags} | manifest.symbols
+        @lru_cache(maxsize=4096)
+        def resolve(tags: str) -> TagSet:
+            return inventory.resolve(notation.read_tags(tags))
 
-        @lru_cache(maxsize=8192)
-        def spell(tags: str) -> str:
-            pieces = tags.split(";") if manifest.job else parse_tags(tags)
-            return "".join(symbols.get(piece, piece) for piece in pieces)
-
-        return spell
+        return resolve
 
     @cached_property
     def _solver(self) -> "Solver":

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import combinations
 
 from fst_analogy.errors import InputError, LimitError, UnknownTagError
@@ -59,6 +59,12 @@ def part_of_speech(tags: TagSet) -> str | None:
     """The first UniMorph part of speech among the tags, wherever it stands."""
     heads = (tag.partition(".")[0].upper() for tag in tags)
     return next((head for head in heads if head in _PARTS_OF_SPEECH), None)
+
+
+def split_leading(tags: TagSet, leading: Container[str]) -> tuple[TagSet, TagSet]:
+    """The tags that another analyser writes before the lemma, and those after it."""
+    count = next((at for at, tag in enumerate(tags) if tag not in leading), len(tags))
+    return tags[:count], tags[count:]
 
 
 def word_class(tag: str) -> str | None:

@@ -4,6 +4,7 @@ import json
 import random
 import subprocess
 import sys
+from collections import Counter
 
 import pynini
 import pytest
@@ -13,6 +14,7 @@ from hypothesis import strategies as st
 
 from fst_analogy import Morphology, acceptor, best_output
 from fst_analogy.formats.triples import read_table
+from fst_analogy.runtime.spelling import key
 
 # Nothing of ours but the archive.
 STOCK = """
@@ -30,16 +32,30 @@ def spelled(lemma, tags):
     return lemma + "".join(f"<{tag}>" for tag in tags.split(";"))
 
 
+def best(readings, side):
+    for reading in readings[:1]:
+        return reading.form if side == "form" else spelled(reading.lemma, reading.tags)
+    return None
+
+
 def check_in_another_process(morphology, path, pairs, forms):
     morphology.save(path)
     loaded = Morphology.load(path)
     queries = [("INFLECT", spelled(*pair)) for pair in pairs] + [("ANALYZE", f) for f in forms]
-    ours = [loaded.inflect(*pair) for pair in pairs]
-    for readings in loaded.analyze_batch(forms, 1):
-        ours.append(spelled(readings[0].lemma, readings[0].tags) if readings else None)
+    ours = [best(loaded.lookup.inflector.readings(*pair, 1), "form") for pair in pairs]
+    ours += [best(loaded.lookup.analyzer.readings(form, 1), "analysis") for form in forms]
     command = [sys.executable, "-c", STOCK, path]
     stock = subprocess.run(command, input=json.dumps(queries), capture_output=True, text=True)
     assert json.loads(stock.stdout) == ours
+    # The library may differ only where the word has capitals, or the table another spelling of it.
+    public = [loaded.inflect(*pair) for pair in pairs]
+    public += [best(readings, "analysis") for readings in loaded.analyze_batch(forms, 1)]
+    words = [lemma for lemma, _ in pairs] + forms
+    table = {*loaded.archive.grid().lemmas, *loaded.fst("LEXICON").paths().ostrings()}
+    table.update(loaded.archive.grid().forms)
+    keys = Counter(map(key, table))
+    for word, one, other in zip(words, ours, public, strict=True):
+        assert one == other or word != word.lower() or keys[key(word)] > (word in table), word
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -61,9 +77,7 @@ def test_real_languages(language, data, tmp_path):
     folder = data / "sigmorphon2018"
     morphology = Morphology.learn(folder / f"{language}-train-low")
     columns = set(morphology.info()["columns"])
-    dev = read_table(folder / f"{language}-dev").triples[:250]
-    # For capitals the library also tries lower case, which the transducer does not.
-    rows = [r for r in dev if r.form == r.form.lower()]
+    rows = read_table(folder / f"{language}-dev").triples[:250]
     pairs = [(r.lemma, r.tags) for r in rows if r.tags in columns]
     assert len(pairs) > 50
     check_in_another_process(morphology, tmp_path / "x.far", pairs, [r.form for r in rows])

@@ -7,11 +7,12 @@ from functools import cache
 
 import pynini
 import pytest
-from conftest import DATA, compiled, need_tool, refusal, run, sample
+from conftest import DATA, ROOT, compiled, need_tool, refusal, run, sample
 
 from fst_analogy import LeftOutWarning, Morphology
 from fst_analogy.formats.triples import read_table
 from fst_analogy.interop import export
+from fst_analogy.streams import ApertiumAnalyzer
 
 pytestmark = pytest.mark.filterwarnings("ignore::fst_analogy.LeftOutWarning")
 
@@ -46,10 +47,12 @@ def with_foma(path, key, queries):
     return first_answers(output_of(["flookup", *["-i"] * (key != "ANALYZE"), path], queries))
 
 
+def every_foma_answer(path, key, queries):
+    blocks = output_of(["flookup", *["-i"] * (key != "ANALYZE"), path], queries).split("\n\n")
+    return [{line.split("\t")[1] for line in block.splitlines()} for block in blocks[:-1]]
+
+
 def with_lttoolbox(path, key, queries):
-    if key == "ANALYZE":
-        lines = output_of(["lt-proc", "-c", path], queries).splitlines()
-        return [re.split(r"[/$]", line)[1] if "/*" not in line else None for line in lines]
     lines = output_of(["lt-proc", "-c", "-g", path], [f"^{query}$" for query in queries])
     return [line.split("/")[0] for line in lines.splitlines()]
 
@@ -74,28 +77,63 @@ def check(morphology, target, key, known, unknown, folder):
     if package:
         need_tool(*package)
     export(morphology, target, folder / "out", key)
-    rows = known + unknown
+    rows, lookup = known + unknown, morphology.lookup
+    if (target, key) == ("lttoolbox", "ANALYZE"):
+        check_running_text(morphology, folder / "out", "".join(f"{r.form}\n" for r in rows))
+        return
+    # Other cases and spellings are the library's; the tools run the transducer alone.
     if key == "ANALYZE":
-        # lt-proc cuts running text into words, so no guess of its can span a space.
-        forms = [
-            r.form
-            for r in rows
-            if target != "lttoolbox" or r.form.isalpha() or morphology.knows(r.form)
-        ]
-        queries = [form for form in forms if form == form.lower()]
-        best = [next(iter(found), None) for found in morphology.analyze_batch(queries, 1)]
-        ours = [r and morphology.spell(r.lemma, r.tags) for r in best]
+        queries = [row.form for row in rows]
+        found = [lookup.analyzer.readings(form, 0) for form in queries]
+        ours = [[morphology.spell(r.lemma, r.tags) for r in each] for each in found]
     else:
-        rows = [row for row in rows if row.lemma == row.lemma.lower()]
         queries = [morphology.spell(row.lemma, row.tags) for row in rows]
-        best = [morphology.inflections(row.lemma, row.tags, 1)[0] for row in rows]
-        ours = [reading.form for reading in best]
+        found = [lookup.inflector.readings(row.lemma, row.tags, 9) for row in rows]
+        found = [[r for r in each if r.source == "attested"] or each[:1] for each in found]
+        ours = [[reading.form for reading in each] for each in found]
+    assert sum(map(bool, ours)) >= 0.9 * len(known)
     if target == "foma":
-        ours = [x if r and r.source != "guessed" else None for x, r in zip(ours, best, strict=True)]
-    assert sum(answer is not None for answer in ours) >= 0.9 * len(known)
-    assert list(zip(queries, tool(folder / "out", key, queries), strict=True)) == list(
-        zip(queries, ours, strict=True)
-    )
+        expected = [
+            {*a} if r and r[0].source != "guessed" else {"+?"}
+            for a, r in zip(ours, found, strict=True)
+        ]
+        theirs = every_foma_answer(folder / "out", key, queries)
+    else:
+        expected, theirs = [next(iter(a), None) for a in ours], tool(folder / "out", key, queries)
+    assert list(zip(queries, theirs, strict=True)) == list(zip(queries, expected, strict=True))
+
+
+def check_running_text(morphology, path, text):
+    """lt-proc cuts the units that our own stream does, and has the transducer's best for each."""
+    unit = r"\^((?:\\.|[^/])*)/((?:\\.|[^/$])*)(?:\\.|[^$])*\$"
+    theirs = output_of(["lt-proc", "-c", path], [text])
+    ours = ApertiumAnalyzer(morphology, n=1)(text + "\n")
+    assert re.sub(unit, r"^\1$", theirs) == re.sub(unit, r"^\1$", ours)
+    for form, first in re.findall(unit, theirs):
+        best = morphology.lookup.analyzer.readings(form, 1) if re.search(r"[^\W\d]", form) else []
+        assert first == (morphology.spell(best[0].lemma, best[0].tags) if best else f"*{form}")
+
+
+@pytest.mark.parametrize("language", ["english", "spanish", "german"])
+def test_the_lttoolbox_export_on_running_text(language, tmp_path):
+    need_tool("lt-comp", "lttoolbox-dev")
+    export(compiled(language), "lttoolbox", tmp_path / "out", "ANALYZE")
+    rng = random.Random(0)
+    words = [row.form for row in read_table(sample(language), sample(language, "gold")).triples]
+    gaps = [" "] * 5 + [", ", ". ", "; ", "? ¿", " — ", "-", "'", "” “", "+", "=", " 3.14 ", "\n"]
+    text = "cats, dogs pienso, bailamos. y pienso "
+    text += "".join(rng.choice(words) + rng.choice(gaps) for _ in range(2000))
+    text += (ROOT / "tests" / "texts" / "spanish.txt").read_text("utf-8")
+    check_running_text(compiled(language), tmp_path / "out", output_of(["apertium-destxt"], [text]))
+
+
+def test_foma_has_every_reading_of_the_lexicon(english, tmp_path):
+    need_tool("foma", "foma")
+    export(english.update([("leave", "leaves", "V;PRS;3;SG")]), "foma", tmp_path / "x", "ANALYZE")
+    assert every_foma_answer(tmp_path / "x", "ANALYZE", ["leaves", "walked"]) == [
+        {"leaf<N><PL>", "leave<V><PRS><3><SG>"},
+        {"walk<V><PST>", "walk<V.PTCP><PST>"},
+    ]
 
 
 @pytest.mark.parametrize("key", ["INFLECT", "ANALYZE"])
@@ -146,8 +184,8 @@ def test_unseen_characters(english, tmp_path):
     export(english, "att", tmp_path / "x")
     assert with_att(tmp_path / "x", "INFLECT", ["語ž<V><PST>"]) == [english.inflect("語ž", "V;PST")]
     with pytest.warns(LeftOutWarning, match="--alphabet"):
-        export(english, "hfst", tmp_path / "x", alphabet="語")
-    assert with_hfst(tmp_path / "x", "INFLECT", ["žorb<V><PST>", "語k<V><PST>"]) == [
+        export(english, "hfst", tmp_path / "y", alphabet="語")
+    assert with_hfst(tmp_path / "y", "INFLECT", ["žorb<V><PST>", "語k<V><PST>"]) == [
         "žorbed",
         "語ked",
     ]
@@ -160,34 +198,3 @@ def test_the_command_says_what_it_leaves_out(english_far, tmp_path):
     assert "foma has no weights" in refusal(*command, "foma", "--fst", "GUESSER")
     assert "apt install hfst" in refusal(*command, "hfst", env={"PATH": ""})
     assert "has no 'OTHER'" in refusal(*command, "fst", "--fst", "OTHER")
-
-
-def test_hfst_lines(english_far):
-    out = run("inflect", english_far, "--format", "hfst", stdin="go<V><PST>\ngo<V><X>\n").stdout
-    assert out == "go<V><PST>\twent\t0.000000\n\ngo<V><X>\tgo<V><X>+?\tinf\n\n"
-    assert run("analyze", english_far, "--format", "hfst", "mice").stdout.startswith(
-        "mice\tmouse<N><PL>\t0.0"
-    )
-
-
-def test_apertiums_stream(tmp_path):
-    compiled("german").save(tmp_path / "de.far")
-    text = "[<b>]Tage\\/macht auf, Tage[</b>]\n"
-    out = run("analyze", tmp_path / "de.far", "--format", "apertium", "-n", 1, stdin=text).stdout
-    untagged = re.sub(r"(<[A-Z0-9]+>)+", "", out)
-    assert untagged == "[<b>]^Tage/Tag$\\/^macht auf/aufmachen$, ^Tage/Tag$[</b>]\n"
-    text = "[^x$] ^Tag<N><DAT><PL>$, ^Tag<X>$ ^*wort$\n"
-    out = run("inflect", tmp_path / "de.far", "--format", "apertium", stdin=text).stdout
-    assert out == "[^x$] Tagen, #Tag *wort\n"
-
-
-def test_the_kernels_hfst_lines_are_the_librarys_readings(english, english_far):
-    words = ["found", "Found", "blicked", "a<bs", "cafe\u0301s", "žorbing"]
-    expected = "".join(
-        "".join(
-            f"{w}\t{english.spell(r.lemma, r.tags)}\t{r.cost:.6f}\n" for r in english.analyze(w)
-        )
-        + "\n"
-        for w in words
-    )
-    assert run("analyze", english_far, "--format", "hfst", *words).stdout == expected

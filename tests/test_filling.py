@@ -100,4 +100,7 @@ def test_a_refitted_ranker_fills_another_language(tmp_path):
     rows = rows_of("spanish")
     grid = lay_out(rows[::2])
     Filler(grid).fill(weights)
-    assert np.mean([row.form in grid.forms for row in rows[1::2]]) > 0.7
+    lemmas, columns = grid.lemmas, [";".join(tags) for tags in grid.columns]
+    cells = zip(grid.positions(), grid.forms, strict=True)
+    filled = {Triple(lemmas[row], form, columns[column]) for (row, column), form in cells}
+    assert np.mean([row in filled for row in rows[1::2]]) > 0.7

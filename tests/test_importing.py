@@ -2,6 +2,7 @@ import subprocess
 
 import pynini
 import pytest
+import pywrapfst
 from conftest import need_tool, refusal
 from pynini.lib import features, paradigms
 
@@ -49,6 +50,13 @@ def att(tmp_path, *lines):
         ("hfst-lexc", "hfst-lexc -q x.lexc | hfst-invert | hfst-fst2fst -w -o out"),
         ("hfst-lexc", "hfst-lexc -q x.lexc | hfst-fst2txt -o out"),
         ("foma", "foma -q -e 'read lexc x.lexc' -e 'save stack out' -s"),
+        ("hfst-lexc", "hfst-lexc -q x.lexc | gzip > out"),
+        ("hfst-lexc", "hfst-lexc -q x.lexc | hfst-fst2txt | xz > out"),
+        (
+            "hfst-lexc",
+            "hfst-lexc -q x.lexc -o acceptor.default.hfst; python3 -m zipfile -c out acc* x.lexc",
+        ),
+        ("foma", "foma -q -e 'read lexc x.lexc' -e 'save stack x.gz' -s; gunzip < x.gz > out"),
         ("foma", "foma -q -e 'read lexc x.lexc' -e 'write att out' -s"),
     ],
 )
@@ -104,6 +112,29 @@ def test_openfst_files_and_fars(tmp_path):
     assert outputs(tmp_path / "x.far", "cafés", entry="B") == {"café<N><PL>"}
     with pytest.raises(InputError, match="--entry; it has A, B"):
         import_analyser(tmp_path / "x.far")
+
+
+def test_other_types_of_fst_and_far(tmp_path):
+    fst = pynini.cross("cafés", "café<N><PL>")
+    pywrapfst.convert(fst, "const").write(str(tmp_path / "const"))
+    with pynini.Far(str(tmp_path / "list"), "w", far_type="stlist") as far:
+        far["A"], far["B"] = pynini.accep("a"), fst
+    assert outputs(tmp_path / "const", "cafés") == {"café<N><PL>"}
+    assert outputs(tmp_path / "list", "cafés", entry="B") == {"café<N><PL>"}
+    for path in tmp_path / "const", tmp_path / "list":
+        path.write_bytes(path.read_bytes()[:-40])
+        with pytest.raises(InputError, match="not a whole OpenFst"):
+            import_analyser(path, "B")
+
+
+@pytest.mark.parametrize("token_type", ["byte", "utf8"])
+@pytest.mark.parametrize("words", [["niño", "col·le"], ["niño"], ["ºª", "Ü"], ["é·", "語"]])
+def test_labels_that_are_code_points_or_bytes(words, token_type, tmp_path):
+    pairs = [(f"{word}s", f"{word}<N><PL>") for word in words]
+    fst = pynini.string_map(pairs, input_token_type=token_type, output_token_type=token_type)
+    (tmp_path / "x.txt").write_text(fst.optimize().print())
+    for source in fst, tmp_path / "x.txt":
+        assert [outputs(source, form) for form, _ in pairs] == [{a} for _, a in pairs]
 
 
 def test_a_pynini_paradigm():

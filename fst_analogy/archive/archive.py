@@ -21,6 +21,10 @@ from fst_analogy.records import StrPath
 from fst_analogy.tags import join_tags
 
 MANIFEST, GRID = "MANIFEST", "GRID"
+THEIR_ANALYSER, THEIR_GENERATOR = "THEIR_ANALYSER", "THEIR_GENERATOR"
+"""The transducer that an archive was learnt from has one of these keys."""
+SECTIONS = "INCONDITIONAL", "POSTBLANK", "PREBLANK"
+"""Acceptors of the forms in lttoolbox's sections of these types, in its order of precedence."""
 
 _STAMP = b"fst-analogy-sha256:"
 _DIGITS = 64

@@ -79,12 +79,16 @@ def read_symbols(fst: memoryview) -> list[bytes]:
     return _symbols(cursor)
 
 
+def is_vector(fst: memoryview) -> bool:
+    return _header(_Cursor(fst))[0] == b"vector"
+
+
 def check_fst(fst: memoryview) -> None:
     """Raises one of `MALFORMED` unless the counts in someone else's FST match its bytes."""
     cursor = _Cursor(fst)
     kind, arcs, flags, states = _header(cursor)
     if kind != b"vector" or arcs not in (b"standard", b"log"):
-        raise ValueError("it is not a vector FST with standard or log arcs; use fstconvert")
+        raise ValueError(f"its arcs are {arcs.decode(errors='replace')}, not standard or log")
     for table in 1, 2:
         if flags & table:
             _symbols(cursor)

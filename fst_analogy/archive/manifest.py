@@ -1,10 +1,11 @@
 """What an archive says about itself, and what a lookup needs beside the FSTs."""
 
 import json
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from dataclasses import asdict, dataclass, field, is_dataclass
+from types import UnionType
+from typing import Any, get_args, get_origin
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 MORPHOLOGY, GRIDS = "morphology", "grids"
 """The kinds of archive."""
@@ -21,6 +22,33 @@ class Spelling:
 
 
 @dataclass(frozen=True)
+class Casing:
+    """How the training data uses capitals."""
+
+    dotted_i: bool
+    """Whether `i` and `ı` are two letters, with the capitals `İ` and `I`."""
+    capitalised: list[str]
+    """The columns whose lemmas mostly start with a capital, as German nouns do."""
+    inner_capitals: list[str]
+    """Those in which a lemma's capital stays on its stem, behind any prefix."""
+
+
+@dataclass(frozen=True)
+class Theirs:
+    """What an archive remembers of the analyser that it was composed with or learnt from."""
+
+    tag_map: list[list[list[str]]] = field(default_factory=list)
+    columns: dict[str, list[list[str]]] = field(default_factory=dict)
+    """Its sequences of tags for each of our columns, commonest first."""
+    leading: list[str] = field(default_factory=list)
+    """The tags that it writes before the lemma."""
+    frame: list[str] = field(default_factory=list)
+    """The two strings that it writes around a lemma, if any."""
+    letters: str = ""
+    """The characters that lttoolbox was told belong to words."""
+
+
+@dataclass(frozen=True)
 class Manifest:
     """That of a morphology."""
 
@@ -34,28 +62,43 @@ class Manifest:
     lemma_spelling: Spelling
     form_spelling: Spelling
     alphabet: str
+    casing: Casing
     job: str | None = None
     """How it was composed with another analyser, if it was."""
     symbols: dict[str, str] = field(default_factory=dict)
     """Each tag as that analyser writes it."""
+    theirs: Theirs = field(default_factory=Theirs)
 
     def to_bytes(self) -> bytes:
         return json.dumps(asdict(self), ensure_ascii=False, separators=(",", ":")).encode()
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> "Manifest":
-        for key in "lemma_spelling", "form_spelling":
-            fields = fields | {key: Spelling(**fields[key])}
-        manifest = cls(**fields)
-        if not manifest._is_whole():
+        if fields["format_version"] == 1:
+            casing = Casing("ı" in fields["alphabet"], [], fields["columns"])
+            fields = fields | {"casing": asdict(casing), "theirs": {}}
+        records = {
+            "lemma_spelling": Spelling,
+            "form_spelling": Spelling,
+            "casing": Casing,
+            "theirs": Theirs,
+        }
+        manifest = cls(**fields | {key: kind(**fields[key]) for key, kind in records.items()})
+        if not _fits(manifest, cls):
             raise ValueError("the manifest has a field of the wrong type")
         return manifest
 
-    def _is_whole(self) -> bool:
-        spellings = self.lemma_spelling, self.form_spelling
-        tables = [self.symbols, *(spelling.irregular for spelling in spellings)]
-        if not all(isinstance(table, dict) for table in (self.options, self.counts, *tables)):
-            return False
-        texts = [self.alphabet, self.job or "", *(s.normal_form or "" for s in spellings)]
-        texts += [*self.tags, *self.columns, *(t for table in tables for t in table.values())]
-        return all(isinstance(text, str) for text in texts)
+
+def _fits(value: Any, kind: Any) -> bool:
+    """Whether what JSON gave is of the annotated type, all the way down."""
+    origin, inner = get_origin(kind), get_args(kind)
+    if origin is UnionType:
+        return isinstance(value, kind)
+    if not isinstance(value, origin or kind):
+        return False
+    if is_dataclass(kind):
+        return all(
+            _fits(getattr(value, f.name), f.type) for f in kind.__dataclass_fields__.values()
+        )
+    items = value.values() if origin is dict else value if origin else ()
+    return all(_fits(item, inner[-1]) for item in items)

@@ -8,19 +8,23 @@ import click
 
 from fst_analogy.cli import options
 from fst_analogy.cli.output import print_table, reading_fields, reading_line
-from fst_analogy.cli.queries import answer_each, batches
+from fst_analogy.cli.queries import answer_each, batches, relay
 from fst_analogy.errors import InputError
 from fst_analogy.formats.queries import QuerySplitter
 from fst_analogy.limits import MAX_WORD, check_n_best
 from fst_analogy.morphology import Morphology
+from fst_analogy.streams import ApertiumAnalyzer, ApertiumGenerator, HfstLookup
 
 app = click.Group()
 
-_stream = options.choice(
-    "--format",
-    "stream",
-    among=["triples", "hfst", "apertium"],
-    help="Read and write as this toolkit does.",
+_stream = options.together(
+    options.choice(
+        "--format",
+        "stream",
+        among=["triples", "hfst", "apertium"],
+        help="Read and write as this toolkit does.",
+    ),
+    click.option("--null-flush", "-z", is_flag=True, help="End Apertium's stream with a NUL."),
 )
 _query = options.together(
     click.argument("lemma", required=False, help="Without it, read standard input."),
@@ -44,30 +48,36 @@ def _splitter(morphology: Morphology, tags: str | None) -> Callable[[str], tuple
 @app.command()
 @options.archive
 @_query
-@click.option("-n", default=1, help="Forms for each query, at most.")
+@click.option("-n", type=int, show_default="1", help="Forms for each query, at most.")
 @options.details
 @_stream
+@click.option("--no-marks", is_flag=True, help="In Apertium's stream, write no #, * or @.")
 @options.encoding
 def inflect(
     archive: Path,
     lemma: str | None,
     tags: str | None,
-    n: int,
+    n: int | None,
     details: bool,
     stream: str,
+    null_flush: bool,
+    no_marks: bool,
     encoding: str,
 ) -> None:
     """Inflect a lemma, or each `lemma TAB tags` line of standard input."""
-    check_n_best(n)
+    check_n_best(1 if n is None else n)
     morphology = Morphology.load(archive)
     if stream != "triples":
-        from fst_analogy.cli.streams import inflect_apertium, inflect_hfst
-
-        answer_all = inflect_hfst if stream == "hfst" else inflect_apertium
         given = None if lemma is None else [morphology.spell(lemma, tags) if tags else lemma]
+        if stream == "apertium":
+            units = given and [text if "^" in text else f"^{text}$" for text in given]
+            relay(ApertiumGenerator(morphology, n, not no_marks), units, encoding, null_flush)
+            return
+        lookup = HfstLookup(morphology)
         for lines, on_error in batches(given, encoding):
-            sys.stdout.write(answer_all(morphology, lines, n, on_error))
+            sys.stdout.write(lookup.inflect(lines, n or 1, on_error))
         return
+    n = n or 1
     split_query = _splitter(morphology, tags)
     for lines, on_error in batches(_pair(lemma, tags), encoding):
         out = []
@@ -99,20 +109,31 @@ def inflect(
 )
 @options.details
 @_stream
+@click.option(
+    "--dictionary-case", "-w", is_flag=True, help="In Apertium's stream, keep lemmas' case."
+)
 @options.encoding
 def analyze(
-    archive: Path, forms: tuple[str, ...], n: int | None, details: bool, stream: str, encoding: str
+    archive: Path,
+    forms: tuple[str, ...],
+    n: int | None,
+    details: bool,
+    stream: str,
+    null_flush: bool,
+    dictionary_case: bool,
+    encoding: str,
 ) -> None:
     """Find each form's lemmas and tags, best first. A blank line ends each word."""
     if n is not None:
         check_n_best(n)
     morphology = Morphology.load(archive)
-    if stream != "triples":
-        from fst_analogy.cli.streams import analyze_apertium, analyze_hfst
-
-        answer_all = analyze_hfst if stream == "hfst" else analyze_apertium
+    if stream == "apertium":
+        relay(ApertiumAnalyzer(morphology, n, dictionary_case), forms, encoding, null_flush)
+        return
+    if stream == "hfst":
+        lookup = HfstLookup(morphology)
         for lines, on_error in batches(forms, encoding):
-            sys.stdout.write(answer_all(morphology, lines, n, on_error))
+            sys.stdout.write(lookup.analyze(lines, n, on_error))
         return
     for words, on_error in batches(forms, encoding):
         out = []

@@ -7,8 +7,10 @@ from typing import cast
 
 from fst_analogy.cli.output import complain
 from fst_analogy.errors import InputError
-from fst_analogy.formats.queries import read_batches
+from fst_analogy.formats.queries import read_batches, read_text
+from fst_analogy.labels import BAD_BYTE, check_text
 from fst_analogy.morphology import OnError
+from fst_analogy.streams.apertium import Stream
 
 
 def batches(given: Sequence[str] | None, encoding: str) -> Iterator[tuple[list[str], OnError]]:
@@ -32,6 +34,19 @@ def batches(given: Sequence[str] | None, encoding: str) -> Iterator[tuple[list[s
         first += len(lines)
     if failed:
         sys.exit(1)
+
+
+def relay(stream: Stream, given: Sequence[str] | None, encoding: str, null_flush: bool) -> None:
+    """Passes the arguments, or else standard input, through Apertium's stream as it arrives."""
+    stdin = cast(io.BufferedReader, sys.stdin.buffer)
+    is_damaged = False
+    for text in [f"{text}\n" for text in given] if given else read_text(stdin, encoding):
+        is_damaged |= BAD_BYTE in text
+        sys.stdout.write(stream.feed(text))
+        sys.stdout.flush()
+    sys.stdout.write(stream.flush() + "\0" * null_flush)
+    if is_damaged:
+        check_text(BAD_BYTE)
 
 
 def answer_each(

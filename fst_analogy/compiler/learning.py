@@ -5,12 +5,14 @@ from collections.abc import Iterable
 
 from fst_analogy.archive.archive import Archive
 from fst_analogy.compiler.pipeline import compile_grid
+from fst_analogy.compiler.source import carry_source
 from fst_analogy.compiler.updating import added_columns, added_rows, predicted_rows, updated_rows
 from fst_analogy.formats.lists import read_lemmas, read_tag_sets
 from fst_analogy.formats.triples import TableSource, to_table
 from fst_analogy.paradigms.filler import Filler
 from fst_analogy.paradigms.layout import lay_out
 from fst_analogy.records import Progress, StrPath
+from fst_analogy.runtime.notation import Notation
 from fst_analogy.transducers.openfst import import_pynini
 
 
@@ -36,7 +38,9 @@ def learn(
     tag_sets = read_tag_sets(tags, encoding) if isinstance(tags, str | os.PathLike) else list(tags)
     known.update(row.lemma for row in table.triples)
     triples, predicted = table.triples, to_table(predictions, columns, encoding, known).triples
-    if base:
+    if old and base:
+        read_tags = Notation(old.manifest).read_tags
+        triples = [row._replace(tags=read_tags(row.tags)) for row in triples]
         triples = updated_rows(base, triples, keep)
         rows, tag_sets = added_rows(base) + rows, added_columns(base) + tag_sets
         predicted = predicted + predicted_rows(base)
@@ -44,4 +48,6 @@ def learn(
     runners_up = Filler(grid).fill(progress=progress)
     options = {"added_lemmas": len(set(rows)), "added_tag_sets": len(set(tag_sets))}
     data = compile_grid(grid, runners_up, options, progress)
-    return old.updated_to(data) if old else Archive(data)
+    if not old:
+        return Archive(data)
+    return old.updated_to(carry_source(old, data, triples[: len(table.triples)], keep))

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from fst_analogy.archive import far
-from fst_analogy.archive.archive import GRID, MANIFEST, UNSEALED, seal
+from fst_analogy.archive.archive import GRID, MANIFEST, UNSEALED, Archive, seal
 from fst_analogy.errors import ArchiveError
+from fst_analogy.runtime._lookup import Runner
 from fst_analogy.transducers.openfst import import_pynini
 
 
@@ -34,6 +35,28 @@ def pack(fsts: Mapping[str, bytes], grid: bytes | None, manifest: bytes) -> byte
     if not data.endswith(len(keys).to_bytes(8, "little")) or UNSEALED.encode() not in data:
         raise ArchiveError(f"cannot write in {tempfile.gettempdir()}: it may be full")
     return seal(data)
+
+
+def read_fst(archive: Archive, key: str) -> Any:
+    """A copy of one transducer, as a `pynini.Fst`."""
+    data = archive.fst_bytes(key)
+    with archive.reading():
+        Runner(data)  # OpenFst trusts what it reads; our reader does not.
+    return import_pynini().Fst.read_from_string(bytes(data))
+
+
+def serialize(fst: Any) -> bytes:
+    """Arcs that read the same keep their order, on which the order of tied answers depends."""
+    pynini = import_pynini()
+    fst = pynini.connect(fst)
+    if fst.properties(pynini.I_LABEL_SORTED, True) != pynini.I_LABEL_SORTED:
+        for state in fst.states():
+            if fst.num_arcs(state) > 1:
+                arcs = sorted(fst.arcs(state), key=lambda arc: arc.ilabel)
+                fst.delete_arcs(state)
+                for arc in arcs:
+                    fst.add_arc(state, arc)
+    return bytes(fst.write_to_string())
 
 
 def _transducer(data: bytes) -> Any:

@@ -1,18 +1,18 @@
 """From a filled grid to an archive."""
 
-import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from fst_analogy import __version__
 from fst_analogy.archive.grid_index import ParadigmGrid
-from fst_analogy.archive.manifest import FORMAT_VERSION, MORPHOLOGY, Manifest, Spelling
+from fst_analogy.archive.manifest import FORMAT_VERSION, MORPHOLOGY, Manifest
 from fst_analogy.archive.weights import ATTESTED, FILLED, INFERRED, MARGIN
 from fst_analogy.compiler import weighing
 from fst_analogy.compiler._builder import Kernel
 from fst_analogy.compiler.entries import Entries, list_entries
 from fst_analogy.compiler.guesser import analysis_guesser, inflection_guesser
+from fst_analogy.compiler.orthography import find_casing, find_spelling
 from fst_analogy.compiler.packing import pack
 from fst_analogy.labels import escape, spell_tags
 from fst_analogy.paradigms.filler import RunnerUp
@@ -83,19 +83,8 @@ def _manifest(grid: ParadigmGrid, entries: Entries, options: dict[str, int]) -> 
         counts=counts,
         tags=sorted({tag for tags in columns for tag in tags}),
         columns=[join_tags(tags) for tags in columns],
-        lemma_spelling=_spelling(grid.lemmas),
-        form_spelling=_spelling(entries.forms),
+        lemma_spelling=find_spelling(grid.lemmas),
+        form_spelling=find_spelling(entries.forms),
         alphabet="".join(sorted({*"".join(grid.lemmas), *"".join(entries.forms)})),
+        casing=find_casing(grid),
     )
-
-
-def _spelling(words: Iterable[str]) -> Spelling:
-    composed = decomposed = True
-    irregular: dict[str, str] = {}
-    for word in words:
-        if not word.isascii():
-            is_nfc, is_nfd = (unicodedata.is_normalized(form, word) for form in ("NFC", "NFD"))
-            composed, decomposed = composed and is_nfc, decomposed and is_nfd
-            if not (is_nfc or is_nfd):
-                irregular.setdefault(unicodedata.normalize("NFC", word), word)
-    return Spelling("NFC" if composed else "NFD" if decomposed else None, irregular)

@@ -20,7 +20,7 @@ _KEEP_GOING = "fst-analogy.bad-byte"
 codecs.register_error(_KEEP_GOING, lambda error: (BAD_BYTE, error.end))
 
 
-def stream_decoder(stream: io.BufferedReader, encoding: str) -> codecs.IncrementalDecoder:
+def _decoder(stream: io.BufferedReader, encoding: str) -> codecs.IncrementalDecoder:
     """A byte that is not text becomes `BAD_BYTE`, so that only its own query fails."""
     # The decoder waits for three bytes, to look for a byte-order mark. A line may be shorter.
     codec = find_encoding(encoding)
@@ -29,9 +29,17 @@ def stream_decoder(stream: io.BufferedReader, encoding: str) -> codecs.Increment
     return codec.codec_info.incrementaldecoder(_KEEP_GOING)  # type: ignore[no-any-return]
 
 
+def read_text(stream: io.BufferedReader, encoding: str = "utf-8") -> Iterator[str]:
+    """The text that has arrived so far, wherever it breaks off."""
+    decoder = _decoder(stream, encoding)
+    while chunk := stream.read1(65536):
+        yield decoder.decode(chunk)
+    yield decoder.decode(b"", True)
+
+
 def read_batches(stream: io.BufferedReader, encoding: str = "utf-8") -> Iterator[list[str]]:
     """The whole lines that have arrived so far, so that a waiting caller gets its answer."""
-    decoder = stream_decoder(stream, encoding)
+    decoder = _decoder(stream, encoding)
     return split_lines(lambda: stream.read1(65536), decoder, "standard input", encoding)
 
 

@@ -34,7 +34,7 @@ _SIGNATURES = {
     FileType.STLIST: rb"\x5c\x51\x56\x00",
     FileType.OPENFST: rb"\xd6\xfd\xb2\x7e",
     FileType.HFST: rb"HFST\x00",
-    FileType.LTTOOLBOX: rb"LTTB[\x00-\x01]",
+    FileType.LTTOOLBOX: rb"LTTB(?![ -~\t\n])",
     FileType.FOMA: rb"##foma-net",
     FileType.ATT: rb"(\d+\t\d+\t[^\t\n]+\t[^\t\n]+\t[\d.]+\n){2}",
     FileType.XLSX: rb"PK\x03\x04.*(\[Content_Types\]\.xml|xl/|docProps/|_rels/)",

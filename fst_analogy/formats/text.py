@@ -6,8 +6,10 @@ import lzma
 import os
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain
+from typing import BinaryIO
 
 import webencodings
 
@@ -38,40 +40,51 @@ def undecodable(name: str, line: int, encoding: str) -> InputError:
     )
 
 
-def read_lines(path: StrPath, encoding: str = "utf-8") -> list[Line]:
-    """The lines that are not blank. A path of `-` is standard input."""
-    return list(stream_lines(path, encoding))
-
-
-def stream_lines(path: StrPath, encoding: str = "utf-8") -> Iterator[Line]:
-    """As `read_lines`, for a file that may be too large to hold."""
+@contextmanager
+def _opened(path: StrPath, name: str) -> Iterator[BinaryIO]:
+    """Decompressed, if it is compressed. A path of `-` is standard input."""
     from xopen import xopen  # Slow to import, and a lookup reads no file.
 
-    name, number = display_name(path), 0
     try:
         with xopen(os.fspath(path), "rb", threads=0) as file:
-            decoder = webencodings.IncrementalDecoder(find_encoding(encoding), errors="strict")
-            head = file.read(HEAD)
-            if (kind := identify(head)) not in (None, FileType.ATT):
-                advice = "; save it as CSV" * (kind in _WORKBOOKS)
-                raise InputError(f"{name} is {kind}, which cannot be read here{advice}")
-            chunks = chain([head], iter(lambda: file.read(1 << 20), b""))
-            for lines in split_lines(partial(next, chunks, b""), decoder, name, encoding):
-                for line in lines:
-                    number += 1
-                    if "\0" in line:
-                        raise undecodable(name, number, encoding)
-                    if number == 1 and line.startswith("version https://git-lfs"):
-                        raise InputError(
-                            f"{name} is a Git LFS pointer, not the data; "
-                            f"fetch it with `git lfs pull`"
-                        )
-                    # Joining files with `cat` leaves their byte-order marks at the start of lines.
-                    if (line := line.removeprefix("\ufeff")).strip():
-                        yield number, line
+            yield file
     except (OSError, EOFError, ImportError, lzma.LZMAError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read {name}: {cause}") from None
+
+
+def read_bytes(path: StrPath) -> bytes:
+    with _opened(path, display_name(path)) as file:
+        return file.read()
+
+
+def read_lines(path: StrPath, encoding: str = "utf-8", name: str | None = None) -> list[Line]:
+    """The lines that are not blank."""
+    return list(stream_lines(path, encoding, name))
+
+
+def stream_lines(path: StrPath, encoding: str = "utf-8", name: str | None = None) -> Iterator[Line]:
+    """As `read_lines`, for a file that may be too large to hold."""
+    name, number = name or display_name(path), 0
+    with _opened(path, name) as file:
+        decoder = webencodings.IncrementalDecoder(find_encoding(encoding), errors="strict")
+        head = file.read(HEAD)
+        if (kind := identify(head)) not in (None, FileType.ATT):
+            advice = "; save it as CSV" * (kind in _WORKBOOKS)
+            raise InputError(f"{name} is {kind}, which cannot be read here{advice}")
+        chunks = chain([head], iter(lambda: file.read(1 << 20), b""))
+        for lines in split_lines(partial(next, chunks, b""), decoder, name, encoding):
+            for line in lines:
+                number += 1
+                if "\0" in line:
+                    raise undecodable(name, number, encoding)
+                if number == 1 and line.startswith("version https://git-lfs"):
+                    raise InputError(
+                        f"{name} is a Git LFS pointer, not the data; fetch it with `git lfs pull`"
+                    )
+                # Joining files with `cat` leaves their byte-order marks at the start of lines.
+                if (line := line.removeprefix("\ufeff")).strip():
+                    yield number, line
 
 
 def split_lines(

@@ -1,25 +1,17 @@
 """The small transducers that composing and exporting are built from."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Container, Iterable
 from typing import TYPE_CHECKING
 
+from fst_analogy.errors import InputError
 from fst_analogy.labels import spell_tags
-from fst_analogy.tags import TagSet
+from fst_analogy.tags import TagSet, split_leading
 from fst_analogy.transducers.openfst import import_pynini
+from fst_analogy.transducers.strings import one_byte
 
 if TYPE_CHECKING:
     from pynini import Fst
-
-
-def one_byte(but: bytes = b"") -> "Fst":
-    pynini = import_pynini()
-    fst = pynini.Fst()
-    fst.add_states(2)
-    fst.set_start(0).set_final(1)
-    for byte in range(1, 256):
-        if byte not in but:
-            fst.add_arc(0, pynini.Arc(byte, byte, 0, 1))
-    return fst
 
 
 def any_word() -> "Fst":
@@ -32,13 +24,51 @@ def any_tags() -> "Fst":
     return ("<" + one_byte(b"<>").plus + ">").plus.optimize()
 
 
-def retagger(pairs: Iterable[tuple[TagSet, TagSet]]) -> "Fst":
-    """Copies a lemma, and rewrites its whole sequence of tags as one of the pairs says."""
+def one_analysis(word: "Fst | None" = None) -> "Fst":
+    """Copies a lemma with tags before it, after it or both; or does to it what `word` does."""
+    word = any_word() if word is None else word
+    return (any_tags() + word + any_tags().ques) | (word + any_tags())
+
+
+def retagger(
+    pairs: Iterable[tuple[TagSet, TagSet]],
+    old_leading: Container[str] = (),
+    new_leading: Container[str] = (),
+) -> "Fst":
+    """Copies a lemma, and rewrites its whole sequence of tags as one of the pairs says.
+
+    The leading tags of each side stand before the lemma.
+    """
     pynini = import_pynini()
-    table = [tuple(pynini.escape(spell_tags(tags)) for tags in pair) for pair in pairs]
-    # Read all, then write all: the outputs then share their states as well as the inputs do.
-    crosses = [pynini.cross(old, "") + pynini.cross("", new) for old, new in table]
-    return (any_word() + pynini.union(*crosses).optimize()).rmepsilon().arcsort("ilabel")
+
+    def rewrite(old: TagSet, new: TagSet) -> "Fst":
+        # Read all, then write all: the outputs then share their states as well as the inputs do.
+        read, written = (pynini.escape(spell_tags(tags)) for tags in (old, new))
+        return pynini.cross(read, "") + pynini.cross("", written)
+
+    endings = defaultdict(list)
+    for old, new in pairs:
+        starts, ends = zip(
+            split_leading(old, old_leading), split_leading(new, new_leading), strict=True
+        )
+        endings[starts].append(rewrite(*ends))
+    ways = [
+        rewrite(*starts) + any_word() + pynini.union(*ends).optimize()
+        for starts, ends in endings.items()
+    ]
+    return pynini.union(*ways).rmepsilon().arcsort("ilabel")
+
+
+def not_negative(fst: "Fst") -> "Fst":
+    """The same order of paths, with no negative weight, which the lookup could not search past."""
+    pynini = import_pynini()
+    weights = [float(arc.weight) for state in fst.states() for arc in fst.arcs(state)]
+    if min(weights + [float(fst.final(state)) for state in fst.states()]) >= 0:
+        return fst
+    if fst.properties(pynini.WEIGHTED_CYCLES, True) == pynini.WEIGHTED_CYCLES:
+        raise InputError("the analyser has both negative weights and weighted cycles")
+    pushed = pynini.push(fst, push_weights=True, remove_total_weight=True)
+    return pynini.arcmap(pushed, map_type="quantize", delta=2**-12)
 
 
 def is_empty(fst: "Fst") -> bool:

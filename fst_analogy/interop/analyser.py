@@ -2,24 +2,26 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from fst_analogy import labels
+from fst_analogy.archive.manifest import Theirs
 from fst_analogy.errors import InputError, LimitError
-from fst_analogy.interop.algebra import any_tags, any_word, one_byte
+from fst_analogy.interop.algebra import any_word, one_analysis
 from fst_analogy.interop.att import IDENTITY, UNKNOWN, Machine
 from fst_analogy.limits import MAX_COLUMNS
 from fst_analogy.tags import TagSet
 from fst_analogy.transducers.openfst import import_pynini
 from fst_analogy.transducers.paths import count_paths, without_cycles
-from fst_analogy.transducers.strings import any_character
+from fst_analogy.transducers.strings import any_character, one_byte
 
 if TYPE_CHECKING:
     from pynini import Fst
 
 _WILD = {IDENTITY, UNKNOWN}
+_OPENING = re.compile(r"\[\w+=")
 
 
 def tag_name(symbol: str) -> str:
@@ -34,6 +36,13 @@ class Analyser:
     fst: "Fst"
     symbols: dict[str, str]
     alphabet: str
+    frame: tuple[str, ...] = ()
+    """What it wrote around each lemma, such as `[WORD_ID=` and `]`. `fst` no longer does."""
+    letters: str = ""
+    sections: dict[str, "Fst"] = field(default_factory=dict)
+    """These two are lttoolbox's, as in `Machine`. Each section is an acceptor of forms."""
+    generator: "Fst | None" = None
+    """The inverse of `fst`, if that is what was given. Each has its arcs in the given order."""
 
     @classmethod
     def of(cls, machine: Machine, invert: bool | None = None) -> "Analyser":
@@ -41,11 +50,21 @@ class Analyser:
         if invert is None:
             spelt_out = "<" in machine.symbols(0) - machine.symbols(1)
             invert = len(_tags(machine.inverse())) + spelt_out > len(_tags(machine))
-        machine = machine.inverse() if invert else machine
+        given, machine = machine, machine.inverse() if invert else machine
         tags = _tags(machine)
         letters = {c for s in (machine.symbols(0) | machine.symbols(1)) - tags - _WILD for c in s}
         symbols = {tag_name(symbol): symbol for symbol in sorted(tags)}
-        return cls(_to_bytes(machine, tags), symbols, "".join(sorted(_whole(letters))))
+        analyser = cls(
+            _to_bytes(machine, tags), symbols, "".join(sorted(_whole(letters)))
+        )._unframed()
+        if invert:
+            return replace(analyser, generator=import_pynini().invert(analyser.fst))
+        sections = {kind: _forms(_to_bytes(part, tags)) for kind, part in given.sections.items()}
+        return replace(analyser, letters=given.letters, sections=sections)
+
+    @property
+    def theirs(self) -> Theirs:
+        return Theirs(leading=sorted(self.leading), frame=list(self.frame), letters=self.letters)
 
     def with_tags(self, names: Iterable[str]) -> "Analyser":
         """For an analyser that spells its tags letter by letter: makes these strings tags."""
@@ -56,19 +75,61 @@ class Analyser:
         pairs = [(pynini.escape(name), pynini.escape(labels.spell_tags([name]))) for name in spelt]
         rewrite = pynini.string_map(pairs)
         to_the_end = pynini.project(rewrite, "input").star + "[EOS]"
-        rule = pynini.cdrewrite(rewrite, "", to_the_end, one_byte().star.optimize())
-        return Analyser((self.fst @ rule).arcsort("ilabel"), spelt, self.alphabet)
+        anything = one_byte().star.optimize()
+        fst = self.fst @ pynini.cdrewrite(rewrite, "", to_the_end, anything)
+        if any(name.endswith("+") for name in spelt):
+            from_the_start = "[BOS]" + pynini.project(rewrite, "output").star
+            fst = fst @ pynini.cdrewrite(rewrite, from_the_start, "", anything)
+        return self._with_fst(fst, symbols=spelt)
+
+    @property
+    def tag_sequences(self) -> list[TagSet]:
+        """Those of the analyses that have one lemma, wherever it stands among them."""
+        return sorted({before + after for before, after in self._around_lemmas})
 
     @cached_property
-    def tag_sequences(self) -> list[TagSet]:
-        """Those of the analyses that are a lemma and then tags alone."""
+    def leading(self) -> frozenset[str]:
+        """The tags that stand before the lemma."""
+        return frozenset(tag for before, _ in self._around_lemmas for tag in before)
+
+    @cached_property
+    def _around_lemmas(self) -> list[tuple[TagSet, TagSet]]:
         pynini = import_pynini()
         outputs = pynini.arcmap(pynini.project(self.fst, "output"), map_type="rmweight")
-        only_tags = (pynini.cross(any_word(), "") + any_tags()).optimize()
+        only_tags = one_analysis(pynini.cross(any_word(), "") + pynini.cross("", "\t")).optimize()
         tags = without_cycles((outputs @ only_tags).project("output").optimize())
         if count_paths(tags) > 10 * MAX_COLUMNS:
             raise LimitError(f"the analyser has over {10 * MAX_COLUMNS:,} sequences of tags")
-        return sorted({labels.decode(text.encode())[1] for text in tags.paths().ostrings()})
+        sides = (text.encode().split(b"\t") for text in tags.paths().ostrings())
+        return [(labels.decode(before)[1], labels.decode(after)[1]) for before, after in sides]
+
+    def _unframed(self) -> "Analyser":
+        pynini = import_pynini()
+        opening = next((s for s in self.symbols.values() if _OPENING.fullmatch(s)), None)
+        start = labels.spell_tags([opening]) if opening else ""
+        if not self.symbols and "=" in self.alphabet and self.fst.num_states():
+            example = pynini.shortestpath(pynini.arcmap(self.fst, map_type="rmweight")).string()
+            opening = start = (
+                found[0] if (found := _OPENING.match(example)) and "][" in example else ""
+            )
+        if not opening:
+            return self
+        anything, begun = one_byte().star.optimize(), pynini.accep(pynini.escape(start))
+        lemma = begun + one_byte(b"<") + one_byte(b"<]").star
+        unclosed = pynini.cdrewrite(
+            pynini.cross("\\]", ""), lemma, "", anything, mode="obl", direction="sim"
+        )
+        fst = self.fst @ unclosed @ pynini.cdrewrite(pynini.cross(begun, ""), "", "", anything)
+        symbols = {tag: symbol for tag, symbol in self.symbols.items() if symbol != opening}
+        return self._with_fst(fst, symbols=symbols, frame=(opening, "]"))
+
+    def _with_fst(self, fst: "Fst", **changes: Any) -> "Analyser":
+        generator = None if self.generator is None else import_pynini().invert(fst)
+        return replace(self, fst=fst, generator=generator, **changes)
+
+
+def _forms(fst: "Fst") -> "Fst":
+    return import_pynini().arcmap(fst.project("input"), map_type="rmweight").optimize()
 
 
 def _whole(letters: set[str]) -> set[str]:
@@ -115,7 +176,7 @@ def _to_bytes(machine: Machine, tags: set[str]) -> "Fst":
             state = target if at == steps - 1 else fst.add_state()
             fst.add_arc(source, pynini.Arc(i, o, 0 if at else weight, state))
             source = state
-    return fst.connect().arcsort("ilabel")
+    return fst.connect()
 
 
 def _other_characters(symbols: set[str]) -> "Fst":

@@ -22,6 +22,10 @@ class Machine:
 
     arcs: list[Arc] = field(default_factory=list)
     finals: dict[int, float] = field(default_factory=dict)
+    letters: str = ""
+    """The characters that lttoolbox was told belong to words."""
+    sections: dict[str, "Machine"] = field(default_factory=dict)
+    """Its entries that need not end where a word does, by type."""
 
     def symbols(self, side: int) -> set[str]:
         """0 for the input, 1 for the output."""

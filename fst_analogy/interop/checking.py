@@ -41,12 +41,13 @@ def analyser_check(analyser: Any) -> Callable[[str], bool]:
 def analyser_readings(analyser: Any) -> Callable[[str], list[tuple[str, TagSet]]]:
     """Gives a word's lemmas and tags, in a stable order. Guesses are left out here too."""
     opened = _open(analyser)
+    fst: Any = None if isinstance(opened, Morphology) else opened.fst.copy().arcsort("ilabel")
 
     def readings(word: str) -> list[tuple[str, TagSet]]:
         if isinstance(opened, Morphology):
             known = (r for r in opened.analyze(word) if r.source != "guessed")
             return [(reading.lemma, parse_tags(reading.tags)) for reading in known]
-        outputs = (acceptor(word) @ opened.fst).project("output").rmepsilon()
+        outputs = (acceptor(word) @ fst).project("output").rmepsilon()
         best = import_pynini().shortestpath(outputs, nshortest=_READINGS, unique=True)
         return sorted(labels.decode(text.encode()) for text in best.paths().ostrings())
 

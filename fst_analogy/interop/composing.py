@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from fst_analogy.archive.archive import Archive
-from fst_analogy.archive.manifest import Manifest, Spelling
+from fst_analogy.archive.manifest import FORMAT_VERSION, Casing, Manifest, Spelling, Theirs
 from fst_analogy.archive.weights import BACK_OFF, MARGIN
-from fst_analogy.compiler.packing import pack
+from fst_analogy.compiler.packing import pack, serialize
 from fst_analogy.errors import InputError
-from fst_analogy.interop.algebra import any_tags, any_word, is_empty, retagger
+from fst_analogy.interop.algebra import any_tags, any_word, is_empty, not_negative, retagger
 from fst_analogy.interop.analyser import Analyser
 from fst_analogy.interop.importing import import_analyser
 from fst_analogy.interop.tag_map import TagMap, report_unmapped
@@ -60,13 +60,14 @@ def back_off(analyser: Any, morphology: Morphology, tag_map: TagMapSource = None
     unmapped = [column for column, theirs in converted.items() if not theirs]
     report_unmapped("the archive's", unmapped, mapped, "will not be guessed")
 
-    ours = pynini.accep("", weight=BACK_OFF) + morphology.fst("ANALYZE") @ retagger(pairs)
-    union = pynini.union(pynini.accep("") + _not_negative(analyser.fst), ours)
+    ours = pynini.accep("", weight=BACK_OFF) + morphology.fst("ANALYZE") @ retagger(
+        pairs, new_leading=analyser.leading
+    )
+    union = pynini.union(pynini.accep("") + not_negative(analyser.fst), ours.arcsort("ilabel"))
     sequences = [*analyser.tag_sequences, *(theirs for _, theirs in pairs)]
     names = sorted({*analyser.symbols, *(tag for sequence in sequences for tag in sequence)})
     return _composed(
-        "ANALYZE",
-        union,
+        {"ANALYZE": union, **analyser.sections},
         analyser,
         replace(
             manifest,
@@ -75,6 +76,8 @@ def back_off(analyser: Any, morphology: Morphology, tag_map: TagMapSource = None
             columns=sorted({join_tags(theirs) for _, theirs in pairs}),
             symbols={tag: analyser.symbols.get(tag, _like(tag, analyser)) for tag in names},
             form_spelling=replace(manifest.form_spelling, normal_form=None),
+            theirs=analyser.theirs,
+            casing=_retagged(manifest.casing, converted),
         ),
     )
 
@@ -103,9 +106,10 @@ def reinflector(
         raise InputError("no tag set of the analyser leads to a column of the archive")
     report_unmapped("the analyser's", unmapped, tag_map.their_tags, "cannot be reinflected")
 
-    grouping = retagger((s, (str(n),)) for n, group in enumerate(groups.values()) for s in group)
+    numbered = ((tags, (str(n),)) for n, group in enumerate(groups.values()) for tags in group)
+    grouping = retagger(numbered, old_leading=analyser.leading)
     # Their weights only order the readings of a form; ours keep their tiers.
-    lightened = pynini.arcmap(_not_negative(analyser.fst), map_type="power", power=MARGIN)
+    lightened = pynini.arcmap(not_negative(analyser.fst), map_type="power", power=MARGIN)
     lemmatizer = (lightened @ grouping).optimize() + any_tags()
     change = retagger(
         ((str(n), *tags), target)
@@ -121,14 +125,15 @@ def reinflector(
     if is_empty(fst):
         raise InputError("the archive inflects none of the analyser's lemmas")
     return _composed(
-        "INFLECT",
-        fst.optimize(),
+        {"INFLECT": fst.optimize().arcsort("ilabel")},
         analyser,
         replace(
             manifest,
             job="reinflection",
             columns=[join_tags(tags) for tags in asked],
             lemma_spelling=_ANY_SPELLING,
+            symbols={},
+            theirs=Theirs(),
         ),
     )
 
@@ -159,20 +164,18 @@ def _like(tag: str, analyser: Analyser) -> str:
     return f"<{tag}>" if bracketed else tag
 
 
-def _not_negative(fst: "Fst") -> "Fst":
-    """The same order of paths, with no negative weight, which the lookup could not search past."""
-    pynini = import_pynini()
-    weights = [float(arc.weight) for state in fst.states() for arc in fst.arcs(state)]
-    if min(weights + [float(fst.final(state)) for state in fst.states()]) >= 0:
-        return fst
-    if fst.properties(pynini.WEIGHTED_CYCLES, True) == pynini.WEIGHTED_CYCLES:
-        raise InputError("the analyser has both negative weights and weighted cycles")
-    pushed = pynini.push(fst, push_weights=True, remove_total_weight=True)
-    return pynini.arcmap(pushed, map_type="quantize", delta=2**-12)
+def _retagged(casing: Casing, converted: dict[TagSet, TagSet | None]) -> Casing:
+    names = {join_tags(ours): join_tags(theirs) for ours, theirs in converted.items() if theirs}
+    capitalised, inner = (
+        [names[c] for c in own if c in names] for own in (casing.capitalised, casing.inner_capitals)
+    )
+    return Casing(casing.dotted_i, capitalised, inner)
 
 
-def _composed(key: str, fst: "Fst", analyser: Analyser, manifest: Manifest) -> Morphology:
+def _composed(fsts: dict[str, "Fst"], analyser: Analyser, manifest: Manifest) -> Morphology:
     alphabet = "".join(sorted({*manifest.alphabet, *analyser.alphabet}))
-    manifest = replace(manifest, alphabet=alphabet, counts={}, options={})
-    data = fst.connect().arcsort("ilabel").write_to_string()
-    return Morphology(Archive(pack({key: data}, None, manifest.to_bytes())))
+    manifest = replace(
+        manifest, format_version=FORMAT_VERSION, alphabet=alphabet, counts={}, options={}
+    )
+    data = {key: serialize(fst) for key, fst in fsts.items()}
+    return Morphology(Archive(pack(data, None, manifest.to_bytes())))

@@ -9,16 +9,19 @@ from typing import TYPE_CHECKING
 from fst_analogy import labels
 from fst_analogy.archive.weights import MARGIN
 from fst_analogy.compiler._builder import Kernel
+from fst_analogy.compiler.packing import serialize
 from fst_analogy.errors import InputError, LeftOutWarning
 from fst_analogy.formats.saving import save
 from fst_analogy.interop import tools
-from fst_analogy.interop.algebra import one_byte
 from fst_analogy.interop.att import Machine, format_att
+from fst_analogy.interop.running_text import for_running_text
 from fst_analogy.interop.symbols import to_machine, with_neighbours
+from fst_analogy.interop.their_tags import framed, in_their_tags, source_of
 from fst_analogy.morphology import Morphology
-from fst_analogy.records import Reading, StrPath
+from fst_analogy.records import StrPath
 from fst_analogy.tags import join_tags
 from fst_analogy.transducers.openfst import import_pynini
+from fst_analogy.transducers.strings import one_byte
 
 if TYPE_CHECKING:
     from pynini import Fst
@@ -48,34 +51,38 @@ class _Export:
         self.morphology, self.key, self.folder = morphology, key, folder
         manifest = morphology.archive.manifest
         self.letters = {*manifest.alphabet, *alphabet}
-        self.tags = {tag: morphology.spell("", tag) for tag in manifest.tags}
+        notation = morphology.lookup.notation
+        names = {*manifest.tags, *manifest.symbols}
+        names.update(tag for theirs, _ in manifest.theirs.tag_map for tag in theirs)
+        self.tags = {tag: notation.symbol(tag) for tag in sorted(names)}
+        self.letters.update(*manifest.theirs.frame[1:])
+        self.tags |= {opening: opening for opening in manifest.theirs.frame[:1]}
+        self.analysing = key == "ANALYZE"
 
     def bare(self) -> bytes:
-        return bytes(self.morphology.archive.fst_bytes(self.key))
+        return serialize(in_their_tags(self.morphology, self.key))
 
     def att(self) -> bytes:
-        machine = to_machine(self.morphology.fst(self.key), self.letters, self.tags, wildcard=True)
-        return "".join(format_att(machine)).encode()
+        fst = in_their_tags(self.morphology, self.key)
+        return "".join(format_att(to_machine(fst, self.letters, self.tags, wildcard=True))).encode()
 
     def hfst(self) -> bytes:
         tools.require("hfst-fst2fst")
-        letters = with_neighbours(self.letters)
-        self._write(to_machine(self.morphology.fst(self.key), letters, self.tags, wildcard=True))
+        fst, letters = in_their_tags(self.morphology, self.key), with_neighbours(self.letters)
+        self._write(to_machine(fst, letters, self.tags, wildcard=True))
         self._no_wildcard("hfst-optimized-lookup")
         tools.run(self.folder, "hfst-txt2fst", "-i", "att", "-o", "net", makes="net")
         return self._run("hfst-fst2fst", "--optimized-lookup-weighted", "-i", "net", "-o", "out")
 
     def lttoolbox(self) -> bytes:
         tools.require("lt-comp")
-        # lt-proc refuses an entry that starts with a space, and takes the longest match in running
-        # text, so a stem that could hold spaces and commas would swallow the sentence.
-        no_space_first = one_byte(b" ") + one_byte().star
-        fst = no_space_first.optimize() @ self.morphology.fst(self.key)
-        analysing = self.key == "ANALYZE"
-        tags = {tag: f"<{tag}>" for tag in self.tags}
-        letters = with_neighbours(self.letters)
-        machine = to_machine(fst, letters, tags, False, lambda c: not analysing or _in_word(c))
-        self._write(machine)
+        fst, letters = in_their_tags(self.morphology, self.key), with_neighbours(self.letters)
+        if self.analysing:
+            manifest = self.morphology.archive.manifest
+            fst = for_running_text(fst, letters, bool(manifest.job or manifest.theirs.columns))
+        # lt-proc refuses an entry that starts with a space.
+        fst = (one_byte(b" ") + one_byte().star).optimize() @ fst
+        self._write(to_machine(fst, letters, {tag: f"<{tag}>" for tag in self.tags}, False))
         self._no_wildcard("lt-proc")
         return self._run("lt-comp", "--hfst", "--no-split", "lr", "att", "out")
 
@@ -83,37 +90,34 @@ class _Export:
         tools.require("foma")
         if self.key == "GUESSER" or self.morphology.archive.manifest.job:
             raise InputError(f"foma has no weights, and this {self.key} needs them to choose")
-        machine = to_machine(self._best_of_lexicon(), self.letters, self.tags, wildcard=False)
+        if (fst := source_of(self.morphology, analysing=False)) is None:
+            fst = self.morphology.fst("LEXICON") if self.analysing else self._best_of_lexicon()
+        fst = framed(self.morphology, fst, analysing=False)
         # In foma the lemma and tags are the upper side, whichever way a net is run.
-        self._write(machine.inverse() if self.key == "ANALYZE" else machine, space=" ")
-        _warn(
-            "foma has no weights to rank with: this is the lexicon's best answers, and no guesser"
-        )
+        self._write(to_machine(fst, self.letters, self.tags, wildcard=False), space=" ")
+        _warn("foma has no weights to rank guesses with: this is the lexicon, and no guesser")
         return self._run("foma", "-q", "-e", "read att att", "-e", "save stack out", "-s")
 
     def _best_of_lexicon(self) -> "Fst":
-        morphology, grid = self.morphology, self.morphology.archive.grid()
+        """Each cell's attested forms, or else its best: foma could not tell a runner-up from it."""
+        grid = self.morphology.archive.grid()
         lemmas, columns = grid.lemmas, [join_tags(tags) for tags in grid.columns]
-        readings: list[Reading] = []
-        if self.key == "ANALYZE":
-            forms = set(map(labels.unescape, morphology.fst("LEXICON").paths().ostrings()))
-            readings += [r for found in morphology.analyze_batch(sorted(forms), 1) for r in found]
-        else:
-            for row, column in grid.positions():
-                readings += morphology.inflections(lemmas[row], columns[column], 1)
-        rows = {lemma: number for number, lemma in enumerate(lemmas)}
-        numbers = {tags: number for number, tags in enumerate(columns)}
-        known = [r for r in readings if r.source != "guessed" and r.lemma in rows]
+        attested = {(row, column): forms for row, column, forms in grid.attested}
+        cells = []
+        for row, column in grid.positions():
+            best = self.morphology.lookup.inflector.readings(lemmas[row], columns[column], 1)
+            filled = [reading.form for reading in best if reading.source != "guessed"]
+            cells += [(row, column, labels.escape(f)) for f in attested.get((row, column), filled)]
         kernel = Kernel(
             grid.vowels,
             [labels.escape(lemma) for lemma in lemmas],
             [labels.spell_tags(tags).encode() for tags in grid.columns],
-            [rows[reading.lemma] for reading in known],
-            [numbers[reading.tags] for reading in known],
-            [labels.escape(reading.form) for reading in known],
-            [1.0] * len(known),
+            [row for row, _, _ in cells],
+            [column for _, column, _ in cells],
+            [form for _, _, form in cells],
+            [1.0] * len(cells),
         )
-        lexicon = kernel.lexicon(self.key != "ANALYZE", [0] * len(known))
+        lexicon = kernel.lexicon(True, [0] * len(cells))
         return import_pynini().Fst.read_from_string(kernel.write([lexicon], MARGIN))
 
     def _no_wildcard(self, program: str) -> None:
@@ -129,10 +133,6 @@ class _Export:
 
     def _run(self, program: str, *args: str) -> bytes:
         return tools.run(self.folder, program, *args, makes="out").read_bytes()
-
-
-def _in_word(character: str) -> bool:
-    return not character.isascii() or character.isalnum()
 
 
 def _warn(message: str) -> None:

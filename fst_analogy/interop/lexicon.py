@@ -1,55 +1,89 @@
 """Takes an analyser's lexicon as a table to learn from."""
 
 import warnings
+from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 from fst_analogy import labels
+from fst_analogy.archive.archive import THEIR_ANALYSER, THEIR_GENERATOR, Archive
+from fst_analogy.compiler.source import with_source
 from fst_analogy.errors import InputError, LeftOutWarning, LimitError
-from fst_analogy.interop.algebra import any_tags, any_word, is_empty, one_byte, retagger
+from fst_analogy.interop.algebra import is_empty, not_negative, one_analysis, retagger
+from fst_analogy.interop.analyser import Analyser
 from fst_analogy.interop.composing import TagMapSource, prepare
-from fst_analogy.interop.tag_map import report_unmapped
+from fst_analogy.interop.compounds import simple_words
+from fst_analogy.interop.tag_map import TagMap, report_unmapped
 from fst_analogy.limits import MAX_CELLS, MAX_WORD
 from fst_analogy.morphology import Morphology
 from fst_analogy.records import Progress, Triple, silent
-from fst_analogy.tags import join_tags
-from fst_analogy.transducers.paths import count_paths, without_cycles
+from fst_analogy.tags import TagSet, join_tags
+from fst_analogy.transducers.paths import count_paths, is_acyclic
+from fst_analogy.transducers.strings import one_byte
+
+_KEPT = "are not learnt, and only the streams and exports have them"
 
 
 def lexicon_rows(analyser: Any, tag_map: TagMapSource = None) -> list[Triple]:
     """Every form that is analysed as one lemma and tags that the map converts, sorted."""
-    analyser, tag_map = prepare(analyser, tag_map)
-    converted = {tags: tag_map.to_ours(tags) for tags in analyser.tag_sequences}
-    pairs = [(tags, ways[0]) for tags, ways in converted.items() if ways]
-    if not pairs:
-        raise InputError("no analysis is a lemma and then tags that the tag map converts")
-    unmapped = [tags for tags, ways in converted.items() if not ways]
-    report_unmapped("the analyser's", unmapped, tag_map.their_tags, "are not learnt")
-    if not is_empty(analyser.fst @ (one_byte().star - (any_word() + any_tags()).optimize())):
-        _warn("analyses with text after a tag, such as compounds and clitics, are not learnt")
-    whole = analyser.fst @ retagger(pairs)
-    listed = without_cycles(whole)
-    if sum(map(listed.num_arcs, listed.states())) < sum(map(whole.num_arcs, whole.states())):
-        _warn("words made by a loop, such as numbers, are endless in number and are not learnt")
-    if (count := count_paths(listed)) > MAX_CELLS:
-        raise LimitError(f"the analyser has {count:,} forms; the limit is {MAX_CELLS:,}")
-    rows = set()
-    for form, analysis, _ in listed.paths().items():
-        lemma, tags = labels.decode(analysis.encode())
-        rows.add(Triple(lemma, labels.unescape(form), join_tags(tags)))
-    words = [
-        r for r in rows if all(labels.is_word(w.strip()) and len(w) <= MAX_WORD for w in r[:2])
-    ]
-    if len(words) < len(rows):
-        _warn(f"{len(rows) - len(words):,} entries are blank, too long or not text; not learnt")
-    return sorted(words)
+    return _lexicon(*prepare(analyser, tag_map))[0]
 
 
 def learn_from(
     analyser: Any, tag_map: TagMapSource = None, progress: Progress = silent
 ) -> Morphology:
-    """Compiles the analyser's lexicon, and with it the guesser that it never had."""
-    return Morphology.learn(lexicon_rows(analyser, tag_map), progress=progress)
+    """Compiles the analyser's lexicon, and with it the guesser that it never had.
+
+    The archive keeps the analyser and its tags too, so that it can stand in for it.
+    """
+    analyser, tag_map = prepare(analyser, tag_map)
+    rows, uses = _lexicon(analyser, tag_map)
+    learnt = Morphology.learn(rows, progress=progress)
+    theirs = replace(analyser.theirs, tag_map=[[list(a), list(b)] for a, b in tag_map.lines])
+    for sequence in sorted(uses, key=lambda sequence: (-uses[sequence], sequence)):
+        for way in tag_map.to_ours(sequence):
+            if learnt.knows_tags(text := join_tags(way)):
+                column = join_tags(learnt.lookup.inventory.resolve(text))
+                theirs.columns.setdefault(column, []).append(list(sequence))
+    key = THEIR_ANALYSER if analyser.generator is None else THEIR_GENERATOR
+    own = analyser.fst if analyser.generator is None else analyser.generator
+    fsts = {key: not_negative(own), **analyser.sections}
+    return Morphology(
+        Archive(with_source(learnt.archive, fsts, theirs, analyser.symbols, analyser.alphabet))
+    )
+
+
+def _lexicon(analyser: Analyser, tag_map: TagMap) -> tuple[list[Triple], Counter[TagSet]]:
+    """The rows, and how many each of the analyser's sequences of tags has."""
+    converted = {tags: tag_map.to_ours(tags) for tags in analyser.tag_sequences}
+    sequences = [tags for tags, ways in converted.items() if ways]
+    if not sequences:
+        raise InputError("no analysis is a lemma with tags that the tag map converts")
+    unmapped = [tags for tags, ways in converted.items() if not ways]
+    report_unmapped("the analyser's", unmapped, tag_map.their_tags, _KEPT)
+    if not is_empty(analyser.fst @ (one_byte().star - one_analysis().optimize())):
+        _warn(f"analyses with text after a tag, such as compounds and clitics, {_KEPT}")
+    numbered = ((tags, (str(number),)) for number, tags in enumerate(sequences))
+    whole = analyser.fst @ retagger(numbered, old_leading=analyser.leading)
+    if not is_acyclic(whole):
+        _warn(f"words made by a loop, such as numbers and compounds, {_KEPT}")
+    listed = simple_words(whole)
+    if (count := count_paths(listed)) > MAX_CELLS:
+        raise LimitError(f"the analyser has {count:,} forms; the limit is {MAX_CELLS:,}")
+    ours = [join_tags(converted[tags][0]) for tags in sequences]
+    rows, uses, unfit = set(), Counter[TagSet](), 0
+    for form, analysis in {path[:2] for path in listed.paths().items()}:
+        lemma, _, number = analysis[:-1].partition("<")
+        row = Triple(labels.unescape(lemma), labels.unescape(form), ours[int(number)])
+        if all(labels.is_word(word.strip()) and len(word) <= MAX_WORD for word in row[:2]):
+            rows.add(row)
+            uses[sequences[int(number)]] += 1
+        else:
+            unfit += 1
+    if unfit:
+        _warn(f"{unfit:,} entries that are blank, too long or not text {_KEPT}")
+    return sorted(rows), uses
 
 
 def _warn(message: str) -> None:
-    warnings.warn(message, LeftOutWarning, stacklevel=3)
+    warnings.warn(message, LeftOutWarning, stacklevel=4)

@@ -1,7 +1,7 @@
 """Rewrites a transducer on bytes as one with a symbol for each character and each tag."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from fst_analogy import labels
@@ -30,9 +30,8 @@ def to_machine(
     letters: Iterable[str],
     tags: Mapping[str, str],
     wildcard: bool,
-    in_loops: Callable[[str], bool] = lambda _: True,
 ) -> Machine:
-    """`tags` gives each tag's symbol. `in_loops` says which letters a guesser's stem may have."""
+    """`tags` gives each tag's symbol."""
     pynini = import_pynini()
     spelt = {letter: labels.escape(letter).encode() for letter in sorted(set(letters) - {"\x7f"})}
     spelt |= {symbol: labels.spell_tags([tag]).encode() for tag, symbol in tags.items()}
@@ -50,16 +49,14 @@ def to_machine(
     for state in result.states():
         source = number(state)
         if (final := result.final(state)) != zero:
-            machine.finals[source] = _weight(final)
+            machine.finals[source] = exact(final)
         for arc in result.arcs(state):
-            read = names[arc.ilabel]
-            if arc.nextstate != state or in_loops(read):
-                target = number(arc.nextstate)
-                machine.arcs.append((source, target, read, names[arc.olabel], _weight(arc.weight)))
+            read, written = names[arc.ilabel], names[arc.olabel]
+            machine.arcs.append((source, number(arc.nextstate), read, written, exact(arc.weight)))
     return machine
 
 
-def _weight(weight: object) -> float:
+def exact(weight: object) -> float:
     """Pynini gives a weight as text with too few digits; ours are multiples of a power of two."""
     return round(float(weight) * 4096) / 4096  # type: ignore[arg-type]
 

@@ -1,10 +1,9 @@
-"""Converts between another analyser's tags and ours."""
+"""Reads tag maps, and says what they lack."""
 
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from fst_analogy.errors import InputError, LeftOutWarning
@@ -16,23 +15,26 @@ from fst_analogy.formats.shapes import is_person
 from fst_analogy.interop.algebra import any_word
 from fst_analogy.labels import check_text, spell_tags
 from fst_analogy.records import StrPath
+from fst_analogy.tag_rules import TagRules
 from fst_analogy.tags import TagSet, join_tags, parse_tags
 from fst_analogy.transducers.openfst import import_pynini
 
 if TYPE_CHECKING:
     from pynini import Fst
 
-_THEIR_TAG = re.compile(r"<([^<>]+)>|(\[[^\[\]]+\]|\+?[^\s;+<\[]+)")
+_THEIR_TAG = re.compile(
+    r"<([^<>]+)>|(\[[^\[\]]+\]|[^\s;+<\[]+\+(?=(?:[^\s;+]+\+)*(?:[\s;+]|$))|\+?[^\s;+<\[]+)"
+)
+"""`<n>`, `[UPOS=NOUN]`, `PV/e+`, `+Pl` or a bare name."""
 _MARKED = ("<", "+", "[")
 _TAG_MAP = Kind((Role.THEIRS, Role.TAGS), "the analyser's tags, a tab, and ours (or -)")
-_ALTERNATIVES = 64
 
 
-class TagMap:
-    """Each line pairs tags of theirs with ours. Either side may recur; ours may be empty."""
+class TagMap(TagRules):
+    """Made from lines of text, such as `("<vblex><pp>", "V.PTCP;PST")`, or from a file."""
 
     def __init__(self, lines: Iterable[tuple[str, str]]) -> None:
-        self.lines = [self._parse(*line) for line in lines]
+        super().__init__([self._parse(*line) for line in lines])
 
     @staticmethod
     def _parse(theirs: str, ours: str) -> tuple[TagSet, TagSet]:
@@ -62,42 +64,6 @@ class TagMap:
         result = cls(())
         result.lines = [((tag,), (tag,)) for tag in tags]
         return result
-
-    @property
-    def their_tags(self) -> set[str]:
-        return {tag for theirs, _ in self.lines for tag in theirs}
-
-    def to_ours(self, theirs: TagSet) -> list[TagSet]:
-        """Every way to convert a whole sequence; longer and earlier lines first."""
-        lines = sorted(self.lines, key=lambda line: -len(line[0]))
-
-        def ways(rest: TagSet) -> Iterator[TagSet]:
-            if not rest:
-                yield ()
-            for left, right in lines:
-                if rest[: len(left)] == left:
-                    yield from (right + more for more in ways(rest[len(left) :]))
-
-        if not self.their_tags.issuperset(theirs):
-            return []
-        found = (tuple(dict.fromkeys(way)) for way in islice(ways(theirs), _ALTERNATIVES))
-        return list(dict.fromkeys(filter(None, found)))
-
-    def to_theirs(self, ours: TagSet) -> TagSet | None:
-        """The first lines that account for each of our tags once, in the order of the map."""
-
-        def cover(rest: frozenset[str]) -> list[int] | None:
-            if not rest:
-                return []
-            first = next(tag for tag in ours if tag in rest)
-            for number, (_, right) in enumerate(self.lines):
-                fits = first in right and rest.issuperset(right)
-                if fits and (more := cover(rest.difference(right))) is not None:
-                    return [number, *more]
-            return None
-
-        numbers = cover(frozenset(ours))
-        return None if numbers is None else sum((self.lines[n][0] for n in sorted(numbers)), ())
 
     def transducer(self) -> "Fst":
         """Copies a lemma and rewrites their tags as ours, line by line and in their order."""

@@ -43,13 +43,16 @@ class Solver:
             self._filler = self._filler or Filler(self.grid)
             yield self._filler
 
-    def row_columns(self, spellings: list[str]) -> list[str]:
-        """The columns of the first spelling that is a row; else those of the likeliest part.
+    def has_row(self, lemma: str) -> bool:
+        return any(lemma in rows for rows in self._rows)
+
+    def row_columns(self, lemma: str) -> list[str]:
+        """The columns of the lemma's rows; else those of the likeliest part.
 
         Inferred columns are left out: the training data does not say that they exist.
         """
-        homes = ([n for n, rows in enumerate(self._rows) if word in rows] for word in spellings)
-        parts = next(filter(None, homes), None) or [self._likeliest_part(spellings[0])]
+        parts = [n for n, rows in enumerate(self._rows) if lemma in rows]
+        parts = parts or [self._likeliest_part(lemma)]
         return [
             name
             for n in parts

@@ -38,7 +38,7 @@ cdef extern from *:
 cdef extern from "runtime/search.hpp" namespace "runtime" nogil:
     cdef cppclass Transducer:
         size_t state_count, arc_count
-        void read(const char*, size_t) except +
+        void read(const char*, size_t, bint, bint) except +
 
     cdef cppclass Answer:
         string text
@@ -51,14 +51,32 @@ cdef extern from "runtime/search.hpp" namespace "runtime" nogil:
     void search(const Transducer&, Query&, size_t, float) except +raise_damage
 
 
+cdef extern from "runtime/walk.hpp" namespace "runtime" nogil:
+    cdef cppclass Alphabet:
+        void add(const string&, const vector[string]&, bint) except +
+        bint fold(const string&, string&) except +
+
+    cdef cppclass Match:
+        string word
+        size_t length
+        float weight
+
+    cdef cppclass Walk:
+        vector[Match] matches
+        bint reached_end
+        void run(const Transducer&, const Alphabet&, const string&, const string&, float, bint, size_t) except +
+
+
 Py_INCREF(ArchiveError)
 archive_error = <PyObject*> ArchiveError
 
 cdef float TIER = weights.TIER
 cdef float LEXICON = weights.TIER * weights.INFERRED
+cdef float RULES = weights.TIER * weights.GUESSED
 cdef int GUESSED = weights.GUESSED
 cdef Py_ssize_t MAX_WORD = limits.MAX_WORD
 cdef size_t EVERY = limits.MAX_N_BEST
+cdef size_t SPELLINGS = limits.MAX_SPELLINGS
 cdef tuple SOURCES = weights.SOURCES
 cdef str OPEN = labels.OPEN
 cdef Py_UCS4 OPEN_CODE = labels.OPEN
@@ -140,24 +158,85 @@ cdef int append_cost(string& out, double cost) except -1:
     return 0
 
 
+@cython.final
+cdef class Letters:
+    cdef Alphabet alphabet
+
+    def __init__(self, dict letters):
+        for character, (keys, plain) in letters.items():
+            self.alphabet.add(to_labels(character), [to_labels(key) for key in keys], plain)
+
+
+cdef bytes to_labels(str text):
+    return text.replace("<", OPEN).encode(errors="replace")
+
+
 cdef class Runner:
     cdef Transducer fst
-    cdef bint composed
 
-    def __init__(self, const unsigned char[::1] fst, bint composed):
+    def __init__(self, const unsigned char[::1] fst, bint inverted=False, bint traced=False):
         if fst.shape[0] == 0:
             raise ValueError("an FST is empty")
         cdef const char* data = <const char*> &fst[0]
         with nogil:
-            self.fst.read(data, fst.shape[0])
-        self.composed = composed
+            self.fst.read(data, fst.shape[0], inverted, traced)
 
     @property
     def size(self):
         return self.fst.state_count, self.fst.arc_count
 
-    cdef bint has_one_spelling(self, word) except -1:
-        return PyUnicode_IS_ASCII(word) or (self.composed and is_normalized("NFC", word))
+    def outputs(self, str text, float ceiling):
+        cdef Query query
+        query.input = text.encode(errors="replace")
+        search(self.fst, query, EVERY, ceiling)
+        return [(query.answers[i].text, query.answers[i].weight) for i in range(query.answers.size())]
+
+    cpdef list spellings(self, Letters letters, str text, bytes tags, float ceiling):
+        cdef Walk walk
+        walk.run(self.fst, letters.alphabet, to_labels(text), tags, ceiling, False, SPELLINGS)
+        return [
+            (decode(walk.matches[i].word.data(), walk.matches[i].word.size()), walk.matches[i].weight)
+            for i in range(walk.matches.size())
+        ]
+
+    def has_lemma(self, Letters letters not None, str text, float ceiling):
+        cdef Walk walk
+        walk.run(self.fst, letters.alphabet, to_labels(text), b"<", ceiling, True, 1)
+        return walk.reached_end
+
+    def prefixes(self, Letters letters not None, str text, float ceiling):
+        cdef Walk walk
+        cdef string spelt = to_labels(text)
+        walk.run(self.fst, letters.alphabet, spelt, string(), ceiling, True, SPELLINGS)
+        found = []
+        for i in range(walk.matches.size()):
+            match = &walk.matches[i]
+            found.append((len(decode(spelt.data(), match.length)), decode(match.word.data(), match.word.size())))
+        return found, walk.reached_end
+
+
+cdef class Lexicon(Runner):
+    cdef Letters letters
+    cdef object normal_form
+    cdef float rules  # What the lightest path that is not a word of the table weighs.
+
+    def __init__(self, fst, Letters letters not None, normal_form, float rules):
+        Runner.__init__(self, fst)
+        self.letters, self.normal_form, self.rules = letters, normal_form, rules
+
+    cdef bint is_normal(self, word) except -1:
+        return PyUnicode_IS_ASCII(word) or not self.normal_form or is_normalized(self.normal_form, word)
+
+    cdef bint has_one_spelling(self, Query& query) except -1 nogil:
+        # Whether the table has no other word that this one may stand for.
+        cdef Walk walk
+        cdef string key
+        cdef size_t cut = min(query.input.find(<char> b"<", 0), query.input.size())
+        cdef string word = query.input.substr(0, cut)
+        if not self.letters.alphabet.fold(word, key) or key.empty():
+            return False
+        walk.run(self.fst, self.letters.alphabet, key, query.input.substr(cut), self.rules, False, 2)
+        return walk.matches.empty() or (walk.matches.size() == 1 and walk.matches[0].word == word)
 
 
 cdef int set_input(Query& query, word, size_t room) except -1:
@@ -169,11 +248,11 @@ cdef int set_input(Query& query, word, size_t room) except -1:
 
 
 @cython.final
-cdef class Inflector(Runner):
+cdef class Inflector(Lexicon):
     cdef dict columns
 
-    def __init__(self, fst, bint composed, dict columns):
-        Runner.__init__(self, fst, composed)
+    def __init__(self, fst, letters, normal_form, dict columns):
+        Lexicon.__init__(self, fst, letters, normal_form, RULES)
         self.columns = columns
 
     cdef int prepare(self, Query& query, lemma, bytes column) except -1:
@@ -181,12 +260,20 @@ cdef class Inflector(Runner):
         query.input.append(<const char*> column, len(column))
         return 0
 
-    cdef object settle(self, Query& query, lemma, Kind kind):
+    cdef bint run(self, Query& query, Kind kind) except -1 nogil:
+        # Whether there is an answer that no other spelling could change.
+        search(self.fst, query, 1, INFINITY)
         if query.answers.empty():
-            return None
-        if query.answers[0].weight >= LEXICON and not (kind == PLAIN and self.has_one_spelling(lemma)):
+            return False
+        return query.answers[0].weight < LEXICON or (kind == PLAIN and self.has_one_spelling(query))
+
+    cdef object settle(self, Query& query, lemma):
+        if query.answers[0].weight >= LEXICON and not self.is_normal(lemma):
             return None
         return decode(query.answers[0].text.data(), query.answers[0].text.size())
+
+    def entries(self, str key, str tags):
+        return self.spellings(self.letters, key, self.columns[tags], self.rules)
 
     def best(self, lemma, tags):
         cdef Query query
@@ -195,8 +282,7 @@ cdef class Inflector(Runner):
         if kind == UNFIT or column is None:
             return None
         self.prepare(query, lemma, column)
-        search(self.fst, query, 1, INFINITY)
-        return self.settle(query, lemma, kind)
+        return self.settle(query, lemma) if self.run(query, kind) else None
 
     def best_of_each(self, list pairs):
         cdef vector[Query] queries = vector[Query](len(pairs))
@@ -209,9 +295,12 @@ cdef class Inflector(Runner):
                 self.prepare(queries[i], lemma, column)
         with nogil:
             for i in range(queries.size()):
-                if kinds[i] != UNFIT:
-                    search(self.fst, queries[i], 1, INFINITY)
-        return [self.settle(queries[i], pairs[i][0], kinds[i]) for i in range(queries.size())]
+                if kinds[i] != UNFIT and not self.run(queries[i], kinds[i]):
+                    kinds[i] = UNFIT
+        return [
+            None if kinds[i] == UNFIT else self.settle(queries[i], pairs[i][0])
+            for i in range(queries.size())
+        ]
 
     def readings(self, str lemma, str tags, size_t n):
         cdef Query query
@@ -228,14 +317,14 @@ cdef class Inflector(Runner):
 
 
 @cython.final
-cdef class Analyzer(Runner):
+cdef class Analyzer(Lexicon):
     cdef dict tags
     cdef object other_tags
     cdef size_t guesses
     cdef float back_off, lexicon
 
-    def __init__(self, fst, bint composed, dict tags, other_tags, size_t guesses, float back_off):
-        Runner.__init__(self, fst, composed)
+    def __init__(self, fst, letters, normal_form, dict tags, other_tags, size_t guesses, float back_off):
+        Lexicon.__init__(self, fst, letters, normal_form, back_off + RULES)
         self.tags = tags
         self.other_tags = other_tags
         self.back_off = back_off
@@ -269,17 +358,33 @@ cdef class Analyzer(Runner):
                 break
             cut = min(text.find(<char> b"<", 0), text.size())
             spelt = text.data()[cut:text.size()]
-            tags = self.tags.get(spelt) or self.other_tags(spelt)
+            if cut and (tags := self.tags.get(spelt)) is not None:
+                lemma = decode(text.data(), cut)
+            else:
+                lemma, tags = self.other_tags(text[0])
             tier = GUESSED if 0 < self.back_off <= weight else ledger.tier
-            result.append(reading(decode(text.data(), cut), form, tags, ledger.cost, tier))
+            result.append(reading(lemma, form, tags, ledger.cost, tier))
         return result
 
-    cdef bint is_settled(self, Query& query, form) except -1:
-        known = not query.answers.empty() and query.answers[0].weight < self.lexicon
-        return known or self.has_one_spelling(form)
+    cdef bint is_known(self, Query& query) noexcept nogil:
+        return not query.answers.empty() and query.answers[0].weight < self.lexicon
 
-    cdef object settle(self, Query& query, form, size_t n):
-        return self.listed(query, form, n) if self.is_settled(query, form) else None
+    cdef bint answer(self, Query& query, Kind kind, size_t n) except -1 nogil:
+        # Whether no other spelling or case could change the answers.
+        self.run(query, n)
+        if kind == PLAIN:
+            return self.is_known(query) or self.has_one_spelling(query)
+        return self.is_known(query) and query.answers.back().weight < self.lexicon and self.has_one_spelling(query)
+
+    cdef bint ask(self, Query& query, form, size_t n) except -1:
+        cdef Kind kind = classify(form)
+        if kind == UNFIT:
+            return False
+        set_input(query, form, 0)
+        return self.answer(query, kind, n) and (self.is_known(query) or self.is_normal(form))
+
+    def entries(self, str key):
+        return self.spellings(self.letters, key, b"", self.rules)
 
     def hfst_lines(self, forms, size_t n):
         cdef Query query
@@ -289,11 +394,9 @@ cdef class Analyzer(Runner):
         cdef list result = []
         for form in forms:
             out.clear()
-            if classify(form) == PLAIN:
-                set_input(query, form, 0)
-                self.run(query, n)
+            if self.ask(query, form, n):
                 ledger = Ledger(0, 0, 0, 0)
-                for i in range(query.answers.size() if self.is_settled(query, form) else 0):
+                for i in range(query.answers.size()):
                     if not self.price(&ledger, query.answers[i].weight, n):
                         break
                     out.append(query.input).append(b"\t").append(query.answers[i].text).append(b"\t")
@@ -305,34 +408,49 @@ cdef class Analyzer(Runner):
 
     def best(self, form, size_t n):
         cdef Query query
-        if classify(form) != PLAIN:
-            return None
-        set_input(query, form, 0)
-        self.run(query, n)
-        return self.settle(query, form, n)
+        return self.listed(query, form, n) if self.ask(query, form, n) else None
 
     def best_of_each(self, list forms, size_t n):
         cdef vector[Query] queries = vector[Query](len(forms))
+        cdef vector[Kind] kinds = vector[Kind](len(forms))
         cdef size_t i
         for i, form in enumerate(forms):
-            if classify(form) == PLAIN:
+            kinds[i] = classify(form)
+            if kinds[i] != UNFIT:
                 set_input(queries[i], form, 0)
         with nogil:
             for i in range(queries.size()):
-                if not queries[i].input.empty():
-                    self.run(queries[i], n)
+                if kinds[i] != UNFIT and not self.answer(queries[i], kinds[i], n):
+                    kinds[i] = UNFIT
         return [
-            None if queries[i].input.empty() else self.settle(queries[i], forms[i], n)
+            self.listed(queries[i], forms[i], n)
+            if kinds[i] != UNFIT and (self.is_known(queries[i]) or self.is_normal(forms[i]))
+            else None
             for i in range(queries.size())
         ]
 
     def knows(self, form):
         cdef Query query
-        if classify(form) != PLAIN:
+        cdef Kind kind = classify(form)
+        if kind == UNFIT:
             return None
         set_input(query, form, 0)
         search(self.fst, query, 1, self.lexicon)
-        return not query.answers.empty() or (False if self.has_one_spelling(form) else None)
+        if not query.answers.empty():
+            return True
+        return False if self.has_one_spelling(query) and self.is_normal(form) else None
+
+    def has(self, str form):
+        cdef Query query
+        set_input(query, labels.escape(form), 0)
+        search(self.fst, query, 1, self.lexicon)
+        return not query.answers.empty()
+
+    def listed_for(self, str form):
+        cdef Query query
+        set_input(query, labels.escape(form), 0)
+        search(self.fst, query, EVERY * EVERY, self.rules)
+        return self.listed(query, form, EVERY)
 
     def readings(self, str form, size_t n):
         cdef Query query

@@ -1,39 +1,67 @@
 """Looks words up in an archive's own FSTs.
 
-The kernels' `best` answers a query that is spelt as the archive spells it, and
-returns None for any other. Those come to `inflect` and `analyze` here, which try
-the word's other spellings and cases before they settle for a guess.
+The kernels' `best` answers a query that has one possible spelling, and returns None for any
+other. Those come to `inflect` and `analyze` here, which try the table's other spellings of the
+word before they settle for a guess.
 """
 
-import re
-from functools import cached_property, lru_cache
+import math
+from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property
 from typing import Any
 
 from fst_analogy.archive.archive import Archive
+from fst_analogy.archive.manifest import Spelling
 from fst_analogy.archive.weights import BACK_OFF
-from fst_analogy.labels import spell_tags, unescape
+from fst_analogy.labels import spell_tags
 from fst_analogy.records import Reading
-from fst_analogy.runtime._lookup import Analyzer, Inflector, Runner
-from fst_analogy.runtime.spelling import casings, encodings
-from fst_analogy.tags import TagInventory, TagSet, join_tags, parse_tags
+from fst_analogy.runtime._lookup import Analyzer, Inflector, Letters, Runner
+from fst_analogy.runtime.notation import Notation
+from fst_analogy.runtime.spelling import (
+    Likeness,
+    Match,
+    Speller,
+    encodings,
+    has_points,
+    is_in_capitals,
+    key,
+)
+from fst_analogy.tags import TagInventory, TagSet, parse_tags
 
 GUESSES = 3
 """How many guesses an analysis gives when no number is asked for."""
+SHARES = {Likeness.LIKELY: 0.7, Likeness.POSSIBLE: 0.3}
+"""The probability that a query means a word of the table that it is not the same as."""
+ACRONYM = 0.2
+"""The probability that a word in capitals takes its affixes in lower case."""
+
+Entries = Callable[[str], list[tuple[str, float]]]
+"""The table's words that have a key, each with its least weight."""
 
 
 def _known(readings: list[Reading]) -> list[Reading]:
     return [reading for reading in readings if reading.source != "guessed"]
 
 
-@lru_cache(maxsize=8192)
-def _other_tags(spelt: bytes) -> str:
-    """Another analyser's tags. Text between them, such as a clitic's lemma, counts as one too."""
-    return join_tags(map(unescape, filter(None, re.split("[<>]", spelt.decode(errors="replace")))))
+def _guesses(readings: Iterable[Reading], share: float) -> list[Reading]:
+    extra = -math.log(share)
+    return [Reading(*r[:3], r.cost + extra, "guessed") for r in readings]
+
+
+def _listed(readings: list[Reading], identity: Callable[[Reading], Hashable]) -> list[Reading]:
+    """Each answer once, at a cost that never falls."""
+    distinct: dict[Hashable, Reading] = {}
+    cost = 0.0
+    for reading in readings:
+        if (name := identity(reading)) not in distinct:
+            cost = max(cost, reading.cost)
+            distinct[name] = reading if cost == reading.cost else reading._replace(cost=cost)
+    return list(distinct.values())
 
 
 def describe(archive: Archive) -> dict[str, Any]:
     with archive.reading():
-        sizes = {key: Runner(archive.fst_bytes(key), False).size for key in archive.transducers}
+        sizes = {key: Runner(archive.fst_bytes(key)).size for key in archive.transducers}
     transducers = {key: {"states": states, "arcs": arcs} for key, (states, arcs) in sizes.items()}
     return archive.describe() | {"transducers": transducers}
 
@@ -55,11 +83,21 @@ class Lookup:
         return TagInventory(list(self.columns))
 
     @cached_property
+    def notation(self) -> Notation:
+        with self._archive.reading():
+            return Notation(self._manifest)
+
+    @cached_property
+    def speller(self) -> Speller:
+        return Speller(self._manifest.alphabet, self._manifest.casing.dotted_i)
+
+    @cached_property
     def inflector(self) -> Inflector:
         with self._archive.reading():
             return Inflector(
                 self._archive.fst_bytes("INFLECT"),
-                self._manifest.lemma_spelling.normal_form == "NFC",
+                self._letters,
+                self._manifest.lemma_spelling.normal_form,
                 {text: spell_tags(tags).encode() for tags, text in self.columns.items()},
             )
 
@@ -68,47 +106,131 @@ class Lookup:
         with self._archive.reading():
             return Analyzer(
                 self._archive.fst_bytes("ANALYZE"),
-                self._manifest.form_spelling.normal_form == "NFC",
+                self._letters,
+                self._manifest.form_spelling.normal_form,
                 {spell_tags(tags).encode(): text for tags, text in self.columns.items()},
-                _other_tags,
+                self.notation.read_labels,
                 GUESSES,
                 BACK_OFF if self._manifest.job else 0,
             )
 
+    def matches(self, word: str, entries: Entries, spelling: Spelling) -> list[Match]:
+        """The table's words that a tidy word may stand for, likeliest first."""
+        for variant in self.speller.variants(word):
+            keys = {key(spelt) for spelt in encodings(variant, spelling)}
+            if found := self.speller.matches(variant, [e for k in keys for e in entries(k)]):
+                return found
+        return []
+
+    def to_guess_from(self, lemma: str, column: str) -> str:
+        """A tidy lemma in the case of those that the column's rules were learnt from."""
+        if is_in_capitals(lemma):
+            lemma = self._in_own_case(self.speller.lower(lemma), column)
+        elif lemma[0].isupper() and column not in self._own_capitals:
+            lemma = self.speller.lower(lemma[0]) + lemma[1:]
+        return encodings(lemma, self._manifest.lemma_spelling)[0]
+
     def inflect(self, lemma: str, column: str, n: int) -> list[Reading]:
         """For a cleaned lemma and one of `columns`."""
+        if _known(exact := self.inflector.readings(lemma, column, n)):
+            return exact
+        if not (typed := self.speller.tidy(lemma)):
+            return []
+        if (
+            typed == lemma and typed.istitle()
+        ):  # As a sentence starts, and too common to pay for a search.
+            lower = self.speller.lower(typed)
+            if _known(found := self.inflector.readings(lower, column, n)):
+                return [
+                    Reading(lemma, self.speller.respell(r.form, lower, typed), *r[2:])
+                    for r in found
+                ]
+
+        def forms(word: str) -> list[Reading]:
+            respell = self.speller.respell
+            found = exact if word == lemma else self.inflector.readings(word, column, n)
+            return [Reading(lemma, respell(r.form, word, typed), *r[2:]) for r in found]
+
         spelling = self._manifest.lemma_spelling
-        exact = [self.inflector.readings(word, column, n) for word in encodings(lemma, spelling)]
-        if known := next(filter(_known, exact), None):
-            return known
-        for other, restore in casings(lemma):
-            for word in encodings(other, spelling):
-                if _known(readings := self.inflector.readings(word, column, n)):
-                    return [r._replace(lemma=lemma, form=restore(r.form)) for r in readings]
-        return exact[0]
+        matches = self.matches(typed, lambda key: self.inflector.entries(key, column), spelling)
+        if matches and matches[0].likeness == Likeness.SAME:
+            return _listed(forms(matches[0].word), lambda r: r.form)
+        readings = forms(self.to_guess_from(typed, column))
+        if matches:
+            likeness, *_, word = matches[0]
+            own = self.inflector.readings(word, column, 1)[0]._replace(lemma=lemma)
+            share, theirs = SHARES[likeness], forms(word)[0]
+            # Where rules give the same letters, they know best which of these have marks.
+            agrees = readings and key(readings[0].form) == key(theirs.form) and not has_points(word)
+            if likeness == Likeness.POSSIBLE or agrees:
+                readings = _guesses(readings, 1 - SHARES[Likeness.POSSIBLE])
+                readings[1:1] = _guesses([theirs, own], SHARES[Likeness.POSSIBLE] / 2)
+            else:
+                readings = _guesses([theirs], share) + _guesses([own, *readings], (1 - share) / 2)
+        elif is_in_capitals(typed):
+            acronym = [r for r in exact[:1] if r.form.startswith(typed)]
+            readings = _guesses(readings, 1 - ACRONYM)
+            readings[1:1] = _guesses(acronym, ACRONYM)
+        return _listed(readings, lambda r: r.form)[:n]
 
     def analyze(self, form: str, n: int) -> list[Reading]:
         """For a cleaned form. An `n` of 0 asks for every lexicon reading, else a few guesses."""
-        spelling = self._manifest.form_spelling
-        cases = [form, *(other for other, _ in casings(form))]
-        found = [
-            [self.analyzer.readings(word, n) for word in encodings(case, spelling)]
-            for case in cases
-        ]
-        readings = [r for case in found for spelt in case for r in _known(spelt)]
-        if n or not readings:
-            # Rules are rarely learnt from words in capitals, so guess from lower case too.
-            guesses = [case[0] for case in found[: 2 if form.isupper() else 1] if case[0]]
-            best = min(guesses, key=_rule_rank, default=[])
-            readings += [reading for reading in best if reading.source == "guessed"]
-        distinct: dict[tuple[str, str], Reading] = {}
-        cost = 0.0
-        for reading in readings:
-            cost = max(cost, reading.cost)
-            distinct.setdefault((reading.lemma, reading.tags), reading._replace(cost=cost))
-        return list(distinct.values())[: n or None]
+        if not any(map(str.isupper, form)) and self.analyzer.has(form):
+            return self.analyzer.readings(form, n)
+        if not (typed := self.speller.tidy(form)):
+            return []
+        matches = self.matches(typed, self.analyzer.entries, self._manifest.form_spelling)
+        same = [m.word for m in matches if m.likeness == Likeness.SAME]
+        entries = [reading for word in same for reading in self.analyzer.listed_for(word)]
+        readings = _known(entries)
+        if not readings or n > len(readings):
+            guesses = self._guess_analyses(typed, n)
+            others = [] if readings else matches[len(same) :]
+            readings += [r for r in entries if r.source == "guessed"][: n or GUESSES]
+            readings += self._beside_guesses(others, guesses) if others else guesses
+            n = n or GUESSES * (not others)
+        return _listed(readings, lambda r: (r.lemma, r.tags))[: n or None]
 
+    def _beside_guesses(self, matches: list[Match], guesses: list[Reading]) -> list[Reading]:
+        """Unsure matches come first, but for filled cells that are only possible."""
+        found = [(m.likeness, r) for m in matches for r in self.analyzer.listed_for(m.word)]
+        found.sort(key=lambda pair: (pair[0], pair[1].source, pair[1].cost))
+        total = max(1, sum(math.exp(-reading.cost) for _, reading in found))
+        first: list[Reading] = []
+        rest = _guesses(guesses, 1 - SHARES[matches[0].likeness])
+        for likeness, reading in found:
+            is_first = likeness == Likeness.LIKELY or reading.source == "attested"
+            (first if is_first else rest).extend(_guesses([reading], SHARES[likeness] / total))
+        return first + sorted(rest, key=lambda r: r.cost)
 
-def _rule_rank(readings: list[Reading]) -> tuple[bool, float]:
-    """A guess that found something to change beats one that only copied the word."""
-    return readings[0].lemma == readings[0].form, readings[0].cost
+    def _guess_analyses(self, form: str, n: int) -> list[Reading]:
+        """Rules are learnt from the table's words, which seldom have capitals."""
+
+        def guess(word: str) -> list[Reading]:
+            word = encodings(word, self._manifest.form_spelling)[0]
+            return [r for r in self.analyzer.readings(word, n) if r.source == "guessed"]
+
+        speller = self.speller
+        if is_in_capitals(form):
+            found = guess(speller.lower(form))
+            return [r._replace(lemma=self._in_own_case(r.lemma, r.tags)) for r in found]
+        as_typed = guess(form) if self._own_capitals or not form[0].isupper() else []
+        if not form[0].isupper() or (as_typed and as_typed[0].tags in self._own_capitals):
+            return as_typed
+        found = guess(speller.lower(form[0]) + form[1:])
+        return [Reading(speller.capitalize(r.lemma, form), form, *r[2:]) for r in found] or as_typed
+
+    def _in_own_case(self, lemma: str, column: str) -> str:
+        return self.speller.capitalize(lemma) if column in self._capitalised else lemma
+
+    @cached_property
+    def _letters(self) -> Letters:
+        return Letters(self.speller.keys())
+
+    @cached_property
+    def _capitalised(self) -> frozenset[str]:
+        return frozenset(self._manifest.casing.capitalised)
+
+    @cached_property
+    def _own_capitals(self) -> frozenset[str]:
+        return self._capitalised.union(self._manifest.casing.inner_capitals)

@@ -33,8 +33,11 @@ struct Transducer {
   uint32_t start = 0;
   size_t state_count = 0, arc_count = 0;
 
-  void read(const char* data, size_t size) {
-    const VectorFst fst(data, size);
+  // If `traced`, each character read is noted in the output: by kPaired if its arc also writes, else by kAlone.
+  static constexpr char kPaired = 1, kAlone = 2;
+
+  void read(const char* data, size_t size, bool inverted = false, bool traced = false) {
+    const VectorFst fst(data, size, inverted);
     const std::vector<int32_t> node_of = choose_nodes(fst);
     start = node_of[fst.start];
     std::vector<Arc> own;
@@ -46,13 +49,14 @@ struct Transducer {
       own.clear();
       for (size_t i = 0; i < fst.arcs(state); ++i) {
         VectorFst::Arc step = fst.arc(state, i);
-        if (size_t(step.target) == state && step.input && step.input == step.output && step.weight == 0) {
+        if (!traced && size_t(step.target) == state && step.input && step.input == step.output && step.weight == 0) {
           loop[step.input] = loops_here = true;
           continue;
         }
         Arc arc{uint32_t(pool.size()), 0, 0, 0, 0};
         for (written.clear();; step = fst.arc(step.target, 0)) {
           if (step.input) pool += char(step.input), ++arc.reads;
+          if (traced && step.input && (step.input & 0xC0) != 0x80) written += step.output ? kPaired : kAlone;
           if (step.output) written += char(step.output);
           arc.weight += step.weight;
           if (node_of[step.target] >= 0) break;

@@ -19,7 +19,7 @@ class VectorFst {
   };
   int64_t start;
 
-  VectorFst(const char* data, size_t size) : data_(data), size_(size) {
+  VectorFst(const char* data, size_t size, bool inverted) : data_(data), size_(size), inverted_(inverted) {
     size_t at = 0;
     require(read<int32_t>(at) == 2125659606, "an entry is not an FST");
     for (std::string type : {"vector", "standard"}) {
@@ -54,7 +54,10 @@ class VectorFst {
   size_t states() const { return offsets_.size(); }
   float final(size_t state) const { return peek<float>(offsets_[state]); }
   size_t arcs(size_t state) const { return peek<int64_t>(offsets_[state] + 4); }
-  Arc arc(size_t state, size_t i) const { return peek<Arc>(offsets_[state] + 12 + i * sizeof(Arc)); }
+  Arc arc(size_t state, size_t i) const {
+    const Arc arc = peek<Arc>(offsets_[state] + 12 + i * sizeof(Arc));
+    return inverted_ ? Arc{arc.output, arc.input, arc.weight, arc.target} : arc;
+  }
 
  private:
   static void require(bool condition, const char* problem) {
@@ -74,6 +77,7 @@ class VectorFst {
 
   const char* data_;
   size_t size_;
+  bool inverted_;
   std::vector<uint32_t> offsets_;
 };
 

@@ -28,6 +28,17 @@ def best_output(lattice: "Fst") -> tuple[str, str] | None:
     return word, join_tags(tags)
 
 
+def one_byte(but: bytes = b"") -> "Fst":
+    pynini = import_pynini()
+    fst = pynini.Fst()
+    fst.add_states(2)
+    fst.set_start(0).set_final(1)
+    for byte in range(1, 256):
+        if byte not in but:
+            fst.add_arc(0, pynini.Arc(byte, byte, 0, 1))
+    return fst
+
+
 @cache
 def any_character() -> "Fst":
     """Accepts one whole UTF-8 character, so that no path can split one. Do not modify it."""

@@ -1,0 +1,76 @@
+"""What Unicode's data says of one character: its base letter, its marks, and its look-alikes."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+_INVISIBLE = re.compile("VARIATION SELECTOR|GRAPHEME JOINER|TATWEEL")
+_APOSTROPHE = re.compile(
+    "APOSTROPHE$|^(LEFT |RIGHT )?SINGLE (HIGH-REVERSED-9 )?QUOTATION MARK$|^(ACUTE|GRAVE) ACCENT$"
+    "|^(MODIFIER LETTER )?PRIME$|^MODIFIER LETTER (TURNED|REVERSED) COMMA$|GERESH$|SALTILLO$"
+)
+_BARRED = re.compile(r"(LATIN SMALL LETTER )(?:DOTLESS (\w)|(\w) WITH (?:STROKE|BAR))")
+_SAME_TEXT = re.compile("<(wide|narrow|compat|noBreak|font|initial|medial|final|isolated)>")
+
+
+class Parts(NamedTuple):
+    base: str
+    """In lower case. Empty for a mark or an invisible character."""
+    marks: frozenset[str]
+    """A letter such as `ł` or `ß`, which Unicode does not take apart, is its own mark."""
+
+
+def is_optional_mark(character: str) -> bool:
+    """Accents and points. Vowel signs, viramas and kana's voicing are never left out."""
+    kind = unicodedata.combining(character)
+    return kind >= 200 or (0 < kind <= 36 and kind not in (8, 9))
+
+
+def is_invisible(character: str) -> bool:
+    name = unicodedata.name(character, "")
+    return unicodedata.category(character) == "Cf" or bool(_INVISIBLE.search(name))
+
+
+@lru_cache(maxsize=16384)
+def parts(character: str) -> Parts:
+    """Every apostrophe is `'`, every hyphen `-` and every space ` `."""
+    name, category = unicodedata.name(character, ""), unicodedata.category(character)
+    if is_invisible(character):
+        return Parts("", frozenset())
+    if category in ("Pd", "Zs") or (category[0] != "M" and _APOSTROPHE.search(name)):
+        return Parts({"Pd": "-", "Zs": " "}.get(category, "'"), frozenset())
+    base, marks = "", set()
+    form = "NFKD" if _SAME_TEXT.match(unicodedata.decomposition(character)) else "NFD"
+    for piece in unicodedata.normalize(form, character).lower():  # type: ignore[arg-type]
+        if is_optional_mark(piece):
+            marks.add(piece)
+            continue
+        if barred := _BARRED.fullmatch(unicodedata.name(piece, "")):
+            bare = unicodedata.lookup(barred[1] + (barred[2] or barred[3]))
+        else:
+            bare = piece.casefold()
+        base += bare
+        marks.update(piece if barred or len(bare) > 1 else "")
+    return Parts(base, frozenset(marks))
+
+
+def script(character: str) -> str:
+    return unicodedata.name(character, "").partition(" ")[0]
+
+
+def look_alikes(character: str) -> set[str]:
+    """By Unicode's list of confusables, which takes 30 ms to load."""
+    near = {other for other in _confusables().get(character, ()) if len(other) == 1}
+    return near.union(*(_confusables()[other] for other in near)) - {character}
+
+
+@cache
+def _confusables() -> dict[str, set[str]]:
+    from confusable_homoglyphs.confusables import confusables_data
+
+    # The list wraps each right-to-left character in direction marks.
+    return {
+        text.strip("\u200e"): {other["c"].strip("\u200e") for other in others}
+        for text, others in confusables_data.items()
+    }

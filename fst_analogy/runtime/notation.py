@@ -1,0 +1,137 @@
+"""Analyses as one string: `go<V><PST>`, or as an archive's other analyser writes them."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+from fst_analogy.archive.manifest import Manifest
+from fst_analogy.errors import InputError
+from fst_analogy.labels import escape, spell_tags, unescape
+from fst_analogy.tag_rules import TagRules
+from fst_analogy.tags import TagSet, join_tags, parse_tags, split_leading
+
+_LABELS = re.compile("<([^<>]*)>|([^<]+)")
+_BRACKETED = re.compile(r"<([^<>]+)>")
+_LONGEST = 8000
+
+Quote = Callable[[str], str]
+
+
+class Notation:
+    def __init__(self, manifest: Manifest) -> None:
+        self._is_composed = bool(manifest.job)
+        self._theirs = manifest.theirs
+        self._symbols = {tag: f"<{tag}>" for tag in manifest.tags} | manifest.symbols
+        self._names = {symbol: tag for tag, symbol in manifest.symbols.items()}
+        self._rules = TagRules(self._theirs.tag_map)
+        self._leading = frozenset(self._theirs.leading)
+        self._columns = {
+            tuple(tags): c for c, found in self._theirs.columns.items() for tags in found
+        }
+        self._around = lru_cache(maxsize=8192)(self._spell_tags)
+        longest_first = sorted(self._names, key=len, reverse=True)
+        self._tag = re.compile("|".join([*map(re.escape, longest_first), _BRACKETED.pattern]))
+
+    @property
+    def is_as_labels(self) -> bool:
+        """Whether an analysis is written as the ANALYZE transducer has it."""
+        bracketed = all(symbol == f"<{tag}>" for tag, symbol in self._symbols.items())
+        return bracketed and not (self._theirs.columns or self._theirs.frame)
+
+    def spell(self, lemma: str, tags: str, quote: Quote = str) -> str:
+        before, after = self._around(tags, quote)
+        return before + quote(lemma) + after
+
+    def spell_labels(self, labels: str, quote: Quote = str) -> str:
+        """An analysis in the analyser's own tags, as a transducer wrote it."""
+        start, end = self._theirs.frame or ("", "")
+        return "".join(
+            start + quote(unescape(text)) + end if text else self.symbol(unescape(tag))
+            for tag, text in _LABELS.findall(labels)
+        )
+
+    def read_labels(self, labels: bytes) -> tuple[str, str]:
+        """The lemma and the tags. Text after a tag, such as a clitic's lemma, counts as one too."""
+        pieces = _LABELS.findall(labels.decode(errors="replace"))
+        at = next((at for at, (_, text) in enumerate(pieces) if text), len(pieces))
+        others = (unescape(tag or text) for n, (tag, text) in enumerate(pieces) if n != at)
+        return "".join(unescape(text) for _, text in pieces[at : at + 1]), join_tags(others)
+
+    def pieces(self, analysis: str) -> list[str | TagSet]:
+        """Its stretches of text and its runs of tags, in order."""
+        found: list[str | TagSet] = []
+        start, end = self._theirs.frame or ("", "")
+        at, analysis = 0, analysis[:_LONGEST]
+        for tag in self._tag.finditer(analysis):
+            if tag.start() > at:
+                found.append(analysis[at : tag.start()].removeprefix(start).removesuffix(end))
+            run = found.pop() if found and isinstance(found[-1], tuple) else ()
+            found.append((*run, self._names.get(tag[0]) or tag[1]))
+            at = tag.end()
+        return [*found, analysis[at:]] if analysis[at:] else found
+
+    def split_pieces(self, pieces: Sequence[str | TagSet]) -> tuple[str, str]:
+        """The lemma, and tags that `inflect` takes."""
+        texts = [piece for piece in pieces if isinstance(piece, str)]
+        tags = tuple(tag for piece in pieces if isinstance(piece, tuple) for tag in piece)
+        if len(texts) != 1 or not tags:
+            raise InputError("expected a lemma and its tags, like go<V><PST>")
+        return texts[0], self.to_ours(tags)
+
+    def to_labels(self, analysis: str) -> str:
+        """The inverse of `spell_labels`."""
+        pieces = self.pieces(analysis)
+        return "".join(escape(p) if isinstance(p, str) else spell_tags(p) for p in pieces)
+
+    def sequences(self, tags: str) -> list[TagSet]:
+        """Each way in which the analyser writes one of our tag sets, commonest first."""
+        return [*map(tuple, self._theirs.columns.get(tags, ()))] or [self.to_theirs(tags)]
+
+    def their_labels(self, lemma: str, tags: str) -> list[str]:
+        sides = (split_leading(sequence, self._leading) for sequence in self.sequences(tags))
+        return [spell_tags(before) + escape(lemma) + spell_tags(after) for before, after in sides]
+
+    def to_ours(self, tags: TagSet) -> str:
+        """Their tags as ours, where the archive remembers them; other tags as they are."""
+        if column := self._columns.get(tags):
+            return column
+        return join_tags(next(iter(self._rules.to_ours(tags)), tags))
+
+    def are_their_tags(self, text: str) -> bool:
+        return (
+            bool(self._names)
+            and not self._tag.sub("", text[:_LONGEST]).strip()
+            and bool(text.strip())
+        )
+
+    def read_tags(self, text: str) -> str:
+        """A query's tags, which may be written as the analyser writes them."""
+        if text in self._theirs.columns:
+            return text
+        pieces = self.pieces(text.strip()) if self._names else []
+        if len(pieces) == 1 and isinstance(pieces[0], tuple):
+            return self.to_ours(pieces[0])
+        return self._columns.get(parse_tags(text), text) if self._columns else text
+
+    def to_theirs(self, tags: str) -> TagSet:
+        if self._is_composed:
+            return tuple(tags.split(";"))
+        if found := self._theirs.columns.get(tags):
+            return tuple(found[0])
+        return self._rules.to_theirs(ours := parse_tags(tags)) or ours
+
+    def symbol(self, tag: str) -> str:
+        return self._symbols.get(tag, f"<{tag}>")
+
+    def _spell_tags(self, tags: str, quote: Quote) -> tuple[str, str]:
+        """What stands before the lemma, and after it."""
+        names = self.to_theirs(self.read_tags(tags) if self._theirs.columns else tags)
+        start, end = self._theirs.frame or ("", "")
+        spelt = [
+            self.symbol(name)
+            if name in self._symbols or not self._is_composed
+            else start + quote(name) + end
+            for name in names
+        ]
+        lead = len(split_leading(names, self._leading)[0])
+        return "".join(spelt[:lead]) + start, end + "".join(spelt[lead:])

@@ -1,0 +1,70 @@
+"""The other toolkit's transducer in an archive, read as `lt-proc` would read it."""
+
+import math
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from fst_analogy.archive.archive import THEIR_ANALYSER, THEIR_GENERATOR
+from fst_analogy.archive.weights import BACK_OFF
+from fst_analogy.morphology import Morphology
+from fst_analogy.runtime._lookup import Runner
+
+_PAIRED, _ALONE = b"\1", b"\2"
+"""What a traced transducer writes for a character read with and without an output."""
+_TAG = re.compile(rb"<[^>]*>")
+_CONTINUATIONS = bytes(range(0x80, 0xC0))
+
+
+class Dictionary:
+    def __init__(self, morphology: Morphology, key: str, inverted: bool, ceiling: float) -> None:
+        self._archive, self._key = morphology.archive, key
+        self.inverted = inverted
+        self.ceiling = ceiling
+
+    @classmethod
+    def of(cls, morphology: Morphology, analysing: bool) -> "Dictionary | None":
+        keys = morphology.archive.transducers
+        if analysing and morphology.archive.manifest.job and "ANALYZE" in keys:
+            return cls(morphology, "ANALYZE", False, BACK_OFF)
+        key = next((key for key in (THEIR_ANALYSER, THEIR_GENERATOR) if key in keys), None)
+        return cls(morphology, key, (key == THEIR_ANALYSER) != analysing, math.inf) if key else None
+
+    @cached_property
+    def runner(self) -> Runner:
+        with self._archive.reading():
+            return Runner(self._archive.fst_bytes(self._key), self.inverted, traced=True)
+
+    def outputs(self, inputs: Iterable[str]) -> list[tuple[str, str, float]]:
+        """Input, output and weight of each path, in `lt-proc`'s order. Taggers depend on it."""
+        found = [
+            (text, *answer) for text in inputs for answer in self.runner.outputs(text, self.ceiling)
+        ]
+        if len(found) > 1:
+            found.sort(key=lambda path: (path[2], _idle_steps(path[1])))
+        return [
+            (text, traced.translate(None, _PAIRED + _ALONE).decode(errors="replace"), weight)
+            for text, traced, weight in found
+        ]
+
+
+def _idle_steps(traced: bytes) -> list[int]:
+    """The symbols that a path writes without reading, after each character, from the last back.
+
+    `lt-proc` keeps its paths in a queue, and each such step sends one to the back.
+    """
+    short = _TAG.sub(lambda tag: b"<" + _ALONE * len(re.findall(b"[\1\2]", tag[0])), traced)
+    idle = re.sub(b"\1[^\1\2]?", _ALONE, short.translate(None, _CONTINUATIONS))
+    return [len(steps) for steps in reversed(idle.split(_ALONE))]
+
+
+def with_case(text: str, first: bool, every: bool) -> str:
+    """As `lt-proc` gives capitals back: letter by letter, so that `ß` stays, and never in a tag."""
+    if every:
+        return re.sub("(<[^>]*>)|[^<]+", lambda m: m[1] or "".join(map(_upper, m[0])), text)
+    at = text.startswith("~")  # It marks a word for the post-generator.
+    return text[:at] + _upper(text[at : at + 1]) + text[at + 1 :] if first else text
+
+
+def _upper(character: str) -> str:
+    return upper if len(upper := character.upper()) == 1 else character

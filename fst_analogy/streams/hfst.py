@@ -1,0 +1,70 @@
+"""Lines of `input⇥output⇥weight`, as `hfst-lookup` writes them."""
+
+from collections.abc import Sequence
+
+from fst_analogy import labels
+from fst_analogy.errors import InputError
+from fst_analogy.limits import MAX_WORD
+from fst_analogy.morphology import Morphology, OnError
+from fst_analogy.streams.dictionary import Dictionary
+
+Answers = list[tuple[str, float]]
+
+
+class HfstLookup:
+    """An archive that was learnt from an analyser answers first as that does."""
+
+    def __init__(self, morphology: Morphology) -> None:
+        self._morphology, self._notation = morphology, morphology.lookup.notation
+        is_learnt = not morphology.archive.manifest.job
+        self._analyser = Dictionary.of(morphology, analysing=True) if is_learnt else None
+        self._generator = Dictionary.of(morphology, analysing=False)
+
+    def analyze(
+        self, lines: Sequence[str], n: int | None = None, on_error: OnError | None = None
+    ) -> str:
+        """The kernel writes plain words' lines itself, if tags are shown as the FST has them."""
+        morphology, out = self._morphology, list[str | None]([None] * len(lines))
+        if self._analyser:
+            out = [self._their_analyses(self._analyser, line, n) for line in lines]
+        elif self._notation.is_as_labels:
+            out = morphology.lookup.analyzer.hfst_lines(list(lines), n or 0)
+        rest = [at for at, text in enumerate(out) if text is None]
+        words = [lines[at] for at in rest]
+        found = morphology.analyze_batch(
+            words, n, on_error and (lambda at, e: on_error(rest[at], e))
+        )
+        for at, word, readings in zip(rest, words, found, strict=True):
+            out[at] = _lines(word, [(morphology.spell(r.lemma, r.tags), r.cost) for r in readings])
+        return "".join(filter(None, out))
+
+    def inflect(self, lines: Sequence[str], n: int = 1, on_error: OnError | None = None) -> str:
+        out = []
+        for at, line in enumerate(lines):
+            answers: Answers = []
+            try:
+                answers = self._forms(line.strip(), n) if line.strip() else []
+            except InputError as error:
+                if on_error:
+                    on_error(at, error)
+            out.append(_lines(line, answers))
+        return "".join(out)
+
+    def _their_analyses(self, theirs: Dictionary, line: str, n: int | None) -> str | None:
+        paths = theirs.outputs([labels.escape(line.strip())]) if labels.is_word(line) else []
+        answers = {self._notation.spell_labels(text): weight for _, text, weight in paths}
+        return _lines(line, list(answers.items())[:n]) if answers else None
+
+    def _forms(self, analysis: str, n: int) -> Answers:
+        labels.check_text(analysis)
+        if self._generator and (
+            paths := self._generator.outputs([self._notation.to_labels(analysis)])
+        ):
+            return list({labels.unescape(form): weight for _, form, weight in paths}.items())[:n]
+        lemma, tags = self._notation.split_pieces(self._notation.pieces(analysis))
+        return [(r.form, r.cost) for r in self._morphology.inflections(lemma, tags, n)]
+
+
+def _lines(word: str, answers: Answers) -> str:
+    lines = [f"{word}\t{text}\t{cost:.6f}\n" for text, cost in answers]
+    return "".join(lines or [f"{word[:MAX_WORD]}\t{word[:MAX_WORD]}+?\tinf\n"]) + "\n"
