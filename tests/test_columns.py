@@ -33,6 +33,8 @@ LAYOUTS = {
     "a translation": "{lemma}\t{form}\t{tags}\tto do thing {lemma_n}",
     "a translation second": "{lemma}\tmeaning {lemma_n}\t{form}\t{tags}",
     "a source": "{lemma}\t{form}\t{tags}\twiktionary",
+    "a language first": "ENG;{lemma};{form};{tags}",
+    "a speaker and a time": "{lemma}\t{form}\t{tags}\tP{count}\t2024-01-01T10:00:{count}Z",
     "forms first": "{form}\t{lemma}\t{tags}",
     "forms first, after a number": "{n},{form},{lemma},{tags}",
     "lemma\tform\tpos\tfeatures": "{lemma}\t{form}\t{pos}\t{features}",

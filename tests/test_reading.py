@@ -119,6 +119,7 @@ def test_an_ambiguous_order_needs_naming(tmp_path):
         (CLEAN + f"go\t{'o' * 256}\tV;PST\n", "line 6: .*limit for a word is 255"),
         ('a,as,N;PL\nb,"bs,N;PL\n', "line 2: bad quoting"),
         (CLEAN + "go\twent\tV;PST\tor so\n", "line 6: expected 3 fields, found 4"),
+        (CLEAN * 3 + "Lema\tForma\tRasgos\n" + CLEAN, "line 16: a header stands among the rows"),
         ("walk\twalked\t12\ncat\tcats\t7\n", "numbers is never tags"),
         ("lemma,form,gloss\nir,fue,went\ncasa,casas,houses\n", "no column holds tags"),
         ("1\tCats\tcat\tNOUN\t_\tNumber=Plur\t0\troot\t_\t_\n", "is CoNLL-U"),
@@ -170,6 +171,7 @@ def test_tags_are_kept_whole(text, tags):
         "1\tgo\tV\t120\n2\tbase\tN\t7\n",
         "Palabra,Clase\ngo,V\nbase,N\n",
         "V\tgo\nN\tbase\n",
+        "go V\nbase N\n",
         "id;pos;lemma;gloss\r\n1;V;go;move\r\n2;N;base;foot\r\n",
     ],
 )
@@ -183,6 +185,9 @@ def test_a_lemma_list_as_people_save_it(tmp_path, text):
         "base\nlemma\n",
         "My Spanish verbs\nbase\nlemma\n",
         "Verbs:\nbase\nlemma\n",
+        "Nouns\nbase\nlemma\n",
+        "1. base\n2. lemma\n",
+        "• base\n• lemma\n",
         "Verbos\n\nbase\nlemma\n",
         "base,a foot\nlemma,a word\n",
         "base\t12\nlemma\t3\n",
@@ -211,6 +216,8 @@ def test_a_list_of_tag_sets_as_people_save_it(tmp_path, text):
 def test_bad_lists_name_the_line(tmp_path):
     with pytest.raises(InputError, match="line 2: the lemma is empty"):
         read_lemmas(saved(tmp_path, "go\tV\n\tN\n"))
+    with pytest.raises(InputError, match="several lemmas on a line"):
+        read_lemmas(saved(tmp_path, "go, see, walk\n"))
     with pytest.raises(InputError, match="line 2: a quoted cell holds"):
         read_lemmas(saved(tmp_path, 'go\tV\n"ice\ncream"\tN\n'))
     with pytest.raises(InputError, match="line 1: cannot tell whether 'New York' is a title"):

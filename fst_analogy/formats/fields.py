@@ -6,12 +6,18 @@ from collections import Counter
 from collections.abc import Sequence
 
 from fst_analogy.errors import InputError
+from fst_analogy.formats.headings import role_of
 from fst_analogy.formats.text import Line
 
 Record = tuple[int, list[str]]
 
 _ALL_QUOTED = re.compile(r'"[^\t]*"(\t("[^\t]*")?)*\s*')
 _BROKEN_CELL = re.compile(r'(^|\t)"[^"\t\n]+[\t\n][^"\t\n]+"(\t|\n|$)')
+_BESIDE_A_WORD = [
+    re.compile(r"^(\d+[.)]?|[-*•]) +(\S)"),
+    re.compile(r"([^\s,;]) +(\d+(?:[.,]\d+)?$)"),
+    re.compile(r"^([^\sA-Z,;]\S*[^\s,;]) +([A-Z]+$)"),
+]
 _LONGEST_CSV = 100_000
 """No row is longer, and the CSV reader has a limit of its own."""
 
@@ -33,6 +39,20 @@ def find_delimiter(lines: Sequence[str], width: int) -> str:
     if 2 * score(best)[0] < len(sample) or (best == ";" and 2 * spaced > len(sample)):
         return "\t"  # Spaces for tabs leave only the tags' semicolons, which part no fields.
     return best
+
+
+def tabs_for_spaces(lines: Sequence[Line]) -> Sequence[Line]:
+    """For a list of words whose lines are mostly like `1. go`, `- go`, `go 12` or `go V`."""
+    for beside in _BESIDE_A_WORD:
+        if 2 * sum(bool(beside.search(line[:300].strip())) for _, line in lines[:500]) > len(
+            lines[:500]
+        ):
+            parted = [(n, beside.sub(r"\1\t\2", line.strip()[:1000], 1)) for n, line in lines]
+            # A first line that is not like that may be a header of two words.
+            (number, first), *rest = parted
+            is_header = "\t" not in first and first.count(" ") == 1 and role_of(first.split()[0])
+            return [(number, first.replace(" ", "\t") if is_header else first), *rest]
+    return lines
 
 
 def split_fields(lines: Sequence[Line], delimiter: str, name: str) -> list[Record]:

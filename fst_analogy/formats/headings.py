@@ -19,7 +19,8 @@ class Role(StrEnum):
 
 
 _HEADINGS = {
-    Role.LEMMA: "lemma|lemmata|lexeme|head ?word|base|(base|citation|dictionary) form",
+    Role.LEMMA: "lemma|lemmata|lexeme|head ?word|base|(base|citation|dictionary) form"
+    "|infinitive|verbs|nouns|adjectives",
     Role.FORM: "form|word|token|word ?form|inflection|inflected|surface|target"
     "|(inflected|surface|target) (form|word)",
     Role.TAGS: "tag|tag ?set|(target )?msd|feat|(morph(ological)? )?(feature|tag)|feature bundle"

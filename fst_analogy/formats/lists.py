@@ -17,11 +17,7 @@ _TAG_SETS = Kind((Role.TAGS,), "a tag set")
 def read_lemmas(path: StrPath, encoding: str = "utf-8") -> list[tuple[str, str | None]]:
     """A lemma on each line, with its part of speech if known."""
     file = read_columns(path, _LEMMAS, encoding)
-    texts = [
-        at
-        for at, profile in enumerate(file.profiles)
-        if profile.filled and not (profile.is_numbers or profile.is_identifiers)
-    ]
+    texts = file.texts
     classes = [at for at in texts if all(map(word_class, file.profiles[at].filled[:50]))]
     lemma = file.headed(Role.LEMMA) or file.headed(Role.FORM)
     lemma = (lemma or [at for at in texts if at not in classes] or texts or [0])[:1]
@@ -35,6 +31,12 @@ def read_lemmas(path: StrPath, encoding: str = "utf-8") -> list[tuple[str, str |
     ]
     parts = [*file.headed(Role.PART, Role.TAGS), *classes, *([] if file.header else shared)]
     part = [at for at in parts if at not in lemma][:1]
+    if (
+        file.delimiter != "\t"
+        and not (file.header or part)
+        and len(texts) > max(2, len(file.records))
+    ):
+        raise InputError(f"{file.name} seems to have several lemmas on a line; give each its own")
     lemmas = []
     for number, (word, name) in file.rows({Role.LEMMA: lemma, Role.PART: part}):
         try:

@@ -104,7 +104,8 @@ def _has_tags(fields: Sequence[str]) -> bool:
 
 
 def _may_be_title(fields: Sequence[str]) -> bool:
-    return not fields[0][:1].islower() or (_filled(fields) == 1 and " " in fields[0])
+    text = next((field for field in fields if any(map(str.isalpha, field))), "")
+    return not text[:1].islower() or (_filled(fields) == 1 and " " in text)
 
 
 def _recurs(fields: list[str], below: list[list[str]]) -> bool:

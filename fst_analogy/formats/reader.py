@@ -12,7 +12,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from fst_analogy.errors import InputError, InputWarning
-from fst_analogy.formats.fields import Record, find_delimiter, split_fields, unquote
+from fst_analogy.formats.fields import (
+    Record,
+    find_delimiter,
+    split_fields,
+    tabs_for_spaces,
+    unquote,
+)
 from fst_analogy.formats.headings import Role, likely_role_of, plain
 from fst_analogy.formats.preamble import Kind, find_preamble, is_comment
 from fst_analogy.formats.shapes import TAG_SHAPES, WORD_SHAPES, Profile, Shape, is_person, shape
@@ -33,7 +39,9 @@ _FORMS_TABLES = {
 
 
 def read_columns(path: StrPath, kind: Kind, encoding: str = "utf-8") -> "Columns":
-    return Columns(read_lines(path, encoding), display_name(path), kind)
+    lines = read_lines(path, encoding)
+    is_word_list = kind.words == len(kind.roles) == 1
+    return Columns(tabs_for_spaces(lines) if is_word_list else lines, display_name(path), kind)
 
 
 class Columns:
@@ -81,6 +89,17 @@ class Columns:
     def headed(self, *roles: Role | None) -> list[int]:
         """The columns with a heading for one of these roles. None stands for any other heading."""
         return [at for at, text in enumerate(self.header) if likely_role_of(text) in roles]
+
+    @cached_property
+    def texts(self) -> list[int]:
+        """The columns that are not counts, identifiers or bullets."""
+        return [
+            at
+            for at, profile in enumerate(self.profiles)
+            if profile.share(Shape.SYMBOL) < 1
+            and profile.filled
+            and not (profile.is_numbers or profile.is_identifiers)
+        ]
 
     @cached_property
     def cuts_tags(self) -> bool:

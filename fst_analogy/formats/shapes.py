@@ -27,7 +27,7 @@ WORD_SHAPES = Shape.CAPITALISED, Shape.WORD
 
 _PATTERNS = {
     Shape.EMPTY: re.compile(r"[-‐‑‒–—―]*|_"),
-    Shape.NUMBER: re.compile(r"[-+#]?\d([\d.,:/'\s%-]|[eE][-+]\d|T\d)*"),
+    Shape.NUMBER: re.compile(r"[-+#]?\d([\d.,:/'\s%-]|[eE][-+]\d|T\d|Z$)*"),
     Shape.TAGS: re.compile(r".*([\w)][;|] ?\w|\w=\w).*|(<[^<>]+>|\+\w[^+]*|\[[^\[\]]+\])+"),
     Shape.CODE: re.compile(r"[A-Z0-9][A-Z0-9._+/:;{}()$ ,-]*"),
 }

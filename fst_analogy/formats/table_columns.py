@@ -13,6 +13,7 @@ from fst_analogy.errors import InputError
 from fst_analogy.formats.headings import Role, role_of
 from fst_analogy.formats.reader import Choice, Columns
 from fst_analogy.formats.shapes import Profile, Shape, is_person, shape
+from fst_analogy.schema import features
 from fst_analogy.tags import word_class
 
 _TAG_ROLES = Role.TAGS, Role.PART, Role.FEATURE
@@ -164,7 +165,12 @@ def _tag_columns(file: Columns, lemma: int, form: int) -> list[int]:
     # Beside tags in capitals, `stroll; go on foot` is a translation.
     lower = {at for at in sure if "".join(profiles[at].filled).islower()}.difference(headed)
     sure = sure - lower or sure
-    others = [at for at in rest if at not in sure and not profiles[at].is_numbers]
+    sure -= {at for at in sure.difference(headed) if _is_other_code(file, at, lemma, form, sure)}
+    others = [
+        at
+        for at in rest
+        if at not in sure and not (profiles[at].is_numbers or profiles[at].is_tags)
+    ]
     others = [at for at in others if not profiles[at].is_identifiers]
     classes = [at for at in others if all(word_class(text) for text in profiles[at].filled[:50])]
     tags = sure | set(classes)
@@ -195,6 +201,24 @@ def _tag_columns(file: Columns, lemma: int, form: int) -> list[int]:
                     f"give {with_} if so, and {without} if not"
                 )
     return sorted(tags)
+
+
+def _is_other_code(file: Columns, at: int, lemma: int, form: int, tags: set[int]) -> bool:
+    """A language's or a speaker's, beside tags that are whole without it."""
+    profile, others = file.profiles[at], sorted(tags - {at})
+    if profile.share(Shape.TAGS) or not others:
+        return False
+    if 2 * sum(bool(word_class(text) or features(text)) for text in profile.filled[:200]) >= len(
+        profile.filled[:200]
+    ):
+        return False
+    is_whole = any(
+        file.profiles[other].share(Shape.TAGS) > 0.5
+        and word_class(file.profiles[other].filled[0].partition(";")[0])
+        for other in others
+    )
+    is_apart = len(set(profile.filled)) == 1 and at < min(lemma, form) < min(others)
+    return is_apart or (is_whole and not _parts_cells(file, at, lemma, form, others))
 
 
 def _is_count(profile: Profile) -> bool:

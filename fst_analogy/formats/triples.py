@@ -10,7 +10,7 @@ from typing import Any
 from fst_analogy.errors import InputError
 from fst_analogy.formats.fields import unquote
 from fst_analogy.formats.headings import Role
-from fst_analogy.formats.preamble import Kind
+from fst_analogy.formats.preamble import Kind, names_columns
 from fst_analogy.formats.reader import Choice, Columns, read_columns
 from fst_analogy.formats.shapes import TAG_SHAPES, WORD_SHAPES, shape
 from fst_analogy.formats.table_columns import choose_columns, parse_columns
@@ -113,6 +113,8 @@ def _check_widths(file: Columns, choice: Choice) -> None:
             any(fields[most:]) or (is_tagged and _is_shifted(*fields[tags[0] : tags[0] + 2]))
         ):
             problem = f"expected {min(most, len(fields) - 1)} fields"
+        elif is_tagged and shape(fields[tags[0]]) in WORD_SHAPES and names_columns(fields, _TABLE):
+            raise file.at_line(number, InputError("a header stands among the rows; delete it"))
         else:
             continue
         raise file.at_line(number, InputError(f"{problem}, found {len(fields)}"))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import regex
 
 from fst_analogy.errors import InputError
-from fst_analogy.formats.fields import Record
+from fst_analogy.formats.fields import Record, tabs_for_spaces
 from fst_analogy.formats.headings import Role
 from fst_analogy.formats.preamble import Kind, is_comment
 from fst_analogy.formats.reader import Columns
@@ -18,7 +18,6 @@ from fst_analogy.records import StrPath
 _TOKEN = regex.compile(r"\w+(?:[-'’]\w+)*")
 _WORD = regex.compile(r"(?<![\w-])[^\W\d_]+(?:[-'’][^\W\d_]+)*(?!\w)")
 _TAGGED = re.compile(r'.*\S\s*\t\s*\S.*|.+[,;] ?"?[A-Z]+"?\s*')
-_COUNTED = re.compile(r"\s*(?:\d+[.)]? +\S+|\S+ +\d+(?:[.,]\d+)?)\s*")
 
 _LIST = Kind((Role.FORM,), "a word")
 _CORPUS = Kind((Role.FORM, Role.PART), "a word, a tab and its tag")
@@ -36,12 +35,12 @@ def parse_words(lines: Sequence[Line], name: str, as_text: bool | None = None) -
     lines = [line for line in lines if not is_comment([line[1].strip()], _LIST)]
     if not lines:
         raise InputError(f"{name} has no words")
-    lines = lines if as_text else _counts_apart(lines)
+    lines = lines if as_text else tabs_for_spaces(lines)
     if as_text or (as_text is None and _is_prose(lines)):
         words = [(n, token) for n, line in lines for token in _TOKEN.findall(line.lower())]
     else:
         file = Columns(lines, name, _LIST)
-        column = (file.headed(Role.FORM) or file.headed(Role.LEMMA) or _texts(file))[:1]
+        column = (file.headed(Role.FORM) or file.headed(Role.LEMMA) or file.texts or [0])[:1]
         words = [(n, word) for n, (word,) in file.rows({Role.FORM: column}) if word]
     return [word for (word,) in _checked([(n, [word]) for n, word in words], name)]
 
@@ -56,16 +55,9 @@ def _fold(text: str) -> str:
     return unicodedata.normalize("NFC", text.lower())
 
 
-def _texts(file: Columns) -> list[int]:
-    """The columns that are not counts or identifiers."""
-    profiles = enumerate(file.profiles)
-    found = [at for at, p in profiles if p.filled and not (p.is_numbers or p.is_identifiers)]
-    return found or [0]
-
-
 def _tagged_records(lines: Sequence[Line], name: str) -> list[Record]:
     file = Columns(lines, name, _CORPUS)
-    texts, profiles = _texts(file), file.profiles
+    texts, profiles = file.texts or [0], file.profiles
     tags = file.headed(Role.PART) or file.headed(Role.TAGS)
     tags = tags or [at for at in texts if profiles[at].is_tags and not profiles[at].is_varied]
     word = file.headed(Role.FORM) or [at for at in texts if at not in tags] or texts
@@ -104,23 +96,6 @@ def read_sentences(path: StrPath, encoding: str = "utf-8") -> list[list[tuple[st
     ]
     _checked([record for sentence in words for record in sentence], name)
     return [[(word, tag) for _, (word, tag) in sentence] for sentence in words if sentence]
-
-
-def _counts_apart(lines: Sequence[Line]) -> Sequence[Line]:
-    """Puts tabs for the spaces in a list such as `uniq -c` writes."""
-    if 2 * sum(bool(_COUNTED.fullmatch(line[:300])) for _, line in lines[:500]) <= len(lines[:500]):
-        return lines
-    apart = re.compile(r"^\d+[.)]? +| +\d+(?:[.,]\d+)?$")
-    split = [
-        (n, apart.sub(lambda m: m[0].replace(" ", "\t", 1), line.strip()[:1000], 1))
-        for n, line in lines
-    ]
-    # A line with no count is a header, whose words are parted in the same way.
-    first, text = split[0]
-    return [
-        (first, text if "\t" in text or text.count(" ") > 1 else text.replace(" ", "\t")),
-        *split[1:],
-    ]
 
 
 def _is_prose(lines: Sequence[Line]) -> bool:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from statistics import fmean
 from typing import Any
 
+from fst_analogy import schema
 from fst_analogy.errors import InputError
 from fst_analogy.formats.triples import TableSource, to_table
-from fst_analogy.studies import schema
 from fst_analogy.tags import parse_tags
 
 
