@@ -13,7 +13,7 @@ kernels = [
         [str(source)],
         language="c++",
         include_dirs=[str(PACKAGE)],
-        depends=[str(h) for d in (source.parent, PACKAGE / "analogy") for h in d.glob("*.hpp")],
+        depends=[str(h) for d in (source.parent, PACKAGE / "equations") for h in d.glob("*.hpp")],
         # Fused multiply-adds would make archives differ between processors.
         extra_compile_args=["-std=c++17", "-O3", "-g0", "-ffp-contract=off"],
     )

@@ -44,7 +44,9 @@ def main():
         row("Words", "Ours, s", "`lt-proc`, s", "Ratio")
         row(*["---"] * 4)
         for copies in 1, 50:
-            own_time, peer = (wall(argv, text * copies) for argv in (ours, ["lt-proc", args.analyser]))
+            own_time, peer = (
+                wall(argv, text * copies) for argv in (ours, ["lt-proc", args.analyser])
+            )
             words = f"{len(plain.split()):,}" + f", {copies} times over" * (copies > 1)
             row(words, f"{own_time:.2f}", f"{peer:.2f}", f"{peer / own_time:.1f}×")
 

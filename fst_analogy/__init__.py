@@ -3,8 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.2.0.dev0"
-
 from fst_analogy.errors import (
     ArchiveError,
     FstAnalogyError,
@@ -17,25 +15,26 @@ from fst_analogy.errors import (
 )
 from fst_analogy.morphology import Morphology
 from fst_analogy.records import Analogy, Explanation, Reading, Suspect, Triple
+from fst_analogy.version import __version__
 
 if TYPE_CHECKING:
-    from fst_analogy.analogy.definition import is_analogy, ratio
-    from fst_analogy.analogy.solving import solve, solve_batch
     from fst_analogy.compiler.grid_archive import load_grids, save_grids
+    from fst_analogy.equations.definition import is_analogy, ratio
+    from fst_analogy.equations.levenshtein import levenshtein_automaton, solution_acceptor
+    from fst_analogy.equations.pattern_fst import equation
+    from fst_analogy.equations.solving import solve, solve_batch
+    from fst_analogy.equations.strings import acceptor, best_output
     from fst_analogy.grids import Grid, build_grids, fill_grid, find_clusters, view_grid
-    from fst_analogy.transducers.equation import equation
-    from fst_analogy.transducers.levenshtein import levenshtein_automaton, solution_acceptor
-    from fst_analogy.transducers.strings import acceptor, best_output
 
 # Imported on first use, so that a lookup starts quickly.
 _LAZY = {
-    "analogy.definition": ("is_analogy", "ratio"),
-    "analogy.solving": ("solve", "solve_batch"),
+    "equations.definition": ("is_analogy", "ratio"),
+    "equations.solving": ("solve", "solve_batch"),
     "compiler.grid_archive": ("load_grids", "save_grids"),
     "grids": ("Grid", "build_grids", "fill_grid", "find_clusters", "view_grid"),
-    "transducers.equation": ("equation",),
-    "transducers.levenshtein": ("levenshtein_automaton", "solution_acceptor"),
-    "transducers.strings": ("acceptor", "best_output"),
+    "equations.pattern_fst": ("equation",),
+    "equations.levenshtein": ("levenshtein_automaton", "solution_acceptor"),
+    "equations.strings": ("acceptor", "best_output"),
 }
 
 
@@ -62,6 +61,7 @@ __all__ = [
     "Suspect",
     "Triple",
     "UnknownTagError",
+    "__version__",
     "acceptor",
     "best_output",
     "build_grids",

@@ -12,6 +12,7 @@ from fst_analogy.limits import check_n_best
 from fst_analogy.records import Explanation, Progress, Reading, StrPath, Suspect, silent
 from fst_analogy.runtime._lookup import Analyzer, Inflector
 from fst_analogy.runtime.lookup import Lookup, describe
+from fst_analogy.runtime.oddities import oddity
 from fst_analogy.runtime.spelling import clean, key
 from fst_analogy.tags import TagSet, join_tags
 
@@ -68,15 +69,27 @@ class Morphology:
         tags: StrPath | Iterable[str] = (),
         predictions: "TableSource" = (),
         keep: bool = False,
+        remove: Iterable[str] = (),
         columns: str | None = None,
         encoding: str = "utf-8",
         progress: Progress = silent,
     ) -> "Morphology":
-        """A new compile. A row replaces its cell's forms or, with `keep`, precedes them."""
+        """A new compile. A row replaces its cell's forms or, with `keep`, precedes them.
+
+        A dash for a form says that the cell has none. `remove` names lemmas to leave out.
+        """
         from fst_analogy.compiler.learning import learn
 
         changes = source, lemmas, tags, predictions, columns, encoding
-        return type(self)(learn(*changes, progress, self.archive, keep))
+        return type(self)(
+            learn(
+                *changes,
+                progress,
+                self.archive,
+                keep,
+                [remove] if isinstance(remove, str) else remove,
+            )
+        )
 
     @classmethod
     def load(cls, path: StrPath) -> "Morphology":
@@ -105,6 +118,8 @@ class Morphology:
             return []
         if column := self.lookup.columns.get(wanted):
             return self.lookup.inflect(lemma, column, n)
+        if readings := self.lookup.inflect_with_lemma_tags(lemma, wanted, n):
+            return readings
         return self.candidates(lemma, tags)[:n]
 
     def candidates(self, lemma: str, tags: str) -> list[Reading]:
@@ -135,9 +150,10 @@ class Morphology:
         return readings
 
     def lemmatize(self, form: str) -> str | None:
-        """The lemma of the best reading."""
-        readings = self.analyze(form, 1)
-        return readings[0].lemma if readings else None
+        """The lemma of the best reading. A number, a symbol or an address with none is its own."""
+        if readings := self.analyze(form, 1):
+            return readings[0].lemma
+        return word if oddity(word := clean(form)) else None
 
     def knows(self, form: str) -> bool:
         """Whether the form has a reading that is no guess."""
@@ -193,11 +209,9 @@ class Morphology:
 
     def cells(self) -> Iterator[Reading]:
         """The best form of every cell, row by row, without the inferred columns."""
-        for part in self.archive.grid().parts:
-            names = sorted(map(join_tags, part.columns[: len(part.columns) - part.inferred]))
-            for lemma in part.lemmas:
-                for name in names:
-                    yield from self.lookup.inflect(lemma, name, 1)
+        for lemma, columns in self._solver.rows():
+            for column in columns:
+                yield from self.lookup.inflect(lemma, column, 1)
 
     def view(self, *lemmas: str) -> "View":
         """These lemmas' rows as a page, with each cell's source, confidence and analogy."""
@@ -235,12 +249,12 @@ class Morphology:
 
         return evaluate(self, to_table(gold).triples, task)
 
-    @staticmethod
-    def benchmark(folder: StrPath, **options: Any) -> dict[str, Any]:
+    @classmethod
+    def benchmark(cls, folder: StrPath, **options: Any) -> dict[str, Any]:
         """Compiles and scores every language in a folder. See `evaluation.benchmark`."""
         from fst_analogy.evaluation.benchmark import benchmark
 
-        return benchmark(folder, **options)
+        return benchmark(cls, folder, **options)
 
     def fst(self, key: str = "INFLECT") -> "Fst":
         """A copy of INFLECT, ANALYZE, LEXICON or GUESSER, as a `pynini.Fst`."""
@@ -301,7 +315,7 @@ class Morphology:
         from fst_analogy.paradigms.solver import Solver
 
         with self.archive.reading():
-            return Solver(self.archive.grid(), self.lookup.inflect)
+            return Solver(self.archive.grid(), self.lookup)
 
 
 def _in_batches(

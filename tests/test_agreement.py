@@ -1,6 +1,7 @@
 """The native lookup and stock Pynini must give the same best answer."""
 
 import json
+import math
 import random
 import subprocess
 import sys
@@ -13,7 +14,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fst_analogy import Morphology, acceptor, best_output
+from fst_analogy.archive.weights import GUESSED, TIER
+from fst_analogy.compiler.splitting import split
 from fst_analogy.formats.triples import read_table
+from fst_analogy.runtime.oddities import oddity
 from fst_analogy.runtime.spelling import key
 
 # Nothing of ours but the archive.
@@ -52,7 +56,7 @@ def check_in_another_process(morphology, path, pairs, forms):
     public += [best(readings, "analysis") for readings in loaded.analyze_batch(forms, 1)]
     words = [lemma for lemma, _ in pairs] + forms
     table = {*loaded.archive.grid().lemmas, *loaded.fst("LEXICON").paths().ostrings()}
-    table.update(loaded.archive.grid().forms)
+    table.update(split(loaded.fst("ANALYZE"), TIER * GUESSED)[0].paths().istrings())
     keys = Counter(map(key, table))
     for word, one, other in zip(words, ours, public, strict=True):
         assert one == other or word != word.lower() or keys[key(word)] > (word in table), word
@@ -121,7 +125,10 @@ def test_any_table_gives_one_shortest_path_and_the_kernel_finds_it(rows, others)
     for word in {*others, *rows[0][:2]}:
         lattices = [acceptor(word) @ analyser]
         found = morphology.analyze(word, 1)
-        assert best_output(lattices[0]) == ((found[0].lemma, found[0].tags) if found else None)
+        # A transducer cannot tell a symbol from a letter, so it guesses for both.
+        if found or not oddity(word):
+            assert best_output(lattices[0]) == (found[0][:3:2] if found else None)
+        assert sum(math.exp(-r.cost) for r in morphology.analyze(word, 99)) <= 1 + 1e-6
         for cell in morphology.info()["columns"]:
             lattices.append(acceptor(word, cell) @ inflector)
             assert best_output(lattices[-1]) == (morphology.inflect(word, cell), "")

@@ -4,8 +4,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fst_analogy import InputError, acceptor, best_output, equation
-from fst_analogy.analogy.patterns import solutions
-from fst_analogy.analogy.vowels import find_vowels
+from fst_analogy.equations.equation import (
+    CLUSTER,
+    CONSONANT,
+    COPY,
+    DELETE,
+    INSERT,
+    LETTER,
+    STEM,
+    VOWEL,
+    Equation,
+)
+from fst_analogy.equations.patterns import solutions
+from fst_analogy.equations.transducer import Compiler
+from fst_analogy.equations.vowels import find_vowels
 
 words = st.text("abñ語", min_size=1, max_size=7)
 
@@ -26,6 +38,9 @@ words = st.text("abñ語", min_size=1, max_size=7)
         ("كتب", "كاتب", "درس", "دارس"),
         ("食べる", "食べた", "見る", "見た"),
         ("go", "went", "go", "went"),
+        ("go", "went", "undergo", "underwent"),
+        ("stop", "stopped", "beg", "begged"),
+        ("ski", "skiing", "walk", "walking"),
         ("a[b]", "a[b]s", "c\\<#", "c\\<#s"),
     ],
 )
@@ -68,6 +83,24 @@ def test_the_native_twin_equals_the_transducer(a, b, c, more, related):
         x, cost = native[0]
         assert cost == costs[x] == min(costs.values())
         assert all(costs[x] <= cost for x, cost in native)
+
+
+steps = st.lists(
+    st.sampled_from([CONSONANT, VOWEL, LETTER])
+    | st.builds(str.__add__, st.sampled_from([COPY, DELETE, INSERT]), st.text("añ語", max_size=2)),
+    max_size=2,
+)
+
+
+@given(steps, st.sampled_from([STEM, CLUSTER]), steps, st.lists(words, min_size=6, max_size=6))
+def test_an_equation_and_its_transducer_agree(before, loop, after, others):
+    solved = Equation.of(*before, loop, *after)
+    fst = Compiler("abñ語", "a").compile([(solved, 0, 0)], [[("", "", 0)]])
+    for word in others:
+        x = solved.solve(word, "a")
+        assert best_output(acceptor(word) @ fst) == (None if x is None else (x, ""))
+        if x is not None:
+            assert solved.bind(word, "a").inverse().solve(x) == word
 
 
 def test_vowels_are_found_in_an_alphabet_with_no_list():

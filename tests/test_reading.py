@@ -73,8 +73,10 @@ def test_a_file_reads_the_same_however_it_was_saved(name, tmp_path):
     assert read_table(saved(tmp_path, SAVED[name], name)).triples == ROWS
 
 
-def test_duplicate_rows_give_the_same_archive():
-    assert Morphology.learn(ROWS).info() == Morphology.learn(ROWS + ROWS[:2]).info()
+def test_duplicate_rows_are_counted_and_give_the_same_transducers():
+    once, twice = (Morphology.learn(rows).archive for rows in (ROWS, ROWS + ROWS[:2]))
+    assert all(once.fst_bytes(key) == twice.fst_bytes(key) for key in once.transducers)
+    assert [counts for *_, counts in twice.grid().counts] == [[2], [2]]
 
 
 def test_quotes_between_tabs_are_part_of_the_word(tmp_path):
@@ -84,7 +86,7 @@ def test_quotes_between_tabs_are_part_of_the_word(tmp_path):
 def test_missing_forms_are_counted_and_not_learnt(tmp_path):
     gaps = "".join(f"x\t{gap}\tN;PL\n" for gap in ("", "-", "–", "----"))
     table = read_table(saved(tmp_path, CLEAN + gaps))
-    assert (table.triples, table.missing) == (ROWS, 4)
+    assert (table.triples, table.missing, table.absent) == (ROWS, 1, [("x", "", "N;PL")] * 3)
 
 
 def test_another_encoding_needs_naming(tmp_path):

@@ -24,7 +24,7 @@ from fst_analogy.paradigms.layout import lay_out
 def test_dev_accuracy(data, language, size, inflect, analyze):
     """The floors sit a little under what is measured."""
     (found,) = find_runs(data / "sigmorphon2018", [size], [language])
-    result = measure(Trial(found), "inflect", ["dev"])
+    result = measure(Morphology, Trial(found), "inflect", ["dev"])
     assert result["inflect", "dev"]["given_back"] == 100
     assert result["inflect", "dev"]["accuracy"] >= inflect
     assert result["analyze", "dev"]["accuracy"] >= analyze

@@ -21,6 +21,8 @@ from fst_analogy.records import StrPath
 from fst_analogy.tags import join_tags
 
 MANIFEST, GRID = "MANIFEST", "GRID"
+HALVES = "LEXICON", "GUESSER"
+"""Of INFLECT. Only format 1 stores them apart too."""
 THEIR_ANALYSER, THEIR_GENERATOR = "THEIR_ANALYSER", "THEIR_GENERATOR"
 """The transducer that an archive was learnt from has one of these keys."""
 SECTIONS = "INCONDITIONAL", "POSTBLANK", "PREBLANK"
@@ -173,9 +175,19 @@ class Archive:
     def transducers(self) -> list[str]:
         return [key for key in self._entries if key not in (MANIFEST, GRID)]
 
+    @property
+    def derived(self) -> list[str]:
+        """The transducers that can be had from the stored ones."""
+        is_compiled = self.kind == MORPHOLOGY and GRID in self._entries
+        return [key for key in HALVES if is_compiled and key not in self._entries]
+
+    def check_key(self, key: str) -> None:
+        if key not in (keys := sorted(self.transducers + self.derived)):
+            raise InputError(f"{self.name} has no {key!r}; it has {', '.join(keys)}")
+
     def fst_bytes(self, key: str) -> memoryview:
-        if key not in self.transducers:
-            raise InputError(f"{self.name} has no {key!r}; it has {', '.join(self.transducers)}")
+        """Of a stored transducer."""
+        self.check_key(key)
         return self._entries[key]
 
     def index(self) -> bytes:

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from itertools import chain
+from typing import Any
 
 from fst_analogy.limits import MAX_WORD
 from fst_analogy.tags import TagSet
@@ -19,6 +20,8 @@ class Part:
     columns: list[TagSet]
     inferred: int = 0
     """How many of the last columns were found by analogy between tag sets."""
+    lemma_tags: list[str] = field(default_factory=list)
+    """Those that belong to a lemma, as a noun's gender does."""
 
 
 @dataclass
@@ -30,10 +33,17 @@ class ParadigmGrid:
     attested: list[tuple[int, int, list[str]]]
     """Row, column and forms of each cell that the training data has."""
     forms: list[str] = field(default_factory=list)
-    """The best form of every cell; empty where nothing was found."""
+    """The best form of every cell; empty where there is none. The inflector has these, so
+    the index leaves them out."""
     confidences: list[float] = field(default_factory=list)
     predicted: list[tuple[int, int, str]] = field(default_factory=list)
     """Row, column and form of each cell that an outside system filled."""
+    absent: list[tuple[int, int]] = field(default_factory=list)
+    """Row and column of each cell that the table says has no form."""
+    counts: list[tuple[int, int, list[int]]] = field(default_factory=list)
+    """Row, column, and how often the table gives each form; for the cells that it repeats."""
+    order: list[int] = field(default_factory=list)
+    """The table's columns, as it first gives them."""
 
     @property
     def lemmas(self) -> list[str]:
@@ -56,6 +66,13 @@ class ParadigmGrid:
             yield part, rows, columns, cell
             row, column, cell = rows.stop, columns.stop, cell + len(rows) * len(columns)
 
+    def split(self, cells: Any) -> list[Any]:
+        """Views of a NumPy array of cells: a matrix for each part."""
+        return [
+            cells[first : first + len(rows) * len(columns)].reshape(len(rows), len(columns))
+            for _, rows, columns, first in self.spans()
+        ]
+
     def positions(self) -> Iterator[tuple[int, int]]:
         """The row and column of each cell."""
         for _, rows, columns, _ in self.spans():
@@ -64,17 +81,9 @@ class ParadigmGrid:
                     yield row, column
 
     def to_bytes(self) -> bytes:
-        fields = {
-            "vowels": self.vowels,
-            "parts": [asdict(part) for part in self.parts],
-            "attested": self.attested,
-            "forms": self.forms,
-            "percent": [max(1, round(100 * confidence)) for confidence in self.confidences],
-            **({"predicted": self.predicted} if self.predicted else {}),
-        }
-        return zlib.compress(
-            json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode(), 4
-        )
+        fields = vars(self) | {"parts": [asdict(part) for part in self.parts]}
+        del fields["forms"], fields["confidences"]
+        return zlib.compress(json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode())
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "ParadigmGrid":
@@ -82,13 +91,16 @@ class ParadigmGrid:
         grid = cls(
             fields["vowels"],
             [
-                Part(p["name"], p["lemmas"], [tuple(tags) for tags in p["columns"]], p["inferred"])
+                Part(**p | {"columns": [tuple(tags) for tags in p["columns"]]})
                 for p in fields["parts"]
             ],
             [(row, column, forms) for row, column, forms in fields["attested"]],
-            fields["forms"],
-            [percent / 100 for percent in fields["percent"]],
+            fields.get("forms", []),
+            [percent / 100 for percent in fields.get("percent", ())],
             [(row, column, form) for row, column, form in fields.get("predicted", ())],
+            [(row, column) for row, column in fields.get("absent", ())],
+            [(row, column, counts) for row, column, counts in fields.get("counts", ())],
+            list(fields.get("order", ())),
         )
         if not grid._is_whole():
             raise ValueError("the grid index contradicts itself")
@@ -99,13 +111,19 @@ class ParadigmGrid:
         part_of_row = [n for n, part in enumerate(self.parts) for _ in part.lemmas]
         part_of_column = [n for n, part in enumerate(self.parts) for _ in part.columns]
         given = self.attested + [(row, column, [form]) for row, column, form in self.predicted]
+        given += [(row, column, [""]) for row, column in self.absent]
+        given += [(row, column, [""]) for row, column, _ in self.counts]
         words = chain(self.lemmas, self.forms, *(forms for _, _, forms in given))
         names = chain([self.vowels], (part.name for part in self.parts), *self.columns)
+        names = chain(names, *(part.lemma_tags for part in self.parts))
         return (
             all(part.lemmas and 0 <= part.inferred < len(part.columns) for part in self.parts)
             and all(type(part.inferred) is int for part in self.parts)
             and all(isinstance(name, str) for name in names)
-            and len(self.forms) == len(self.confidences) == self.size > 0
+            and len(self.forms) == len(self.confidences) in (0, self.size)
+            and self.size > 0
+            and all(type(c) is int and 0 <= c < len(part_of_column) for c in self.order)
+            and all(type(n) is int and n > 0 for _, _, counts in self.counts for n in counts)
             and len(set(self.columns)) == len(part_of_column)
             and all(isinstance(word, str) and len(word) <= MAX_WORD for word in words)
             and all(

@@ -68,6 +68,10 @@ class Manifest:
     symbols: dict[str, str] = field(default_factory=dict)
     """Each tag as that analyser writes it."""
     theirs: Theirs = field(default_factory=Theirs)
+    lemma_tags: list[str] = field(default_factory=list)
+    """Those that belong to a lemma, and that a query may leave out."""
+    oddities: list[str] = field(default_factory=list)
+    """The kinds of token other than words that the table has, such as numbers."""
 
     def to_bytes(self) -> bytes:
         return json.dumps(asdict(self), ensure_ascii=False, separators=(",", ":")).encode()

@@ -7,21 +7,12 @@ import warnings
 
 import click
 
-from fst_analogy import __version__
-from fst_analogy.cli import (
-    analogies,
-    compiling,
-    gridding,
-    growing,
-    looking_up,
-    measuring,
-    studying,
-    toolkits,
-)
+from fst_analogy.cli import compile, compose, evaluate, grids, lookup, solve, stats, update
 from fst_analogy.cli.output import complain
 from fst_analogy.errors import FstAnalogyError
+from fst_analogy.version import __version__
 
-_MODULES = compiling, looking_up, growing, measuring, studying, toolkits, analogies, gridding
+_MODULES = compile, lookup, update, evaluate, stats, compose, solve, grids
 
 
 @click.group(

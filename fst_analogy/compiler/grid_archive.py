@@ -7,25 +7,26 @@ row's own word, or for any other word the solution of the two columns' equation.
 
 import json
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import permutations
 
-from fst_analogy import __version__
-from fst_analogy.analogy.vowels import find_vowels
 from fst_analogy.archive.archive import Archive
 from fst_analogy.archive.manifest import FORMAT_VERSION, GRIDS
-from fst_analogy.archive.weights import ATTESTED, FILLED, GUESSED, MARGIN, TIER, TIER_MARGINS
-from fst_analogy.compiler._builder import Kernel
-from fst_analogy.compiler.guesser import INFLECTION
-from fst_analogy.compiler.packing import pack
+from fst_analogy.archive.weights import ATTESTED, FILLED, TIER, TIER_MARGINS
+from fst_analogy.compiler.packing import pack, serialize
+from fst_analogy.compiler.pipeline import compile_entries
+from fst_analogy.equations.openfst import import_pynini
+from fst_analogy.equations.vowels import find_vowels
 from fst_analogy.errors import InputError, LimitError
 from fst_analogy.grids.filling import Prediction
 from fst_analogy.grids.grid import Grid
 from fst_analogy.labels import escape, spell_tags
 from fst_analogy.limits import MAX_EXPORTED_PAIRS
+from fst_analogy.paradigms.entries import Entries
+from fst_analogy.paradigms.rules import INFLECTION
 from fst_analogy.records import Analogy, StrPath
-from fst_analogy.transducers.openfst import import_pynini
+from fst_analogy.version import __version__
 
 FilledGrid = tuple[Grid, Sequence[Prediction]]
 Row = dict[int, tuple[str, int]]
@@ -120,32 +121,25 @@ def _words(tiers: dict[str, int]) -> bytes:
     return data
 
 
-def _pairs(grids: Sequence[list[Row]]) -> Iterator[tuple[bytes, str, str, int]]:
+def _pairs(grids: Sequence[list[Row]]) -> Iterator[tuple[str, str, str, int]]:
     for number, rows in enumerate(grids):
         for row in rows:
             for (start, (a, tier_a)), (end, (b, tier_b)) in permutations(row.items(), 2):
-                route = spell_tags((f"G{number}", f"C{start}", f"C{end}")).encode()
-                yield route, escape(a), escape(b), max(tier_a, tier_b)
+                route = spell_tags((f"G{number}", f"C{start}", f"C{end}"))
+                yield route, a, b, max(tier_a, tier_b)
 
 
 def _columns(grids: Sequence[list[Row]], words: list[str]) -> bytes:
     """Built as an inflector whose lemmas are any column's words, and whose tags name the step."""
-    routes: dict[bytes, int] = defaultdict(lambda: len(routes))
-    numbers = {escape(word): number for number, word in enumerate(words)}
-    seen: dict[tuple[int, int], int] = defaultdict(int)
-    sources, columns, targets, weights = [], [], [], []
+    routes: dict[str, int] = defaultdict(lambda: len(routes))
+    numbers = {word: number for number, word in enumerate(words)}
+    seen, listed = Counter[tuple[str, str]](), []
     for route, a, b, tier in _pairs(grids):
-        sources.append(numbers[a])
-        columns.append(routes[route])
-        targets.append(b)
-        # A predicted word may stand twice in a column; the margin keeps the answer unique.
-        weights.append(TIER_MARGINS * tier + seen[sources[-1], columns[-1]])
-        seen[sources[-1], columns[-1]] += 1
-    sure = [1.0] * len(targets)
-    kernel = Kernel(
-        find_vowels(words), list(numbers), list(routes), sources, columns, targets, sure
+        # A predicted word may stand twice in a column; its place keeps the answer unique.
+        listed.append((numbers[a], routes[route], b, tier, 1.0, seen[a, route]))
+        seen[a, route] += 1
+    entries, rules = Entries.of(listed), INFLECTION | {"depth": 0, "changes": 1}
+    weights = TIER_MARGINS * entries.tiers + entries.places
+    return serialize(
+        compile_entries(words, list(routes), entries, weights, find_vowels(words), rules)
     )
-    guesses = kernel.learn_guesses(True, sure, INFLECTION | {"depth": 0, "changes": 1})
-    # Negative weights leave out the rules of last resort: an equation may have no solution.
-    rules = [TIER_MARGINS * GUESSED + place if depth == 0 else -1 for depth, place, _ in guesses]
-    return kernel.write([kernel.lexicon(True, weights), kernel.guesser(True, rules)], MARGIN)

@@ -6,14 +6,21 @@ from collections.abc import Iterable
 from fst_analogy.archive.archive import Archive
 from fst_analogy.compiler.pipeline import compile_grid
 from fst_analogy.compiler.source import carry_source
-from fst_analogy.compiler.updating import added_columns, added_rows, predicted_rows, updated_rows
+from fst_analogy.compiler.updating import (
+    added_columns,
+    added_rows,
+    keep_order,
+    lemmas_to_remove,
+    predicted_rows,
+    updated_rows,
+)
+from fst_analogy.equations.openfst import import_pynini
 from fst_analogy.formats.lists import read_lemmas, read_tag_sets
 from fst_analogy.formats.triples import TableSource, to_table
 from fst_analogy.paradigms.filler import Filler
 from fst_analogy.paradigms.layout import lay_out
 from fst_analogy.records import Progress, StrPath
 from fst_analogy.runtime.notation import Notation
-from fst_analogy.transducers.openfst import import_pynini
 
 
 def learn(
@@ -26,6 +33,7 @@ def learn(
     progress: Progress,
     old: Archive | None = None,
     keep: bool = False,
+    remove: Iterable[str] = (),
 ) -> Archive:
     """With `old`, the rows and lists are changes to that archive."""
     import_pynini()  # Say what is missing before the long part, not after it.
@@ -37,17 +45,26 @@ def learn(
     rows = [(row.strip(), None) if isinstance(row, str) else row for row in lemmas]
     tag_sets = read_tag_sets(tags, encoding) if isinstance(tags, str | os.PathLike) else list(tags)
     known.update(row.lemma for row in table.triples)
-    triples, predicted = table.triples, to_table(predictions, columns, encoding, known).triples
+    changes = table.triples + table.absent
+    triples, predicted = changes, to_table(predictions, columns, encoding, known).triples
     if old and base:
         read_tags = Notation(old.manifest).read_tags
         triples = [row._replace(tags=read_tags(row.tags)) for row in triples]
         triples = updated_rows(base, triples, keep)
         rows, tag_sets = added_rows(base) + rows, added_columns(base) + tag_sets
         predicted = predicted + predicted_rows(base)
+        gone = lemmas_to_remove(base, remove)
+        changes = triples[: len(changes)]
+        changes += [row._replace(form="") for row in triples if row.lemma in gone]
+        triples, predicted = ([t for t in ts if t.lemma not in gone] for ts in (triples, predicted))
+        changes = [row for row in changes if not (row.form and row.lemma in gone)]
+        rows = [row for row in rows if row[0] not in gone]
     grid = lay_out(triples, rows, tag_sets, predicted)
+    if base:
+        keep_order(base, grid)
     runners_up = Filler(grid).fill(progress=progress)
     options = {"added_lemmas": len(set(rows)), "added_tag_sets": len(set(tag_sets))}
     data = compile_grid(grid, runners_up, options, progress)
     if not old:
         return Archive(data)
-    return old.updated_to(carry_source(old, data, triples[: len(table.triples)], keep))
+    return old.updated_to(carry_source(old, data, changes, keep))

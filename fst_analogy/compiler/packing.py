@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from fst_analogy.archive import far
-from fst_analogy.archive.archive import GRID, MANIFEST, UNSEALED, Archive, seal
+from fst_analogy.archive.archive import GRID, HALVES, MANIFEST, UNSEALED, Archive, seal
+from fst_analogy.archive.weights import INFERRED, TIER
+from fst_analogy.compiler.splitting import split
+from fst_analogy.equations.openfst import import_pynini
 from fst_analogy.errors import ArchiveError
 from fst_analogy.runtime._lookup import Runner
-from fst_analogy.transducers.openfst import import_pynini
 
 
 def pack(fsts: Mapping[str, bytes], grid: bytes | None, manifest: bytes) -> bytes:
@@ -39,6 +41,9 @@ def pack(fsts: Mapping[str, bytes], grid: bytes | None, manifest: bytes) -> byte
 
 def read_fst(archive: Archive, key: str) -> Any:
     """A copy of one transducer, as a `pynini.Fst`."""
+    if key in archive.derived:
+        halves = split(read_fst(archive, "INFLECT"), TIER * INFERRED)
+        return halves[HALVES.index(key)].arcsort("ilabel")
     data = archive.fst_bytes(key)
     with archive.reading():
         Runner(data)  # OpenFst trusts what it reads; our reader does not.

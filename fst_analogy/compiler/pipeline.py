@@ -1,23 +1,40 @@
-"""From a filled grid to an archive."""
+"""From a filled grid to an archive: equations, classes, rules, and both transducers."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from fst_analogy import __version__
 from fst_analogy.archive.grid_index import ParadigmGrid
-from fst_analogy.archive.manifest import FORMAT_VERSION, MORPHOLOGY, Manifest
-from fst_analogy.archive.weights import ATTESTED, FILLED, INFERRED, MARGIN
+from fst_analogy.archive.weights import INFERRED
 from fst_analogy.compiler import weighing
-from fst_analogy.compiler._builder import Kernel
-from fst_analogy.compiler.entries import Entries, list_entries
-from fst_analogy.compiler.guesser import analysis_guesser, inflection_guesser
-from fst_analogy.compiler.orthography import find_casing, find_spelling
-from fst_analogy.compiler.packing import pack
+from fst_analogy.compiler.absent import rule_out
+from fst_analogy.compiler.branches import guesser, union
+from fst_analogy.compiler.citations import add_citations
+from fst_analogy.compiler.description import describe
+from fst_analogy.compiler.lexicon import Lexicon
+from fst_analogy.compiler.packing import pack, serialize
+from fst_analogy.equations.transducer import Compiler
 from fst_analogy.labels import escape, spell_tags
+from fst_analogy.paradigms import gaps
+from fst_analogy.paradigms.budget import cells_to_fill
+from fst_analogy.paradigms.classes import join_classes
+from fst_analogy.paradigms.entries import Entries, Integers, list_entries, numbered
 from fst_analogy.paradigms.filler import RunnerUp
+from fst_analogy.paradigms.masks import cell_numbers
+from fst_analogy.paradigms.rules import (
+    TreeSettings,
+    align,
+    analysis_rules,
+    find_equations,
+    inflection_rules,
+    learn_rules,
+)
 from fst_analogy.records import Progress, silent
-from fst_analogy.tags import join_tags
+
+if TYPE_CHECKING:
+    from pynini import Fst
+
+_STAGE = "Building transducers"
 
 
 def compile_grid(
@@ -26,65 +43,64 @@ def compile_grid(
     options: dict[str, int],
     progress: Progress = silent,
 ) -> bytes:
-    progress("Building transducers", 0, 5)
-    entries = list_entries(grid, runners_up)
-    fsts = _transducers(grid, entries, progress)
-    data = pack(fsts, grid.to_bytes(), _manifest(grid, entries, options).to_bytes())
-    progress("Building transducers", 5, 5)
-    return data
+    progress(_STAGE, 0, 4)
+    entries, lemmas, columns = list_entries(grid, runners_up), grid.lemmas, grid.columns
+    alignments = align(grid.vowels, lemmas, len(columns), entries)
+    equations = find_equations(alignments, entries)
+    evidence = entries.probabilities * weighing.priors(grid, entries, for_all=True)
+    # The kernel learns the rules while Python and Pynini build the lexicon.
+    with ThreadPoolExecutor(1) as thread:
+        inflecting = thread.submit(inflection_rules, alignments, entries.probabilities)
+        analysing = thread.submit(analysis_rules, alignments, evidence)
+        is_open = cells_to_fill(grid)
+        entries = _doubt_gaps(grid, join_classes(grid, entries, equations, is_open))
+        cells = cell_numbers(grid, entries.rows, entries.columns)
+        lexicon = Lexicon(lemmas, entries, equations)
+        lexicon.share(is_open[cells])
+        manifest = describe(grid, entries, options)
+        compiler = Compiler(escape(manifest.alphabet), grid.vowels)
+        tags = [spell_tags(column) for column in columns]
+        progress(_STAGE, 1, 4)
+
+        branches = lexicon.branches(True, weighing.inflection_weights(entries), cells)
+        inflector = [branch.compile(compiler, tags) for branch in branches]
+        progress(_STAGE, 2, 4)
+        forms = numbered(entries.forms)[1]
+        weights = weighing.analysis_weights(grid, entries, forms, weighing.priors(grid, entries))
+        branches = lexicon.branches(False, weights, forms)
+        and_citations = add_citations(branches[0], grid, entries, tags)
+        analyser = [branch.compile(compiler, and_citations) for branch in branches]
+        progress(_STAGE, 3, 4)
+
+    guesses = guesser(True, inflecting.result(), tags).compile(compiler, tags)
+    inflector += rule_out(grid, guesses, compiler, tags)
+    if backwards := guesser(False, analysing.result(), tags):
+        analyser.append(backwards.compile(compiler, tags))
+    fsts = {"INFLECT": serialize(union(inflector)), "ANALYZE": serialize(union(analyser))}
+    progress(_STAGE, 4, 4)
+    return pack(fsts, grid.to_bytes(), manifest.to_bytes())
 
 
-def _transducers(grid: ParadigmGrid, entries: Entries, progress: Progress) -> dict[str, bytes]:
-    kernel = Kernel(
-        grid.vowels,
-        [escape(lemma) for lemma in grid.lemmas],
-        [spell_tags(tags).encode() for tags in grid.columns],
-        entries.rows.tolist(),
-        entries.columns.tolist(),
-        [escape(form) for form in entries.forms],
-        entries.probabilities.tolist(),
-    )
-    progress("Building transducers", 1, 5)
-    weights, inferred = weighing.inflection_weights(entries), entries.tiers == INFERRED
-    lexicon = [kernel.lexicon(True, np.where(inferred, -1, weights).tolist())]
-    progress("Building transducers", 2, 5)
-    guesser = [inflection_guesser(kernel, entries)]
-    if inferred.any():
-        guesser.append(kernel.lexicon(True, np.where(inferred, weights, -1).tolist()))
-    progress("Building transducers", 3, 5)
-    priors = weighing.priors(grid, entries)
-    analyser = [
-        kernel.lexicon(False, weighing.analysis_weights(grid, entries, priors).tolist()),
-        analysis_guesser(kernel, entries, priors),
-    ]
-    progress("Building transducers", 4, 5)
-    inflector = lexicon + guesser
-    unions = {"ANALYZE": analyser, "GUESSER": guesser, "INFLECT": inflector, "LEXICON": lexicon}
-    return {key: kernel.write(branches, MARGIN) for key, branches in unions.items()}
+def compile_entries(
+    lemmas: list[str],
+    tags: Sequence[str],
+    entries: Entries,
+    weights: Integers,
+    vowels: str,
+    rules: TreeSettings | None = None,
+) -> "Fst":
+    """An inflector with just these weights; and with `rules`, a guesser learnt so."""
+    alignments = align(vowels, lemmas, len(tags), entries)
+    branches = [Lexicon(lemmas, entries, find_equations(alignments, entries)).listed(weights)]
+    if rules:
+        learnt = learn_rules(alignments, True, entries.probabilities, rules)
+        branches.append(guesser(True, learnt, tags))
+    compiler = Compiler(escape("".join({*"".join(lemmas), *"".join(entries.forms)})), vowels)
+    return union([branch.compile(compiler, tags) for branch in branches if branch])
 
 
-def _manifest(grid: ParadigmGrid, entries: Entries, options: dict[str, int]) -> Manifest:
-    columns = grid.columns
-    cells = np.bincount(entries.tiers[entries.places == 0], minlength=3).tolist()
-    counts = {
-        "lemmas": len(set(grid.lemmas)),
-        "columns": len(columns),
-        "inferred_columns": sum(part.inferred for part in grid.parts),
-        "attested_forms": int((entries.tiers == ATTESTED).sum()),
-        "attested_cells": cells[ATTESTED],
-        "filled_cells": cells[FILLED],
-        "guessed_cells": grid.size - cells[ATTESTED] - cells[FILLED],
-    }
-    return Manifest(
-        format_version=FORMAT_VERSION,
-        kind=MORPHOLOGY,
-        written_by=f"fst-analogy {__version__}",
-        options=options,
-        counts=counts,
-        tags=sorted({tag for tags in columns for tag in tags}),
-        columns=[join_tags(tags) for tags in columns],
-        lemma_spelling=find_spelling(grid.lemmas),
-        form_spelling=find_spelling(entries.forms),
-        alphabet="".join(sorted({*"".join(grid.lemmas), *"".join(entries.forms)})),
-        casing=find_casing(grid),
-    )
+def _doubt_gaps(grid: ParadigmGrid, entries: Entries) -> Entries:
+    doubtful = gaps.doubtful_cells(grid)[cell_numbers(grid, entries.rows, entries.columns)]
+    entries.tiers[doubtful] = INFERRED
+    entries.probabilities[doubtful] *= gaps.PROBABILITY
+    return entries

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from fst_analogy.archive.archive import SECTIONS, THEIR_ANALYSER, THEIR_GENERATOR, Archive
 from fst_analogy.archive.manifest import Theirs
 from fst_analogy.compiler.packing import pack, read_fst, serialize
+from fst_analogy.equations.openfst import import_pynini
+from fst_analogy.equations.strings import one_byte
 from fst_analogy.labels import escape
 from fst_analogy.records import Triple
 from fst_analogy.runtime.notation import Notation
-from fst_analogy.transducers.openfst import import_pynini
-from fst_analogy.transducers.strings import one_byte
 
 if TYPE_CHECKING:
     from pynini import Fst
@@ -58,9 +58,11 @@ def _changed(
             if len(analyses) > 1
             else []
         )
-        rows += [(pynini.escape(escape(form)), analysis) for analysis in had or analyses[:1]]
-        cells += analyses
-    if not keep:
+        if form:
+            rows += [(pynini.escape(escape(form)), analysis) for analysis in had or analyses[:1]]
+        if not (keep and form):
+            cells += analyses
+    if cells:
         others = (
             (one_byte().star - pynini.string_map(cells).optimize()).optimize().arcsort("ilabel")
         )

@@ -2,16 +2,18 @@
 
 import unicodedata
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import repeat
 
 from fst_analogy.archive.grid_index import ParadigmGrid
-from fst_analogy.errors import InputWarning
+from fst_analogy.errors import InputError, InputWarning
 from fst_analogy.records import Triple
 from fst_analogy.tags import TagInventory, TagSet, join_tags, parse_tags
 
 
 def updated_rows(grid: ParadigmGrid, changes: Sequence[Triple], keep: bool) -> list[Triple]:
-    """A changed cell has the user's forms first and, only if `keep`, its old ones after them."""
+    """A changed cell has the user's forms first and, only if `keep`, its old ones after them.
+    One that the user says has no form keeps none."""
     lemmas, columns = grid.lemmas, grid.columns
     inventory = TagInventory(columns)
     spelling = {unicodedata.normalize("NFC", lemma): lemma for lemma in lemmas}
@@ -28,12 +30,29 @@ def updated_rows(grid: ParadigmGrid, changes: Sequence[Triple], keep: bool) -> l
         )
         for lemma, form, tags in changes
     ]
-    changed = set() if keep else {(row.lemma, row.tags) for row in rows}
-    for row, column, forms in grid.attested:
+    changed = {(row.lemma, row.tags) for row in rows if not (keep and row.form)}
+    counts = {(row, column): numbers for row, column, numbers in grid.counts}
+    for row, column, forms in [*grid.attested, *((r, c, [""]) for r, c in grid.absent)]:
         lemma, tags = lemmas[row], join_tags(columns[column])
         if (lemma, tags) not in changed:
-            rows += [Triple(lemma, form, tags) for form in forms]
+            for form, count in zip(forms, counts.get((row, column), repeat(1)), strict=False):
+                rows += [Triple(lemma, form, tags)] * count
     return rows
+
+
+def lemmas_to_remove(grid: ParadigmGrid, words: Iterable[str]) -> set[str]:
+    spelling = {unicodedata.normalize("NFC", lemma): lemma for lemma in grid.lemmas}
+    try:
+        return {spelling[unicodedata.normalize("NFC", word.strip())] for word in words}
+    except KeyError as error:
+        raise InputError(f"cannot remove {error}: the archive has no such lemma") from None
+
+
+def keep_order(old: ParadigmGrid, new: ParadigmGrid) -> None:
+    """The user's rows come first in an update, but their columns do not."""
+    old_columns, columns = old.columns, new.columns
+    places = {old_columns[column]: place for place, column in enumerate(old.order)}
+    new.order.sort(key=lambda column: places.get(columns[column], len(places)))
 
 
 def _resolve(inventory: TagInventory, text: str) -> TagSet:
@@ -50,7 +69,7 @@ def predicted_rows(grid: ParadigmGrid) -> list[Triple]:
 
 def added_rows(grid: ParadigmGrid) -> list[tuple[str, str | None]]:
     """The lemmas that were added with no form, each with its part of speech."""
-    given = {row for row, _, _ in [*grid.attested, *grid.predicted]}
+    given = {row for row, *_ in [*grid.attested, *grid.predicted, *grid.absent]}
     return [
         (lemma, part.name)
         for part, rows, _, _ in grid.spans()
@@ -61,7 +80,7 @@ def added_rows(grid: ParadigmGrid) -> list[tuple[str, str | None]]:
 
 def added_columns(grid: ParadigmGrid) -> list[str]:
     """The tag sets that were added with no form. Inferred ones are inferred afresh."""
-    given = {column for _, column, _ in [*grid.attested, *grid.predicted]}
+    given = {column for _, column, *_ in [*grid.attested, *grid.predicted, *grid.absent]}
     return [
         join_tags(tags)
         for part, _, columns, _ in grid.spans()

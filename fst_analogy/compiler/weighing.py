@@ -1,17 +1,23 @@
 """Turns probabilities into path weights, counted in margins, with no ties for first place."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.weights import ATTESTED, INFERRED, MARGIN, TIER_MARGINS
-from fst_analogy.compiler.entries import Entries, Integers, Reals
+from fst_analogy.compiler.tails import Sharing
+from fst_analogy.paradigms.entries import Entries, Integers, Reals
+from fst_analogy.paradigms.rules import Rule
 
 # Few distinct costs let many rows share one tail.
 _BOUNDS = np.array([0.003, 0.01, 0.03, 0.07, 0.14, 0.25, 0.4, 0.55, 0.7, 0.83, 0.94])
 _LEVELS = np.array([0.001, 0.006, 0.02, 0.05, 0.1, 0.19, 0.32, 0.47, 0.63, 0.77, 0.9, 0.99])
 _COSTS = np.round(-np.log(_LEVELS) / MARGIN).astype(np.int64)
+_SURER = 0.5
+"""In standard deviations above its class's mean, the sureness at which a group pays nothing."""
 
 
 def costs(probabilities: Reals) -> Integers:
@@ -31,10 +37,80 @@ def inflection_weights(entries: Entries) -> Integers:
     return weights(entries.tiers, own, entries.places)
 
 
-def priors(grid: ParadigmGrid, entries: Entries) -> Reals:
-    """How often each entry's cell turns up in text, going by the training data. The mean is 1."""
+def rule_weights(rules: Sequence[Rule], first_tier: int) -> list[int]:
+    generalities, probabilities = (np.array([rule[n] for rule in rules]) for n in (2, 4))
+    # Rules may have been dropped from a context, its first among them.
+    stated = np.array([rule.place for rule in rules])
+    is_first = np.diff(stated, prepend=np.inf) <= 0
+    places = np.arange(len(rules)) - np.flatnonzero(is_first)[np.cumsum(is_first) - 1]
+    found: list[int] = weights(first_tier + generalities, costs(probabilities), places).tolist()
+    return found
+
+
+def factor(
+    own: Integers, sharing: Sharing, counted: NDArray[np.bool_], rivals: Integers, room: int
+) -> tuple[Integers, Integers]:
+    """A cost for each tail of a class and one for each group, whose sums are near the entries' own.
+
+    A tail costs at least `room`, so that an exception can undercut it, and rival tails of a class
+    get distinct costs. Both arrays end with a 0, for what is in no class.
+    """
+    at = np.flatnonzero(sharing.slots >= 0)
+    slots, groups, classes, votes = (
+        sharing.slots[at],
+        sharing.groups[at],
+        sharing.classes[at],
+        np.where(counted[at], 1, 1e-6),
+    )
+    likely = np.exp(-own[at] * MARGIN)
+
+    def mean(keys: Integers, values: Reals) -> Reals:
+        return np.bincount(keys, votes * values) / np.maximum(np.bincount(keys, votes), 1e-12)
+
+    # A group pays for what it is less sure than the surer members of its class.
+    ratio = mean(groups, likely) / np.maximum(mean(groups, mean(slots, likely)[slots]), 1e-9)
+    typical = mean(classes, ratio[groups])
+    usual = typical + np.sqrt(mean(classes, (ratio[groups] - typical[classes]) ** 2)) * _SURER
+    share = np.minimum(mean(groups, ratio[groups] / usual[classes]), 1)
+    of_group = costs(share) - _COSTS[-1]
+    level = mean(slots, likely) / np.maximum(mean(slots, np.exp(-of_group[groups] * MARGIN)), 1e-9)
+    of_slot = np.where(level >= 1, 0, costs(level)) + room
+    first = np.unique(slots, return_index=True)[1]
+    keys = classes[first], rivals[at][first]
+    order = np.lexsort((-level, keys[1], keys[0]))
+    is_new = (np.diff(keys[0][order], prepend=-1) != 0) | (np.diff(keys[1][order], prepend=-1) != 0)
+    places = np.arange(len(order)) - np.flatnonzero(is_new)[np.cumsum(is_new) - 1]
+    of_slot[order] = np.minimum(weights(places * 0, of_slot[order], places), TIER_MARGINS // 2)
+    return np.append(of_slot, 0), np.append(of_group, 0)
+
+
+def keep_firsts(
+    own: Integers, stated: Integers, is_fixed: NDArray[np.bool_], rivals: Integers
+) -> Integers:
+    """Weights under which, of each set of rivals, the lightest by `own` is the lightest alone.
+
+    One that a class has fixed can only be undercut, by an exception. The others can be raised.
+    """
+    order = np.lexsort((own, rivals))
+    is_first = np.zeros(len(own), bool)
+    is_first[order[np.diff(rivals[order], prepend=-1) != 0]] = True
+    ceilings = np.full(rivals.max() + 1, np.iinfo(np.int64).max)
+    np.minimum.at(ceilings, rivals[is_fixed & ~is_first], stated[is_fixed & ~is_first] - 1)
+    firsts = np.zeros_like(ceilings)
+    fits = stated <= ceilings[rivals]
+    firsts[rivals[is_first]] = np.where(fits, stated, np.minimum(own, ceilings[rivals]))[is_first]
+    others = np.where(is_fixed, stated, np.maximum(stated, firsts[rivals] + 1))
+    return np.where(is_first, firsts[rivals], others)
+
+
+def priors(grid: ParadigmGrid, entries: Entries, for_all: bool = False) -> Reals:
+    """How often each entry's cell turns up in text, going by the training data. The mean is 1.
+
+    With `for_all`, a column's filled cells stand for its empty ones too.
+    """
     first = (entries.tiers == ATTESTED) & (entries.places == 0)
     seen = np.bincount(entries.columns[first], minlength=len(grid.columns))
+    filled = np.bincount(entries.columns[entries.places == 0], minlength=len(seen))
     rates: list[float] = []
     for part, rows, columns, _ in grid.spans():
         counts = seen[columns.start : columns.stop]
@@ -45,18 +121,18 @@ def priors(grid: ParadigmGrid, entries: Entries) -> Reals:
         rate = np.where(counts > 0, mean + trust * (counts - mean), 0.5 * mean)
         if part.inferred:
             rate[-part.inferred :] = np.linspace(0.6, 0.2, part.inferred) * min(mean, 1)
-        rates += list(rate / len(rows))
+        rates += list(rate / (np.maximum(filled[columns], 1) if for_all else len(rows)))
     result: Reals = np.array(rates)[entries.columns]
     return result / float(result.mean())
 
 
-def analysis_weights(grid: ParadigmGrid, entries: Entries, priors: Reals) -> Integers:
+def analysis_weights(
+    grid: ParadigmGrid, entries: Entries, forms: Integers, priors: Reals
+) -> Integers:
     """Each reading's share of the evidence for its form.
 
     Of readings about as likely, the first is the one that agrees most with the others.
     """
-    numbers: dict[str, int] = {}
-    forms = np.array([numbers.setdefault(form, len(numbers)) for form in entries.forms])
     evidence = entries.probabilities * priors
     shares = evidence / (np.bincount(forms, evidence)[forms] + 0.01 * priors)
     cost = costs(shares)

@@ -9,6 +9,7 @@ from fst_analogy.errors import InputError
 from fst_analogy.evaluation.breakdown import pool
 from fst_analogy.evaluation.datasets import SIZES, find_runs
 from fst_analogy.evaluation.metrics import METRICS
+from fst_analogy.evaluation.model import Model
 from fst_analogy.evaluation.trials import Figures, Trial, run_trials
 from fst_analogy.records import TRAINED, Progress, StrPath, silent
 
@@ -22,6 +23,7 @@ _SUMMARIES: dict[str, Callable[[list[Any]], Any]] = {
 
 
 def benchmark(
+    model: type[Model],
     folder: StrPath,
     *,
     system: str = "archive",
@@ -49,7 +51,7 @@ def benchmark(
     splits = list(dict.fromkeys(["dev", split])) if system == "hybrid" else [split]
     trials = {run: [Trial(run, rival, with_dev) for rival in rivals] for run in runs}
     every = [trial for group in trials.values() for trial in group]
-    measured = run_trials(every, task, splits, jobs, cache, progress)
+    measured = run_trials(model, every, task, splits, jobs, cache, progress)
     results = []
     for run, group in trials.items():
         best = max(group, key=lambda trial: measured[trial][0]["accuracy"])

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from fst_analogy.errors import InputError
-from fst_analogy.morphology import Morphology
+from fst_analogy.evaluation.model import Model
 from fst_analogy.records import Reading, Triple
 from fst_analogy.tags import parse_tags
 
@@ -16,7 +16,7 @@ _BANDS = (0.95, 0.85, 0.7, 0.5, 0.25, 0.0)
 
 
 def analyse_errors(
-    morphology: Morphology, train: Sequence[Triple], gold: Sequence[Triple], task: str
+    morphology: Model, train: Sequence[Triple], gold: Sequence[Triple], task: str
 ) -> dict[str, Any]:
     """`breakdown` by kind of question, `calibration` by stated probability, and `top3`.
 
@@ -75,7 +75,7 @@ def _members(tags: str) -> tuple[str, ...]:
     return tuple(sorted(parse_tags(tags)))
 
 
-def _readings(morphology: Morphology, row: Triple, task: str) -> list[Reading]:
+def _readings(morphology: Model, row: Triple, task: str) -> list[Reading]:
     try:
         if task == "inflect":
             return morphology.inflections(row.lemma, row.tags, 10)
@@ -84,5 +84,5 @@ def _readings(morphology: Morphology, row: Triple, task: str) -> list[Reading]:
         return []
 
 
-def _is_candidate(morphology: Morphology, row: Triple, right: set[str]) -> bool:
+def _is_candidate(morphology: Model, row: Triple, right: set[str]) -> bool:
     return any(reading.form in right for reading in morphology.candidates(row.lemma, row.tags))

@@ -12,8 +12,8 @@ import numpy as np
 from rapidfuzz.distance import LCSseq, Levenshtein, Postfix, Prefix
 from rapidfuzz.process import cdist
 
-from fst_analogy.analogy.definition import Ratio, ratio
-from fst_analogy.analogy.solving import solve_batch
+from fst_analogy.equations.definition import Ratio, ratio
+from fst_analogy.equations.solving import solve_batch
 from fst_analogy.errors import LimitError
 from fst_analogy.evaluation.affixing import bias
 from fst_analogy.records import Reading, Triple

@@ -16,11 +16,11 @@ from fst_analogy.evaluation.breakdown import analyse_errors
 from fst_analogy.evaluation.datasets import Run
 from fst_analogy.evaluation.holistic import HolisticSystem
 from fst_analogy.evaluation.metrics import TASKS, check_task, evaluate
+from fst_analogy.evaluation.model import Model
 from fst_analogy.evaluation.morpheme import MorphemeSystem
 from fst_analogy.evaluation.predictions import score
 from fst_analogy.formats.saving import write_whole
 from fst_analogy.formats.triples import read_table
-from fst_analogy.morphology import Morphology
 from fst_analogy.records import TRAINED, Progress, StrPath, Triple
 
 Figures = dict[str, Any]
@@ -53,6 +53,7 @@ class Trial(NamedTuple):
 
 
 def run_trials(
+    model: type[Model],
     trials: Sequence[Trial],
     task: str,
     splits: Sequence[str],
@@ -77,7 +78,9 @@ def run_trials(
     results: dict[Trial, list[Figures]] = {}
     progress("Benchmarking", 0, len(order))
     workers = Parallel(min(jobs, len(order)), return_as="generator_unordered", batch_size=1)
-    for trial, found in workers(delayed(_recall)(t, task, splits, store, code) for t in order):
+    for trial, found in workers(
+        delayed(_recall)(model, t, task, splits, store, code) for t in order
+    ):
         results[trial] = found
         progress("Benchmarking", len(results), len(order))
     return results
@@ -92,10 +95,15 @@ def _fingerprint(paths: Iterable[Path], settings: object = "") -> str:
 
 
 def _recall(
-    trial: Trial, task: str, splits: Sequence[str], store: Path | None, code: str
+    model: type[Model],
+    trial: Trial,
+    task: str,
+    splits: Sequence[str],
+    store: Path | None,
+    code: str,
 ) -> tuple[Trial, list[Figures]]:
     if store is None:
-        measured = measure(trial, task, splits)
+        measured = measure(model, trial, task, splits)
         return trial, [measured[task, split] for split in splits]
 
     def entry(task: str, split: str) -> Path:
@@ -104,19 +112,21 @@ def _recall(
 
     if missing := [split for split in splits if not entry(task, split).exists()]:
         store.mkdir(parents=True, exist_ok=True)
-        for key, figures in measure(trial, task, missing).items():
+        for key, figures in measure(model, trial, task, missing).items():
             write_whole(entry(*key), json.dumps(figures).encode())
     return trial, [json.loads(entry(task, split).read_text()) for split in splits]
 
 
-def measure(trial: Trial, task: str, splits: Sequence[str]) -> dict[tuple[str, str], Figures]:
+def measure(
+    model: type[Model], trial: Trial, task: str, splits: Sequence[str]
+) -> dict[tuple[str, str], Figures]:
     """Figures by task and split."""
     golds = {split: read_table(trial.run.split(split)).triples for split in splits}
     if isinstance(trial.system, Path):
         return {(task, s): score(trial.files(s)[-1], gold, task) for s, gold in golds.items()}
     train = trial.training_rows()
     if trial.system == "archive":
-        return _measure_archive(train, golds)
+        return _measure_archive(model, train, golds)
     if trial.system == "morpheme":
         baseline = MorphemeSystem(train)
         return {(task, split): evaluate(baseline, gold, task) for split, gold in golds.items()}
@@ -128,15 +138,15 @@ def measure(trial: Trial, task: str, splits: Sequence[str]) -> dict[tuple[str, s
 
 
 def _measure_archive(
-    train: Sequence[Triple], golds: dict[str, list[Triple]]
+    model: type[Model], train: Sequence[Triple], golds: dict[str, list[Triple]]
 ) -> dict[tuple[str, str], Figures]:
     """Saved and reloaded. Both tasks at once, as the compile is nearly all of the cost."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "language.far")
         start = time.perf_counter()
-        Morphology.learn(train).save(path)
+        model.learn(train).save(path)
         seconds = time.perf_counter() - start
-        morphology, size = Morphology.load(path), path.stat().st_size
+        morphology, size = model.load(path), path.stat().st_size
     own = {"given_back": given_back(morphology, train), "megabytes": size / 1e6, "seconds": seconds}
     return {
         (task, split): evaluate(morphology, gold, task)
@@ -147,7 +157,7 @@ def _measure_archive(
     }
 
 
-def given_back(morphology: Morphology, train: Sequence[Triple]) -> float:
+def given_back(morphology: Model, train: Sequence[Triple]) -> float:
     """The percentage of training rows that come back, as attested, in both directions."""
 
     def comes_back(row: Triple) -> bool:

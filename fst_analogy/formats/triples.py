@@ -19,7 +19,8 @@ from fst_analogy.records import StrPath, Triple
 from fst_analogy.tags import join_tags, parse_tags, word_class
 
 _TABLE = Kind((Role.LEMMA, Role.FORM, Role.TAGS), "a lemma, a form and tags")
-_MISSING = re.compile(r"[-‐‑‒–—―]*")
+_NO_FORM = re.compile(r"[-‐‑‒–—―]+|#DEF#")
+"""`#DEF#` is how Paralex marks a defective cell."""
 
 
 @dataclass
@@ -27,8 +28,10 @@ class Table:
     """Triples, and a count of what was read but is not one."""
 
     triples: list[Triple] = field(default_factory=list)
+    absent: list[Triple] = field(default_factory=list)
+    """The cells that a dash says have no form. Each has an empty one."""
     missing: int = 0
-    """Rows with a dash or nothing for a form."""
+    """Rows with nothing for a form, which is then not known."""
     skipped: int = 0
     """Titles, headers and comments."""
 
@@ -38,8 +41,10 @@ class Table:
             raise InputError("the lemma is empty")
         check_word_text(lemma)
         check_word_text(form)
-        if _MISSING.fullmatch(form):
+        if not form:
             self.missing += 1
+        elif form != lemma and _NO_FORM.fullmatch(form):
+            self.absent.append(Triple(lemma, "", tags))
         else:
             self.triples.append(Triple(lemma, form, tags))
 

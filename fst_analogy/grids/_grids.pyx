@@ -2,7 +2,7 @@ from libc.stdint cimport int64_t
 from libcpp cimport bool
 from libcpp.vector cimport vector
 
-from fst_analogy.analogy.text cimport Word, to_word
+from fst_analogy.equations.text cimport Word, to_word
 
 
 cdef extern from "grids/clustering.hpp" namespace "grids" nogil:

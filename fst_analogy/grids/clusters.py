@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, repeat
 from typing import Any
 
-from fst_analogy.analogy.definition import is_analogy
+from fst_analogy.equations.definition import is_analogy
 from fst_analogy.errors import InputError, LimitError
 from fst_analogy.grids._grids import ClusterKernel
 from fst_analogy.grids.vocabulary import Vocabulary, normalize

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from fst_analogy.analogy.definition import is_analogy
-from fst_analogy.analogy.solving import solve
+from fst_analogy.equations.definition import is_analogy
+from fst_analogy.equations.solving import solve
 from fst_analogy.errors import LimitError
 from fst_analogy.grids.vocabulary import Vocabulary, normalize
 from fst_analogy.limits import check_n_best

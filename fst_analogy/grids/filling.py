@@ -11,13 +11,13 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from fst_analogy.analogy.definition import distance, is_analogy
-from fst_analogy.analogy.solving import solve
+from fst_analogy.equations.definition import distance, is_analogy
+from fst_analogy.equations.levenshtein import solution_acceptor
+from fst_analogy.equations.solving import solve
 from fst_analogy.errors import InputError, LimitError
 from fst_analogy.grids.grid import Grid
 from fst_analogy.limits import MAX_STEPS
 from fst_analogy.records import Analogy
-from fst_analogy.transducers.levenshtein import solution_acceptor
 
 if TYPE_CHECKING:
     from pynini import Fst

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fst_analogy.analogy.definition import distance
+from fst_analogy.equations.definition import distance
 from fst_analogy.errors import InputError
 from fst_analogy.grids._grids import GridKernel
 from fst_analogy.grids.clusters import Clusters

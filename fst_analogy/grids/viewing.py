@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from fst_analogy.analogy.definition import distance, is_analogy
+from fst_analogy.equations.definition import distance, is_analogy
 from fst_analogy.errors import InputError
 from fst_analogy.formats.page import Cell, Sheet, View, check_cells
 from fst_analogy.grids.filling import Prediction

@@ -2,7 +2,7 @@
 // random linear map, so that the ratio of two words is one subtraction.
 #pragma once
 
-#include "analogy/distance.hpp"
+#include "equations/distance.hpp"
 
 namespace grids {
 

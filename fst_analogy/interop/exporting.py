@@ -6,10 +6,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from fst_analogy import labels
-from fst_analogy.archive.weights import MARGIN
-from fst_analogy.compiler._builder import Kernel
+from fst_analogy.archive.weights import INFERRED, TIER
 from fst_analogy.compiler.packing import serialize
+from fst_analogy.compiler.pipeline import compile_entries
+from fst_analogy.compiler.splitting import split
+from fst_analogy.equations.strings import one_byte
 from fst_analogy.errors import InputError, LeftOutWarning
 from fst_analogy.formats.saving import save
 from fst_analogy.interop import tools
@@ -18,10 +22,11 @@ from fst_analogy.interop.running_text import for_running_text
 from fst_analogy.interop.symbols import to_machine, with_neighbours
 from fst_analogy.interop.their_tags import framed, in_their_tags, source_of
 from fst_analogy.morphology import Morphology
+from fst_analogy.paradigms.budget import cells_to_fill
+from fst_analogy.paradigms.entries import Entries
+from fst_analogy.paradigms.masks import mask_of, positions
 from fst_analogy.records import StrPath
 from fst_analogy.tags import join_tags
-from fst_analogy.transducers.openfst import import_pynini
-from fst_analogy.transducers.strings import one_byte
 
 if TYPE_CHECKING:
     from pynini import Fst
@@ -40,7 +45,7 @@ def export(
     if to not in _WRITERS:
         raise InputError(f"unknown target {to!r}; choose one of {', '.join(_WRITERS)}")
     labels.check_text(alphabet)
-    morphology.archive.fst_bytes(key)
+    morphology.archive.check_key(key)
     with tempfile.TemporaryDirectory() as folder:
         data = _WRITERS[to](_Export(morphology, key, alphabet, Path(folder)))
     save(path, data, overwrite)
@@ -91,34 +96,31 @@ class _Export:
         if self.key == "GUESSER" or self.morphology.archive.manifest.job:
             raise InputError(f"foma has no weights, and this {self.key} needs them to choose")
         if (fst := source_of(self.morphology, analysing=False)) is None:
-            fst = self.morphology.fst("LEXICON") if self.analysing else self._best_of_lexicon()
+            fst = self._known_readings() if self.analysing else self._best_of_lexicon()
         fst = framed(self.morphology, fst, analysing=False)
         # In foma the lemma and tags are the upper side, whichever way a net is run.
         self._write(to_machine(fst, self.letters, self.tags, wildcard=False), space=" ")
         _warn("foma has no weights to rank guesses with: this is the lexicon, and no guesser")
         return self._run("foma", "-q", "-e", "read att att", "-e", "save stack out", "-s")
 
+    def _known_readings(self) -> "Fst":
+        if "LEXICON" in self.morphology.archive.transducers:  # Format 1 has no branch of them.
+            return self.morphology.fst("LEXICON")
+        return split(self.morphology.fst("ANALYZE"), TIER * INFERRED)[0].invert()
+
     def _best_of_lexicon(self) -> "Fst":
         """Each cell's attested forms, or else its best: foma could not tell a runner-up from it."""
         grid = self.morphology.archive.grid()
         lemmas, columns = grid.lemmas, [join_tags(tags) for tags in grid.columns]
         attested = {(row, column): forms for row, column, forms in grid.attested}
-        cells = []
-        for row, column in grid.positions():
+        cells = np.flatnonzero(cells_to_fill(grid) | mask_of(grid, grid.attested))
+        listed = []
+        for row, column in zip(*(n.tolist() for n in positions(grid, cells)), strict=True):
             best = self.morphology.lookup.inflector.readings(lemmas[row], columns[column], 1)
             filled = [reading.form for reading in best if reading.source != "guessed"]
-            cells += [(row, column, labels.escape(f)) for f in attested.get((row, column), filled)]
-        kernel = Kernel(
-            grid.vowels,
-            [labels.escape(lemma) for lemma in lemmas],
-            [labels.spell_tags(tags).encode() for tags in grid.columns],
-            [row for row, _, _ in cells],
-            [column for _, column, _ in cells],
-            [form for _, _, form in cells],
-            [1.0] * len(cells),
-        )
-        lexicon = kernel.lexicon(True, [0] * len(cells))
-        return import_pynini().Fst.read_from_string(kernel.write([lexicon], MARGIN))
+            listed += [(row, column, f, 0, 1.0, 0) for f in attested.get((row, column), filled)]
+        tags, entries = [labels.spell_tags(tags) for tags in grid.columns], Entries.of(listed)
+        return compile_entries(lemmas, tags, entries, entries.tiers, grid.vowels)
 
     def _no_wildcard(self, program: str) -> None:
         if self.key != "LEXICON":

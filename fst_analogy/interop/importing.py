@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from fst_analogy.equations.openfst import import_pynini
 from fst_analogy.errors import InputError
 from fst_analogy.formats.signatures import FileType, identify
 from fst_analogy.formats.text import Line, read_bytes, read_lines
@@ -19,7 +20,6 @@ from fst_analogy.interop.analyser import Analyser
 from fst_analogy.interop.att import Machine, drop_greek_epsilon, parse_att
 from fst_analogy.interop.flags import eliminate_flags
 from fst_analogy.interop.openfst_files import from_numbers, from_pynini, read_openfst
-from fst_analogy.transducers.openfst import import_pynini
 
 _PRINTERS: dict[FileType | None, tuple[str, ...]] = {
     FileType.HFST: ("hfst-fst2txt", "-i", "given", "-o", "att"),

@@ -8,6 +8,8 @@ from typing import Any
 from fst_analogy import labels
 from fst_analogy.archive.archive import THEIR_ANALYSER, THEIR_GENERATOR, Archive
 from fst_analogy.compiler.source import with_source
+from fst_analogy.equations.paths import count_paths, is_acyclic
+from fst_analogy.equations.strings import one_byte
 from fst_analogy.errors import InputError, LeftOutWarning, LimitError
 from fst_analogy.interop.algebra import is_empty, not_negative, one_analysis, retagger
 from fst_analogy.interop.analyser import Analyser
@@ -18,8 +20,6 @@ from fst_analogy.limits import MAX_CELLS, MAX_WORD
 from fst_analogy.morphology import Morphology
 from fst_analogy.records import Progress, Triple, silent
 from fst_analogy.tags import TagSet, join_tags
-from fst_analogy.transducers.paths import count_paths, is_acyclic
-from fst_analogy.transducers.strings import one_byte
 
 _KEPT = "are not learnt, and only the streams and exports have them"
 

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from fst_analogy.archive import far
 from fst_analogy.archive.archive import Archive, is_ours
+from fst_analogy.compiler.packing import read_fst
+from fst_analogy.equations.openfst import import_pynini
 from fst_analogy.errors import InputError
 from fst_analogy.interop.att import Machine
-from fst_analogy.transducers.openfst import import_pynini
 
 if TYPE_CHECKING:
     from pynini import Fst
@@ -38,8 +39,8 @@ sys.exit(reader.error() or not fsts)
 
 def read_openfst(data: bytes, name: str, entry: str | None) -> Machine:
     pynini = import_pynini()
-    if is_ours(data):
-        Archive(data, name)
+    if is_ours(data) and entry in (archive := Archive(data, name)).derived:
+        return from_pynini(read_fst(archive, entry), None)
     try:
         entries = _vector_entries(data)
         keys = [key for key in entries if key != _THRAX_SYMBOLS]

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from fst_analogy import labels
+from fst_analogy.equations.openfst import exact, import_pynini
 from fst_analogy.interop.att import IDENTITY, Machine
-from fst_analogy.transducers.openfst import import_pynini
 
 if TYPE_CHECKING:
     from pynini import Fst
@@ -54,11 +54,6 @@ def to_machine(
             read, written = names[arc.ilabel], names[arc.olabel]
             machine.arcs.append((source, number(arc.nextstate), read, written, exact(arc.weight)))
     return machine
-
-
-def exact(weight: object) -> float:
-    """Pynini gives a weight as text with too few digits; ours are multiples of a power of two."""
-    return round(float(weight) * 4096) / 4096  # type: ignore[arg-type]
 
 
 def _decoder(spellings: Iterable[bytes]) -> "Fst":

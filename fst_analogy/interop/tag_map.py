@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from fst_analogy.equations.openfst import import_pynini
 from fst_analogy.errors import InputError, LeftOutWarning
 from fst_analogy.formats.fields import unquote
 from fst_analogy.formats.headings import Role
@@ -17,7 +18,6 @@ from fst_analogy.labels import check_text, spell_tags
 from fst_analogy.records import StrPath
 from fst_analogy.tag_rules import TagRules
 from fst_analogy.tags import TagSet, join_tags, parse_tags
-from fst_analogy.transducers.openfst import import_pynini
 
 if TYPE_CHECKING:
     from pynini import Fst

@@ -1,7 +1,7 @@
 from libcpp cimport bool
 from libcpp.vector cimport vector
 
-from fst_analogy.analogy.text cimport Vowels, Word, to_str, to_word
+from fst_analogy.equations.text cimport Vowels, Word, to_str, to_word
 
 
 cdef extern from "paradigms/filler.hpp" namespace "paradigms" nogil:
@@ -14,7 +14,7 @@ cdef extern from "paradigms/filler.hpp" namespace "paradigms" nogil:
     cdef cppclass Grid:
         Vowels vowels
         vector[Cell] cells
-        void add_part(const vector[Word]&, const vector[vector[int]]&, const vector[int]&) except +
+        void add_part(const vector[Word]&, const vector[vector[int]]&, const vector[vector[int]]&) except +
         void set(int, int, const Word&, float, bool) except +
 
     cdef cppclass Support:
@@ -46,15 +46,19 @@ cdef extern from "paradigms/filler.hpp" namespace "paradigms" nogil:
     cdef cppclass Ranker:
         vector[float] weights
 
-    cdef cppclass Filler:
+    cdef cppclass NativeFilling "paradigms::Filling":
         Grid grid
         Ranker ranker
         vector[vector[RunnerUp]] runners_up
-        vector[float] features
         void prepare() except +
+        void end_pass()
+
+    cdef cppclass NativeSolver "paradigms::CellSolver":
+        NativeSolver(NativeFilling&) except +
+        vector[float] features
         void fill_column(int, float, float) except +
         vector[Dissent] solve_attested(int) except +
-        void end_pass()
+        void forget_target()
         void aim(const vector[int]&, int, int) except +
         void propose_in_grid(int) except +
         vector[int] columns_read() except +
@@ -74,69 +78,83 @@ cdef vector[Word] to_words(texts) except *:
     return words
 
 
-cdef class Kernel:
-    cdef Filler filler
+cdef class Filling:
+    cdef NativeFilling native
 
     def __init__(self, str vowels):
-        self.filler.grid.vowels = Vowels(to_word(vowels))
+        self.native.grid.vowels = Vowels(to_word(vowels))
 
-    def add_part(self, lemmas, vector[vector[int]] tag_sets, vector[int] open_rows):
-        self.filler.grid.add_part(to_words(lemmas), tag_sets, open_rows)
+    def add_part(self, lemmas, vector[vector[int]] tag_sets, vector[vector[int]] open_rows):
+        self.native.grid.add_part(to_words(lemmas), tag_sets, open_rows)
 
     def set(self, int row, int column, str form, float confidence, bint attested):
-        self.filler.grid.set(row, column, to_word(form), confidence, attested)
+        self.native.grid.set(row, column, to_word(form), confidence, attested)
 
     def prepare(self):
-        self.filler.prepare()
+        self.native.prepare()
 
     def use_ranker(self, vector[float] weights):
-        self.filler.ranker.weights = weights
+        self.native.ranker.weights = weights
+
+    def end_pass(self):
+        self.native.end_pass()
+
+    def cells(self):
+        cdef size_t i
+        forms, confidences = [], []
+        for i in range(self.native.grid.cells.size()):
+            forms.append(to_str(self.native.grid.cells[i].form))
+            confidences.append(self.native.grid.cells[i].confidence)
+        return forms, confidences
+
+    def runners_up(self):
+        result = []
+        for column in self.native.runners_up:
+            for other in column:
+                result.append((other.row, other.column, to_str(other.form), other.probability))
+        return result
+
+
+cdef class CellSolver:
+    cdef Filling filling
+    cdef NativeSolver* solver
+
+    def __cinit__(self, Filling filling not None):
+        self.filling, self.solver = filling, new NativeSolver(filling.native)
+
+    def __dealloc__(self):
+        del self.solver
 
     def fill_column(self, int column, float settled, float least_runner_up):
         with nogil:
-            self.filler.fill_column(column, settled, least_runner_up)
+            self.solver.fill_column(column, settled, least_runner_up)
 
     def solve_attested(self, int column):
         cdef vector[Dissent] dissents
         with nogil:
-            dissents = self.filler.solve_attested(column)
+            dissents = self.solver.solve_attested(column)
         result = []
         for d in dissents:
             result.append((d.row, to_str(d.form), d.probability, d.attested_probability))
         return result
 
-    def end_pass(self):
-        self.filler.end_pass()
-
-    def cells(self):
-        cdef size_t i
-        forms, confidences = [], []
-        for i in range(self.filler.grid.cells.size()):
-            forms.append(to_str(self.filler.grid.cells[i].form))
-            confidences.append(self.filler.grid.cells[i].confidence)
-        return forms, confidences
-
-    def runners_up(self):
-        result = []
-        for column in self.filler.runners_up:
-            for other in column:
-                result.append((other.row, other.column, to_str(other.form), other.probability))
-        return result
+    def forget_target(self):
+        self.solver.forget_target()
 
     def aim(self, vector[int] tags, int column, int part):
         with nogil:
-            self.filler.aim(tags, column, part)
+            self.solver.aim(tags, column, part)
 
     def describe(self, int row):
         with nogil:
-            self.filler.propose_in_grid(row)
+            self.solver.propose_in_grid(row)
         forms = []
-        for candidate in self.filler.candidates():
+        for candidate in self.solver.candidates():
             forms.append(to_str(candidate.form))
-        return forms, (<char*> self.filler.features.data())[:4 * self.filler.features.size()]
+        return forms, (<char*> self.solver.features.data())[:4 * self.solver.features.size()]
 
     def columns_read(self):
-        return self.filler.columns_read()
+        return self.solver.columns_read()
 
     def solve(self, int row, str lemma, cells):
         cdef vector[GivenCell] given
@@ -144,11 +162,11 @@ cdef class Kernel:
         for cell.column, form, cell.confidence, cell.attested in cells:
             cell.form = to_word(form)
             given.push_back(cell)
-        self.filler.keep_support(True)
-        self.filler.propose_for(row, to_word(lemma), given)
-        self.filler.keep_support(False)
+        self.solver.keep_support(True)
+        self.solver.propose_for(row, to_word(lemma), given)
+        self.solver.keep_support(False)
         result = []
-        for candidate in self.filler.rank():
+        for candidate in self.solver.rank():
             support = []
             for s in candidate.support:
                 support.append((s.weight, s.kind, to_str(s.a), to_str(s.b), to_str(s.c)))

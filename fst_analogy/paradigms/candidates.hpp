@@ -6,10 +6,10 @@
 
 namespace paradigms {
 
-// Where an equation starts and who its donors are. Names are in filler.py.
-enum Case { kLemma, kFilledRows, kSibling, kRelay, kDifference, kOwnRow, kNeighbour, kMended, kCrossed, kCases };
+// Where an equation starts and who its donors are. Names are in features.py.
+enum Route { kLemma, kFilledRows, kSibling, kRelay, kDifference, kOwnRow, kNeighbour, kMended, kCrossed, kRoutes };
 
-// One candidate's votes in one case. The shares are sums over routes.
+// One candidate's votes on one kind of route. The shares are sums over routes.
 struct Votes {
   float plain = 0, similar = 0, alike = 0;  // By count; by similarity; by how the donor's row inflects too.
   float strongest = 0;                      // The most from any one route.
@@ -19,14 +19,14 @@ struct Votes {
 };
 
 struct Support {  // a : b :: c : the candidate.
-  Case kind;
+  Route kind;
   Word a, b, c;
   float weight;
 };
 
 struct Candidate {
   Word form;
-  Votes votes[kCases];
+  Votes votes[kRoutes];
   float probability = 0;
   std::vector<Support> support;
 };
@@ -38,7 +38,7 @@ struct Turnout {
 class Ballot {
  public:
   std::vector<Candidate> candidates;
-  Turnout turnout[kCases];
+  Turnout turnout[kRoutes];
   std::vector<int> siblings;  // The row's attested columns, most telling first.
   bool keep_support = false;
 
@@ -47,7 +47,7 @@ class Ballot {
   // Each candidate's `probability` is then a rough score: the sum of its shares of the votes.
   void collect(Routes& routes, const Row& row, const Alternations& alternations) {
     candidates.clear();
-    std::fill_n(turnout, int(kCases), Turnout{});
+    std::fill_n(turnout, int(kRoutes), Turnout{});
     choose_siblings(routes, row);
     vote(kLemma, routes.attested, *row.lemma, 1, row);
     vote(kFilledRows, routes.filled, *row.lemma, 1, row);
@@ -112,7 +112,7 @@ class Ballot {
     return product;
   }
 
-  void vote(Case kind, const Donors& table, const Cell& start, float trust, const Row& row) {
+  void vote(Route kind, const Donors& table, const Cell& start, float trust, const Row& row) {
     if (table.empty() || trust <= 0) return;
     if (tallies_.size() < table.patterns.size()) tallies_.resize(table.patterns.size());
     voted_.clear();
@@ -133,7 +133,7 @@ class Ballot {
     for (int pattern : voted_) tallies_[pattern] = {};
   }
 
-  void solve_and_count(Case kind, const Donors& table, const Cell& start, float weight) {
+  void solve_and_count(Route kind, const Donors& table, const Cell& start, float weight) {
     fitting_.clear();
     for (int pattern : voted_)
       if (table.patterns[pattern].fits(start.form)) fitting_.push_back({-tallies_[pattern].alike, pattern});
@@ -235,13 +235,13 @@ class Ballot {
     for (size_t i = 0; i < routes.neighbours.size() && routes.attested.donors.size() < 3; ++i) cross(routes.neighbours[i], true);
   }
 
-  void single_vote(Case kind, const Word& form, float weight, float sure, int cost, const Cell& a, const Cell& b,
+  void single_vote(Route kind, const Word& form, float weight, float sure, int cost, const Cell& a, const Cell& b,
                    const Cell& c) {
     count(kind, candidate(form), weight, {1, 1, sure, 0, sure, sure, float(cost)}, a, b, c);
     count_turnout(kind, weight, sure, sure);
   }
 
-  void count(Case kind, Candidate& to, float weight, const Votes& shares, const Cell& a, const Cell& b, const Cell& c) {
+  void count(Route kind, Candidate& to, float weight, const Votes& shares, const Cell& a, const Cell& b, const Cell& c) {
     Votes& votes = to.votes[kind];
     votes.strain = votes.donors > 0 ? std::min(votes.strain, shares.strain) : shares.strain;
     votes.plain += weight * shares.plain, votes.similar += weight * shares.similar, votes.alike += weight * shares.alike;
@@ -251,7 +251,7 @@ class Ballot {
     if (keep_support && kind < kMended) to.support.push_back({kind, a.form, b.form, c.form, weight * shares.similar});
   }
 
-  void count_turnout(Case kind, float weight, float nearest, float donors) {
+  void count_turnout(Route kind, float weight, float nearest, float donors) {
     Turnout& all = turnout[kind];
     all.weight += weight, all.donors += donors;
     all.strongest = std::max(all.strongest, weight), all.nearest = std::max(all.nearest, nearest);

@@ -6,9 +6,9 @@
 
 namespace paradigms {
 
-constexpr int kPerCase = 8, kPerTurnout = 3, kPerForm = 23, kPerCell = 5;
+constexpr int kPerRoute = 8, kPerTurnout = 3, kPerForm = 23, kPerCell = 5;
 // Those of the form come twice: as they are, and less the mean over the candidates.
-constexpr int kFeatures = (kPerCase + kPerTurnout) * kCases + 2 * kPerForm + kPerCell;
+constexpr int kFeatures = (kPerRoute + kPerTurnout) * kRoutes + 2 * kPerForm + kPerCell;
 
 inline float damp(float count) { return std::log(1 + count); }
 
@@ -144,7 +144,7 @@ class Features {
   }
 
   void describe_votes(const Candidate& candidate, const Ballot& ballot, float* x) const {
-    for (int kind = 0; kind < kCases; ++kind, x += kPerCase + kPerTurnout) {
+    for (int kind = 0; kind < kRoutes; ++kind, x += kPerRoute + kPerTurnout) {
       const Votes& votes = candidate.votes[kind];
       const Turnout& all = ballot.turnout[kind];
       if (all.weight <= 0) continue;

@@ -1,5 +1,5 @@
 // Fills the grid a column at a time. A pass reads only what the pass before it
-// wrote, so the result does not depend on the order of columns.
+// wrote, so the result depends neither on the order of columns nor on the threads.
 #pragma once
 
 #include <cstring>
@@ -69,26 +69,43 @@ struct GivenCell {
   bool attested;
 };
 
-class Filler {
- public:
+// What the threads share.
+struct Filling {
   Grid grid;
   Ranker ranker;
-  std::vector<std::vector<RunnerUp>> runners_up;  // By column.
-  std::vector<float> features;  // Of the candidates last proposed.
+  std::unique_ptr<Phonotactics> language;
+  std::vector<std::vector<RunnerUp>> runners_up;                // By column.
+  std::vector<std::vector<std::pair<size_t, Cell>>> pending;  // Likewise.
 
   // Call when the grid has its attested cells.
   void prepare() {
     runners_up.resize(grid.columns.size());
-    language_ = std::make_unique<Phonotactics>(grid);
-    differences_ = std::make_unique<Differences>(grid);
+    pending.resize(grid.columns.size());
+    language = std::make_unique<Phonotactics>(grid);
   }
+
+  void end_pass() {
+    for (auto& column : pending) {
+      for (auto& [index, cell] : column) grid.cells[index] = std::move(cell);
+      column = decltype(pending)::value_type();
+    }
+  }
+};
+
+// Each thread has its own.
+class CellSolver {
+ public:
+  std::vector<float> features;  // Of the candidates last proposed.
+
+  explicit CellSolver(Filling& filling) : filling_(filling), grid(filling.grid), differences_(grid) {}
 
   // Solves a column's cells that are less sure than `settled`.
   void fill_column(int column, float settled, float least_runner_up) {
     const Column& target = grid.columns[column];
     const Part& part = grid.parts[target.part];
-    runners_up[column].clear();
-    for (int r : part.open_rows) {
+    auto& runners_up = filling_.runners_up[column];
+    runners_up.clear();
+    for (int r : target.open) {
       const Cell& cell = grid.at(r, column);
       if (cell.attested || cell.confidence >= settled) continue;
       aim(target.tags.tags, column, target.part);
@@ -96,10 +113,12 @@ class Filler {
       const auto& found = rank();
       if (found.empty()) continue;
       float confidence = std::max(found[0].probability, 1e-4f);
-      pending_.push_back({grid.index(r, column), grid.make_cell(grid.lemmas[r].form, found[0].form, confidence, false)});
+      filling_.pending[column].push_back(
+          {grid.index(r, column), grid.make_cell(grid.lemmas[r].form, found[0].form, confidence, false)});
       for (size_t i = 1; i < found.size() && i < 3 && found[i].probability >= least_runner_up; ++i)
-        runners_up[column].push_back({r, column, found[i].form, found[i].probability});
+        runners_up.push_back({r, column, found[i].form, found[i].probability});
     }
+    forget_target();
   }
 
   // Solves each attested cell of a column as if it were empty, and returns those that come out otherwise.
@@ -120,11 +139,8 @@ class Filler {
     return dissents;
   }
 
-  void end_pass() {
-    target_.reset();
-    for (auto& [index, cell] : pending_) grid.cells[index] = std::move(cell);
-    pending_ = {};
-  }
+  // Its routes hold only until a pass ends.
+  void forget_target() { target_.reset(); }
 
   // Chooses the column that `propose` works on.
   void aim(const std::vector<int>& tags, int column, int part) {
@@ -156,7 +172,7 @@ class Filler {
     auto& found = ballot_.candidates;
     double total = 1, odds[kShortlist];
     for (size_t i = 0; i < found.size(); ++i)
-      total += odds[i] = std::exp(std::clamp<double>(ranker.score(&features[i * kFeatures]), -50, 50));
+      total += odds[i] = std::exp(std::clamp<double>(filling_.ranker.score(&features[i * kFeatures]), -50, 50));
     for (size_t i = 0; i < found.size(); ++i) found[i].probability = float(odds[i] / total);
     keep_best(found.size());
     return found;
@@ -166,14 +182,14 @@ class Filler {
   struct Target {
     Routes routes;
     Features features;
-    Target(Filler& filler, TagSet tags, int column, int part)
-        : routes(filler.grid, *filler.differences_, std::move(tags), column, part),
-          features(filler.grid, *filler.language_, routes) {}
+    Target(CellSolver& solver, TagSet tags, int column, int part)
+        : routes(solver.grid, solver.differences_, std::move(tags), column, part),
+          features(solver.grid, *solver.filling_.language, routes) {}
   };
 
   void propose(const Row& row) {
-    ballot_.collect(target_->routes, row, language_->alternations);
-    // Only candidates with a fair share of some case's votes are worth describing.
+    ballot_.collect(target_->routes, row, filling_.language->alternations);
+    // Only candidates with a fair share of some route's votes are worth describing.
     float most = 0;
     for (const Candidate& candidate : ballot_.candidates) most = std::max(most, candidate.probability);
     const size_t serious = std::count_if(ballot_.candidates.begin(), ballot_.candidates.end(),
@@ -192,11 +208,11 @@ class Filler {
     found.swap(spare_);
   }
 
-  std::unique_ptr<Phonotactics> language_;
-  std::unique_ptr<Differences> differences_;
+  Filling& filling_;
+  Grid& grid;
+  Differences differences_;
   std::unique_ptr<Target> target_;
   Ballot ballot_{grid};
-  std::vector<std::pair<size_t, Cell>> pending_;
   std::vector<std::pair<float, int>> order_;
   std::vector<Candidate> spare_;
 };

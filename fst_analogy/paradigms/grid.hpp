@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "analogy/pattern.hpp"
+#include "equations/pattern.hpp"
 
 namespace paradigms {
 
@@ -64,13 +64,12 @@ struct TagSet {
 struct Column {
   TagSet tags;
   int part;
-  std::vector<int> attested;  // Rows.
+  std::vector<int> attested, open;  // Rows: with a form, and to fill.
 };
 
 struct Part {
   int first_row, rows, first_column, columns;
   size_t first_cell;
-  std::vector<int> open_rows;  // Those to fill; never none.
 };
 
 // A row of the grid, or one that a query brings (number -1).
@@ -90,11 +89,11 @@ struct Grid {
   std::vector<Cell> lemmas, cells;
 
   void add_part(const std::vector<Word>& words, const std::vector<std::vector<int>>& tag_sets,
-                const std::vector<int>& open_rows) {
-    parts.push_back({int(lemmas.size()), int(words.size()), int(columns.size()), int(tag_sets.size()), cells.size(),
-                     open_rows});
+                const std::vector<std::vector<int>>& open_rows) {
+    parts.push_back({int(lemmas.size()), int(words.size()), int(columns.size()), int(tag_sets.size()), cells.size()});
     for (const Word& word : words) lemmas.push_back({word, Signature(word, vowels), 1, 0, true});
-    for (const auto& tags : tag_sets) columns.push_back({TagSet(tags), int(parts.size()) - 1, {}});
+    for (size_t i = 0; i < tag_sets.size(); ++i)
+      columns.push_back({TagSet(tag_sets[i]), int(parts.size()) - 1, {}, open_rows[i]});
     cells.resize(cells.size() + words.size() * tag_sets.size());
   }
 

@@ -4,17 +4,20 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from fst_analogy.analogy.vowels import find_vowels
 from fst_analogy.archive.grid_index import ParadigmGrid, Part
+from fst_analogy.equations.vowels import find_vowels
 from fst_analogy.errors import InputError, LimitError
 from fst_analogy.labels import check_word_text
 from fst_analogy.limits import MAX_CELLS, MAX_COLUMNS
 from fst_analogy.paradigms.columns import infer_columns
+from fst_analogy.paradigms.lemma_tags import find_lemma_tags
+from fst_analogy.paradigms.masks import mask_of
 from fst_analogy.paradigms.tag_sets import name_parts, spell_alike
 from fst_analogy.records import Triple
 from fst_analogy.tags import TagInventory, TagSet, parse_tags, part_of_speech, word_class
 
-Cells = dict[tuple[str, TagSet], list[str]]
+Cells = dict[tuple[str, TagSet], dict[str, int]]
+"""How often each form is given. The empty one says that the cell has none."""
 
 _INFERRED_CELLS = 60_000
 """The most cells that inferred columns may add to one part of speech."""
@@ -27,10 +30,11 @@ def lay_out(
     predictions: Sequence[Triple] = (),
 ) -> ParadigmGrid:
     """The grid with its attested cells only. `lemmas` and `tag_sets` add empty rows and columns,
-    and `predictions` those that they need."""
-    if not triples:
+    and `predictions` those that they need. A triple with no form says that its cell has none."""
+    if not any(row.form for row in triples):
         raise InputError("there is no form to learn from")
-    cells = _gather(triples)
+    given = _gather(triples)
+    cells = {cell: [form for form in forms if form] for cell, forms in given.items() if any(forms)}
     counts = Counter(tags for _, tags in cells)
     if len(counts) > MAX_COLUMNS:
         raise LimitError(f"there are {len(counts):,} tag sets; the limit is {MAX_COLUMNS:,}")
@@ -41,9 +45,11 @@ def lay_out(
         rows[part_of[tags]].add(lemma)
     for tags in sorted(counts, key=lambda tags: (-counts[tags], tags)):
         columns[part_of[tags]].append(tags)
+    absent = _add_absent(rows, columns, part_of, [cell for cell in given if cell not in cells])
     _add_rows(rows, lemmas)
     predicted = _add_predictions(rows, columns, part_of, predictions)
-    _add_columns(columns, tag_sets)
+    inventory = TagInventory([tags for part in columns.values() for tags in part])
+    _add_fresh_columns(columns, part_of, map(inventory.resolve, tag_sets))
 
     words = {lemma for lemma, _ in cells} | {forms[0] for forms in cells.values()}
     parts = [Part(name, sorted(rows[name]), columns[name]) for name in sorted(rows)]
@@ -72,8 +78,17 @@ def lay_out(
     grid.predicted = sorted(
         (row_of[part_of[tags], lemma], column_of[tags], form)
         for (lemma, tags), form in predicted.items()
-        if (lemma, tags) not in cells
+        if (lemma, tags) not in given
     )
+    grid.absent = sorted((row_of[part_of[tags], lemma], column_of[tags]) for lemma, tags in absent)
+    grid.counts = sorted(
+        (row_of[part_of[tags], lemma], column_of[tags], [given[lemma, tags][f] for f in forms])
+        for (lemma, tags), forms in cells.items()
+        if max(given[lemma, tags].values()) > 1
+    )
+    grid.order = list(dict.fromkeys(column_of[tags] for _, tags in given))
+    for part, attested in zip(parts, grid.split(mask_of(grid, grid.attested)), strict=True):
+        part.lemma_tags = find_lemma_tags(part, attested)
     return grid
 
 
@@ -94,10 +109,32 @@ def _gather(triples: Sequence[Triple]) -> Cells:
     for lemma, form, tags in triples:
         lemma = spellings.setdefault((True, unicodedata.normalize("NFC", lemma)), lemma)
         form = spellings.setdefault((False, unicodedata.normalize("NFC", form)), form)
-        forms = cells.setdefault((lemma, parsed[tags]), [])
-        if form not in forms:
-            forms.append(form)
+        forms = cells.setdefault((lemma, parsed[tags]), {})
+        forms[form] = forms.get(form, 0) + 1
     return cells
+
+
+def _add_absent(
+    rows: dict[str, set[str]],
+    columns: dict[str, list[TagSet]],
+    part_of: dict[TagSet, str],
+    absent: list[tuple[str, TagSet]],
+) -> list[tuple[str, TagSet]]:
+    _add_fresh_columns(columns, part_of, {tags for _, tags in absent})
+    for lemma, tags in absent:
+        rows[part_of[tags]].add(lemma)
+    return absent
+
+
+def _add_fresh_columns(
+    columns: dict[str, list[TagSet]], part_of: dict[TagSet, str], tag_sets: Iterable[TagSet]
+) -> None:
+    fresh = {tags: nearest_part(tags, columns) for tags in tag_sets if tags not in part_of}
+    if len(part_of) + len(fresh) > MAX_COLUMNS:
+        raise LimitError(f"the added tag sets pass the limit of {MAX_COLUMNS:,} in all")
+    for tags in sorted(fresh):
+        columns[fresh[tags]].append(tags)
+    part_of |= fresh
 
 
 def _add_rows(rows: dict[str, set[str]], lemmas: Iterable[tuple[str, str | None]]) -> None:
@@ -148,10 +185,7 @@ def _add_predictions(
         raise LimitError(f"the predictions pass the limit of {MAX_COLUMNS:,} tag sets")
     inventory = TagInventory([tags for part in columns.values() for tags in part])
     resolved = {text: inventory.resolve(text, admit_new=True) for text in texts}
-    fresh = {tags: nearest_part(tags, columns) for tags in resolved.values() if tags not in part_of}
-    for tags in sorted(fresh):
-        columns[fresh[tags]].append(tags)
-    part_of |= fresh
+    _add_fresh_columns(columns, part_of, resolved.values())
     known = {unicodedata.normalize("NFC", word): word for part in rows.values() for word in part}
     cells: dict[tuple[str, TagSet], str] = {}
     for lemma, form, text in predictions:
@@ -159,13 +193,3 @@ def _add_predictions(
         rows[part_of[resolved[text]]].add(lemma)
         cells.setdefault((lemma, resolved[text]), form)
     return cells
-
-
-def _add_columns(columns: dict[str, list[TagSet]], tag_sets: Iterable[str]) -> None:
-    known = [tags for part in columns.values() for tags in part]
-    inventory = TagInventory(known)
-    fresh = sorted({inventory.resolve(text) for text in tag_sets} - set(known))
-    if len(known) + len(fresh) > MAX_COLUMNS:
-        raise LimitError(f"the added tag sets pass the limit of {MAX_COLUMNS:,} in all")
-    for tags, name in [(tags, nearest_part(tags, columns)) for tags in fresh]:
-        columns[name].append(tags)

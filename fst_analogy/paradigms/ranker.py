@@ -5,6 +5,7 @@ candidate's probability. The weights are the same for every language. There is
 one set for each pass over the grid, as later passes see more kinds of evidence.
 """
 
+import io
 from collections.abc import Sequence
 from functools import cache
 from importlib import resources
@@ -15,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fst_analogy.paradigms._filler import LAYERS
+from fst_analogy.paradigms.features import FEATURES
 
 Floats = NDArray[np.float32]
 
@@ -35,8 +37,20 @@ class Example(NamedTuple):
 def shipped_weights() -> Floats:
     """A row of weights for each pass."""
     with resources.files(__package__).joinpath("ranker.npy").open("rb") as file:
-        weights: Floats = np.load(file).astype(np.float32)
+        stored = np.load(file)
+        if tuple(stored["features"].astype(str)) != FEATURES or len(FEATURES) != LAYERS[0]:
+            raise RuntimeError("the ranker's weights are for other features; fit them again")
+        weights: Floats = stored["weights"].astype(np.float32)
     return weights
+
+
+def to_bytes(weights: Floats) -> bytes:
+    """As `shipped_weights` reads them, with the names of their features."""
+    file = io.BytesIO()
+    fields = {"features": np.array(FEATURES, bytes), "weights": weights.astype(np.float16)}
+    layout = [(name, array.dtype, array.shape) for name, array in fields.items()]
+    np.save(file, np.array(tuple(fields.values()), layout))
+    return file.getvalue()
 
 
 def fit(examples: Sequence[Example], seed: int = 0) -> Floats:

@@ -62,7 +62,8 @@ class Routes {
   std::vector<DifferenceRoute> differences;
 
   Routes(const Grid& grid, Differences& index, TagSet target, int column, int part_number)
-      : tags(std::move(target)), column(column), part(grid.parts[part_number]), grid_(grid), siblings_(part.columns) {
+      : tags(std::move(target)), column(column), part(grid.parts[part_number]), grid_(grid),
+        rows_(grid.columns[column >= 0 ? column : part.first_column].open), siblings_(part.columns) {
     if (column >= 0) read_column();
     order_sources();
     for (int source : sources) {
@@ -96,7 +97,7 @@ class Routes {
     if (table) return *table;
     table = std::make_unique<Donors>();
     // In a wide grid a table serves few cells, and must not cost much more than they do.
-    const int room = std::clamp(48 * int(part.open_rows.size()) / part.columns, 18, int(Donors::kWindow));
+    const int room = std::clamp(48 * int(rows_.size()) / part.columns, 18, int(Donors::kWindow));
     if (column >= 0) {
       for (int row : grid_.columns[column].attested)
         if (grid_.at(row, source).attested && table->donors.size() < 1000) add(*table, row, source, column, 1);
@@ -131,11 +132,11 @@ class Routes {
       std::nth_element(sources.begin(), sources.begin() + kSources, sources.end(), nearer);
       sources.resize(kSources);
     }
-    const size_t step = std::max<size_t>(1, part.open_rows.size() / 6);
+    const size_t step = std::max<size_t>(1, rows_.size() / 6);
     for (int source : sources) {
       float changed = 3, rows = 1;
-      for (size_t i = 0; column >= 0 && i < part.open_rows.size(); i += step) {
-        View a = grid_.at(part.open_rows[i], source).form, b = grid_.at(part.open_rows[i], column).form;
+      for (size_t i = 0; column >= 0 && i < rows_.size(); i += step) {
+        View a = grid_.at(rows_[i], source).form, b = grid_.at(rows_[i], column).form;
         if (a.empty() || b.empty()) continue;
         int longer = int(std::max(a.size(), b.size()));
         changed += std::max(0, longer - common_prefix(a, b) - common_suffix(a, b)), ++rows;
@@ -147,9 +148,9 @@ class Routes {
 
   float mean_confidence(int source) const {
     float sum = 0, rows = 0;
-    for (size_t i = 0; i < part.open_rows.size(); i += std::max<size_t>(1, part.open_rows.size() / 16))
-      sum += grid_.at(part.open_rows[i], source).confidence, ++rows;
-    return sum / rows;
+    for (size_t i = 0; i < rows_.size(); i += std::max<size_t>(1, rows_.size() / 16))
+      sum += grid_.at(rows_[i], source).confidence, ++rows;
+    return sum / std::max(rows, 1.f);
   }
 
   void add(Donors& table, int row, int from, int to, float weight) const {
@@ -218,6 +219,7 @@ class Routes {
   }
 
   const Grid& grid_;
+  const std::vector<int>& rows_;  // Those to fill.
   std::vector<std::unique_ptr<Donors>> siblings_;
 };
 

@@ -2,20 +2,25 @@
 
 import math
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain, islice
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain, compress, islice
 
-from fst_analogy.analogy.patterns import solutions
+import numpy as np
+
 from fst_analogy.archive.grid_index import ParadigmGrid
+from fst_analogy.equations.patterns import solutions
 from fst_analogy.limits import MAX_WORD
+from fst_analogy.paradigms.budget import cells_to_fill
 from fst_analogy.paradigms.filler import DIRECT_ROUTES, Candidate, Filler, KnownCell
 from fst_analogy.paradigms.layout import nearest_part
+from fst_analogy.paradigms.lemma_tags import fitting_cells
+from fst_analogy.paradigms.masks import mask_of, positions
 from fst_analogy.records import Analogy, Explanation, Reading
+from fst_analogy.runtime.lookup import Lookup
 from fst_analogy.tags import TagSet, join_tags, parse_tags
-
-Inflect = Callable[[str, str, int], list[Reading]]
-"""The archive's best answers for a lemma in one of its columns."""
 
 _ANALOGIES = 5
 
@@ -23,9 +28,9 @@ _ANALOGIES = 5
 class Solver:
     """Safe to share between threads."""
 
-    def __init__(self, grid: ParadigmGrid, inflect: Inflect) -> None:
+    def __init__(self, grid: ParadigmGrid, lookup: Lookup) -> None:
         self.grid = grid
-        self._inflect = inflect
+        self._lookup = lookup
         self._filler: Filler | None = None
         self._lock = threading.Lock()
         self._spans = list(grid.spans())
@@ -34,30 +39,53 @@ class Solver:
         self._attested: dict[int | None, set[int]] = {}
         for row, column, _ in grid.attested:
             self._attested.setdefault(row, set()).add(column)
+        self._fitting = grid.split(fitting_cells(grid, mask_of(grid, grid.attested)))
         self._part_of = {tags: n for n, part in enumerate(grid.parts) for tags in part.columns}
 
     @contextmanager
     def filler(self) -> Iterator[Filler]:
         """The grid in the kernel, for one thread at a time."""
         with self._lock:
-            self._filler = self._filler or Filler(self.grid)
+            self._filler = self._filler or Filler(self._filled)
             yield self._filler
+
+    @cached_property
+    def _filled(self) -> ParadigmGrid:
+        """The grid with its forms, read back from the inflector."""
+        if self.grid.forms:
+            return self.grid
+        size, lemmas = self.grid.size, self.grid.lemmas
+        grid = replace(self.grid, forms=[""] * size, confidences=[0.0] * size)
+        names, readings = list(chain(*self._names)), self._lookup.inflector.readings
+        cells = np.flatnonzero(cells_to_fill(grid) | mask_of(grid, grid.attested))
+        for cell, row, column in zip(
+            *(a.tolist() for a in (cells, *positions(grid, cells))), strict=True
+        ):
+            for _, form, _, cost, _ in readings(lemmas[row], names[column], 1):
+                grid.forms[cell], grid.confidences[cell] = form[:MAX_WORD], math.exp(-cost)
+        return grid
+
+    def rows(self) -> Iterator[tuple[str, list[str]]]:
+        """Each row's lemma and columns."""
+        for number, part in enumerate(self.grid.parts):
+            for lemma in part.lemmas:
+                yield lemma, self._columns(number, lemma)
+
+    def _columns(self, part: int, lemma: str) -> list[str]:
+        """Inferred ones are left out: the training data does not say that they exist."""
+        names = self._names[part][: len(self._names[part]) - self.grid.parts[part].inferred]
+        if (row := self._rows[part].get(lemma)) is None:
+            return sorted(names)
+        return sorted(compress(names, self._fitting[part][row - self._spans[part][1].start]))
 
     def has_row(self, lemma: str) -> bool:
         return any(lemma in rows for rows in self._rows)
 
     def row_columns(self, lemma: str) -> list[str]:
-        """The columns of the lemma's rows; else those of the likeliest part.
-
-        Inferred columns are left out: the training data does not say that they exist.
-        """
+        """The columns of the lemma's rows; else those of the likeliest part."""
         parts = [n for n, rows in enumerate(self._rows) if lemma in rows]
         parts = parts or [self._likeliest_part(lemma)]
-        return [
-            name
-            for n in parts
-            for name in sorted(self._names[n][: len(self._names[n]) - self.grid.parts[n].inferred])
-        ]
+        return [name for part in parts for name in self._columns(part, lemma)]
 
     def _likeliest_part(self, lemma: str) -> int:
         for length in range(min(len(lemma), 5), 0, -1):
@@ -77,7 +105,7 @@ class Solver:
                 _known(column, reading)
                 for column, name in names.items()
                 if name != join_tags(tags)
-                for reading in self._inflect(lemma, name, 1)
+                for reading in self._lookup.inflect(lemma, name, 1)
             ]
             return filler.solve(part, row, lemma, cells, tags)
 
@@ -103,7 +131,7 @@ class Solver:
             return
         part, _, columns, first = self._spans[self._part_of[tags]]
         cells = slice(first + part.columns.index(tags), first + len(columns) * len(part.lemmas))
-        donors = zip(part.lemmas, self.grid.forms[cells][:: len(columns)], strict=True)
+        donors = zip(part.lemmas, self._filled.forms[cells][:: len(columns)], strict=True)
         for a, b in sorted(donors, key=lambda donor: -_shared_ending(donor[0], reading.lemma)):
             if b and a != reading.lemma:
                 found = solutions(a, b, reading.lemma, self.grid.vowels)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from fst_analogy.equations.pattern_fst import equation
 from fst_analogy.errors import InputError, MissingDependencyError
 from fst_analogy.formats.saving import save
 from fst_analogy.labels import unescape
 from fst_analogy.pictures.extra import import_extra
 from fst_analogy.records import StrPath
-from fst_analogy.transducers.equation import equation
 
 if TYPE_CHECKING:
     from graphviz import Digraph

@@ -82,12 +82,13 @@ cdef str OPEN = labels.OPEN
 cdef Py_UCS4 OPEN_CODE = labels.OPEN
 cdef Py_UCS4 CLOSE_CODE = labels.CLOSE
 cdef double FAR_FETCHED = 4.5  # A runner-up this costly is given only when a number is asked for.
+cdef double MOST_OF_REST = 0.95
 cdef type READING = Reading
 
 
 cdef enum Kind:
     UNFIT  # It needs cleaning, escaping or refusing.
-    CASED  # It has capitals, so the lexicon may also have it without them.
+    CASED  # It has capitals, so the lexicon may also have it without them; or it has no letter.
     PLAIN
 
 
@@ -96,19 +97,22 @@ cdef Kind classify(word) noexcept:
         return UNFIT
     cdef str text = <str> word
     cdef Kind kind = PLAIN
+    cdef bint has_letter = False
     cdef Py_UCS4 c
     for c in text:
         if u"a" <= c <= u"z":
+            has_letter = True
             continue
         if c < u" " or c == u"<" or c == OPEN_CODE or c == CLOSE_CODE or 0xD800 <= c <= 0xDFFF:
             return UNFIT
         if c.isupper():
             kind = CASED
+        has_letter = has_letter or c.isalpha()
     c = text[0]
     if c.isspace():
         return UNFIT
     c = text[len(text) - 1]
-    return UNFIT if c.isspace() else kind
+    return UNFIT if c.isspace() else kind if has_letter else CASED
 
 
 cdef str decode(const char* text, size_t size):
@@ -140,14 +144,19 @@ cdef struct Ledger:
 
 
 @cython.cdivision(True)
-cdef void charge(Ledger* ledger, float weight) noexcept:
+cdef void charge(Ledger* ledger, float weight, bint shares) noexcept:
     # A rule of a later tier speaks only for the probability that earlier answers left.
     cdef int tier = <int> min(weight / TIER, 1e6)
     if tier != ledger.tier and tier >= GUESSED and ledger.spent > 0:
         ledger.surcharge = -log(max(1 - ledger.spent, 0.01))
     ledger.tier = tier
     ledger.cost = max(ledger.cost, weight - tier * TIER + ledger.surcharge)
-    ledger.spent += exp(-ledger.cost)
+    cdef double probability = exp(-ledger.cost)
+    # Weights are rounded, and shares must still add up to 1 at most.
+    if shares and ledger.spent > 0 and probability > MOST_OF_REST * (1 - ledger.spent):
+        probability = max(MOST_OF_REST * (1 - ledger.spent), 1e-12)
+        ledger.cost = -log(probability)
+    ledger.spent += probability
 
 
 cdef int append_cost(string& out, double cost) except -1:
@@ -263,7 +272,7 @@ cdef class Inflector(Lexicon):
     cdef bint run(self, Query& query, Kind kind) except -1 nogil:
         # Whether there is an answer that no other spelling could change.
         search(self.fst, query, 1, INFINITY)
-        if query.answers.empty():
+        if query.answers.empty() or query.answers[0].text.empty():
             return False
         return query.answers[0].weight < LEXICON or (kind == PLAIN and self.has_one_spelling(query))
 
@@ -310,7 +319,9 @@ cdef class Inflector(Lexicon):
         search(self.fst, query, n, INFINITY)
         result = []
         for i in range(query.answers.size()):
-            charge(&ledger, query.answers[i].weight)
+            if query.answers[i].text.empty():  # The cell has no form.
+                break
+            charge(&ledger, query.answers[i].weight, False)
             form = decode(query.answers[i].text.data(), query.answers[i].text.size())
             result.append(reading(lemma, form, tags, ledger.cost, ledger.tier))
         return result
@@ -345,7 +356,7 @@ cdef class Analyzer(Lexicon):
         if weight < self.back_off:
             ledger.cost = weight
             return True
-        charge(ledger, weight - self.back_off)
+        charge(ledger, weight - self.back_off, True)
         return n or first or ledger.tier < GUESSED or ledger.cost <= FAR_FETCHED
 
     cdef list listed(self, Query& query, form, size_t n):

@@ -8,15 +8,17 @@ word before they settle for a guess.
 import math
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
+from itertools import combinations
 from typing import Any
 
 from fst_analogy.archive.archive import Archive
 from fst_analogy.archive.manifest import Spelling
-from fst_analogy.archive.weights import BACK_OFF
+from fst_analogy.archive.weights import BACK_OFF, SOURCES
 from fst_analogy.labels import spell_tags
 from fst_analogy.records import Reading
 from fst_analogy.runtime._lookup import Analyzer, Inflector, Letters, Runner
 from fst_analogy.runtime.notation import Notation
+from fst_analogy.runtime.oddities import oddity
 from fst_analogy.runtime.spelling import (
     Likeness,
     Match,
@@ -34,6 +36,8 @@ SHARES = {Likeness.LIKELY: 0.7, Likeness.POSSIBLE: 0.3}
 """The probability that a query means a word of the table that it is not the same as."""
 ACRONYM = 0.2
 """The probability that a word in capitals takes its affixes in lower case."""
+_MOST_LEMMA_TAGS = 4
+"""That a query may leave out."""
 
 Entries = Callable[[str], list[tuple[str, float]]]
 """The table's words that have a key, each with its least weight."""
@@ -156,7 +160,7 @@ class Lookup:
         if matches and matches[0].likeness == Likeness.SAME:
             return _listed(forms(matches[0].word), lambda r: r.form)
         readings = forms(self.to_guess_from(typed, column))
-        if matches:
+        if matches and forms(matches[0].word):
             likeness, *_, word = matches[0]
             own = self.inflector.readings(word, column, 1)[0]._replace(lemma=lemma)
             share, theirs = SHARES[likeness], forms(word)[0]
@@ -172,6 +176,15 @@ class Lookup:
             readings = _guesses(readings, 1 - ACRONYM)
             readings[1:1] = _guesses(acronym, ACRONYM)
         return _listed(readings, lambda r: r.form)[:n]
+
+    def inflect_with_lemma_tags(self, lemma: str, tags: TagSet, n: int) -> list[Reading]:
+        """For tags that lack only the lemma's own: the answers of the column that suits it best."""
+        found = [
+            self.inflect(lemma, column, n)
+            for column in self._completions.get(tuple(sorted(tags)), ())
+        ]
+        best = (readings for readings in found if readings)
+        return min(best, key=lambda rs: (SOURCES.index(rs[0].source), rs[0].cost), default=[])
 
     def analyze(self, form: str, n: int) -> list[Reading]:
         """For a cleaned form. An `n` of 0 asks for every lexicon reading, else a few guesses."""
@@ -210,6 +223,8 @@ class Lookup:
             word = encodings(word, self._manifest.form_spelling)[0]
             return [r for r in self.analyzer.readings(word, n) if r.source == "guessed"]
 
+        if (kind := oddity(form)) and kind not in self._manifest.oddities:
+            return []
         speller = self.speller
         if is_in_capitals(form):
             found = guess(speller.lower(form))
@@ -222,6 +237,17 @@ class Lookup:
 
     def _in_own_case(self, lemma: str, column: str) -> str:
         return self.speller.capitalize(lemma) if column in self._capitalised else lemma
+
+    @cached_property
+    def _completions(self) -> dict[TagSet, list[str]]:
+        """The columns, by what is left of each without some of the lemma's own tags."""
+        completions: dict[TagSet, list[str]] = {}
+        for tags, column in self.columns.items():
+            own = [tag for tag in tags if tag in self._manifest.lemma_tags][:_MOST_LEMMA_TAGS]
+            for dropped in (c for n in range(len(own)) for c in combinations(own, n + 1)):
+                rest = tuple(sorted(tag for tag in tags if tag not in dropped))
+                completions.setdefault(rest, []).append(column)
+        return completions
 
     @cached_property
     def _letters(self) -> Letters:

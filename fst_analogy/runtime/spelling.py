@@ -24,6 +24,7 @@ from fst_analogy.runtime.characters import (
     parts,
     script,
 )
+from fst_analogy.runtime.oddities import ADDRESS_MARKS
 
 _USUAL = ascii_letters + digits + punctuation + " "
 _GREEK_ACCENT = re.compile("(?<=[Α-Ω\u0308])[\u0300\u0301\u0342]")
@@ -107,8 +108,9 @@ class Speller:
         self._tidied = lru_cache(maxsize=4096)(self._tidy_character)
 
     def keys(self) -> dict[str, tuple[list[str], bool]]:
-        """For the kernel: each character's key, and whether `tidy` and `variants` keep it."""
-        return {c: ([key(c)], c in self._plain) for c in sorted({*self._letters, *_USUAL})}
+        """For the kernel: each character's key, and whether it may guess from it unaided."""
+        plain = self._plain - ADDRESS_MARKS
+        return {c: ([key(c)], c in plain) for c in sorted({*self._letters, *_USUAL})}
 
     def capitals(self) -> dict[str, tuple[list[str], bool]]:
         """For the kernel: each character, and the capital that running text may have for it."""

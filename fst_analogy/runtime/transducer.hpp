@@ -38,12 +38,13 @@ struct Transducer {
 
   void read(const char* data, size_t size, bool inverted = false, bool traced = false) {
     const VectorFst fst(data, size, inverted);
-    const std::vector<int32_t> node_of = choose_nodes(fst);
+    const std::vector<int32_t> order = node_states(fst);
+    std::vector<int32_t> node_of(fst.states(), -1);
+    for (size_t i = 0; i < order.size(); ++i) node_of[order[i]] = int32_t(i);
     start = node_of[fst.start];
     std::vector<Arc> own;
     std::string written;
-    for (size_t state = 0; state < fst.states(); ++state) {
-      if (node_of[state] < 0) continue;
+    for (const size_t state : order) {
       ByteSet loop{};
       bool loops_here = false;
       own.clear();
@@ -76,25 +77,37 @@ struct Transducer {
 
  private:
   // A state is a node unless it has one arc in, one arc out, and is neither start nor final.
-  std::vector<int32_t> choose_nodes(const VectorFst& fst) {
-    std::vector<int32_t> node_of(fst.states());
+  // These come in topological order but for cycles, and only if the start leads to them.
+  std::vector<int32_t> node_states(const VectorFst& fst) {
+    std::vector<uint8_t> ways_in(fst.states()), seen(fst.states());
     state_count = fst.states();
     for (size_t state = 0; state < fst.states(); ++state) {
       arc_count += fst.arcs(state);
-      for (size_t i = 0; i < fst.arcs(state); ++i) ++node_of[fst.arc(state, i).target];
+      for (size_t i = 0; i < fst.arcs(state); ++i) {
+        uint8_t& ways = ways_in[fst.arc(state, i).target];
+        ways += ways < 2;
+      }
     }
-    int32_t count = 0;
-    for (size_t state = 0; state < fst.states(); ++state) {
-      const bool link = node_of[state] == 1 && fst.arcs(state) == 1 && std::isinf(fst.final(state));
-      node_of[state] = link && state != size_t(fst.start) ? -1 : count++;
+    std::vector<int32_t> order;
+    std::vector<std::pair<int32_t, uint32_t>> stack{{int32_t(fst.start), fst.arcs(fst.start)}};
+    for (seen[fst.start] = 1; !stack.empty();) {
+      auto& [state, left] = stack.back();
+      if (!left) {
+        order.push_back(state), stack.pop_back();
+        continue;
+      }
+      int32_t target = fst.arc(state, --left).target;
+      while (!seen[target] && ways_in[target] == 1 && fst.arcs(target) == 1 && std::isinf(fst.final(target)))
+        target = fst.arc(target, 0).target;
+      if (!seen[target]) seen[target] = 1, stack.push_back({target, fst.arcs(target)});
     }
-    nodes.reserve(count);
-    arcs.reserve(arc_count - (fst.states() - count));
-    return node_of;
+    std::reverse(order.begin(), order.end());
+    nodes.reserve(order.size());
+    return order;
   }
 
-  // Sweeps from the last node to the first until nothing changes. The compiler puts
-  // states in topological order, so only loops need a second sweep.
+  // Sweeps from the last node to the first until nothing changes. Only cycles need
+  // a second sweep.
   void outline() {
     std::vector<Sums> rest(nodes.size());
     std::vector<uint8_t> changed_in(nodes.size(), 0);

@@ -9,6 +9,7 @@ from fst_analogy.errors import InputError
 from fst_analogy.evaluation.datasets import find_runs, largest_runs
 from fst_analogy.evaluation.metrics import METRICS
 from fst_analogy.evaluation.trials import Trial, run_trials
+from fst_analogy.morphology import Morphology
 from fst_analogy.records import TRAINED, Progress, StrPath, silent
 
 
@@ -49,7 +50,7 @@ def learning_curves(
         for step in steps
     }
     trials = [trial for group in points.values() for trial in group]
-    measured = run_trials(trials, task, [split], jobs, cache, progress)
+    measured = run_trials(Morphology, trials, task, [split], jobs, cache, progress)
     return [
         {"system": system, "with_dev": dev, "rows": step, "languages": len(group)}
         | {key: fmean(measured[trial][0][key] for trial in group) for key in METRICS[task]}

@@ -7,7 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
-from fst_analogy.analogy.definition import is_analogy
+from fst_analogy.equations.definition import is_analogy
 from fst_analogy.tags import TagSet
 
 Analyses = Callable[[str], list[tuple[str, TagSet]]]

@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 
-from fst_analogy.analogy.definition import Ratio, ratio
+from fst_analogy.equations.definition import Ratio, ratio
 from fst_analogy.formats.triples import TableSource, to_table
 
 

@@ -1,0 +1,97 @@
+"""`compile` and `info`."""
+
+import sys
+import time
+from pathlib import Path
+
+import click
+
+from fst_analogy.archive.archive import Archive
+from fst_analogy.cli import options
+from fst_analogy.cli.options import check_output
+from fst_analogy.cli.output import print_json, reading_summary, report_written, show_progress
+from fst_analogy.morphology import Morphology
+from fst_analogy.runtime.lookup import describe
+
+app = click.Group()
+
+
+@app.command("compile")
+@click.argument(
+    "train", nargs=-1, required=True, help="Files of lemma, form and tags; - is standard input."
+)
+@options.output()
+@options.additions
+@options.columns
+@options.encoding
+@click.option("--quiet", "-q", is_flag=True, help="No progress or summary.")
+def compile_(
+    train: tuple[str, ...],
+    output: str,
+    force: bool,
+    lemmas: Path | None,
+    tags: Path | None,
+    predictions: tuple[str, ...],
+    columns: str | None,
+    encoding: str,
+    quiet: bool,
+) -> None:
+    """Compile inflection tables into an archive."""
+    from fst_analogy.formats.triples import read_table
+
+    check_output(output, force, [*train, lemmas, tags, *predictions])
+    start = time.monotonic()
+    with reading_summary(quiet), show_progress(quiet) as progress:
+        table = read_table(*train, columns=columns, encoding=encoding)
+        morphology = Morphology.learn(
+            table,
+            lemmas=lemmas or (),
+            tags=tags or (),
+            predictions=predictions,
+            columns=columns,
+            encoding=encoding,
+            progress=progress,
+        )
+        morphology.save(output, force)
+    if quiet:
+        return
+    counts = morphology.counts
+    notes = {
+        "read": len(table.triples),
+        "with a dash for no form": len(table.absent),
+        "with a missing form": table.missing,
+        "of title, header or comment": table.skipped,
+    }
+    print(
+        f"Rows: {', '.join(f'{count:,} {note}' for note, count in notes.items() if count)}\n"
+        f"Grid: {counts['lemmas']:,} lemmas, {counts['columns']:,} tag sets "
+        f"({counts['inferred_columns']:,} inferred)\n"
+        f"Cells: {counts['attested_cells']:,} attested, {counts['filled_cells']:,} filled, "
+        f"{counts['guessed_cells']:,} guessed",
+        file=sys.stderr,
+    )
+    report_written(output, f", in {time.monotonic() - start:.1f} s")
+
+
+@app.command()
+@options.archive
+@options.as_json
+def info(archive: Path, as_json: bool) -> None:
+    """Show an archive's manifest, tags and sizes."""
+    fields = describe(Archive.load(archive))
+    if as_json:
+        print_json(fields)
+        return
+    lines = {
+        key: fields[key] for key in ("format_version", "kind", "written_by", "sha256", "bytes")
+    }
+    lines |= {"job": fields["job"]} if "job" in fields else {}
+    lines |= fields.get("options", {}) | fields["counts"]
+    for key, size in fields["transducers"].items():
+        lines[key] = f"{size['states']} states, {size['arcs']} arcs"
+    if "tags" in fields:
+        lines["tags"] = " ".join(fields["tags"])
+    if "job" in fields:
+        lines["columns"] = " ".join(fields["columns"])
+    for key, value in lines.items():
+        print(f"{key.replace('_', ' '):<18}{value}")

@@ -1,0 +1,43 @@
+"""Writes the manifest of a compiled grid."""
+
+import numpy as np
+
+from fst_analogy.archive.grid_index import ParadigmGrid
+from fst_analogy.archive.manifest import FORMAT_VERSION, MORPHOLOGY, Manifest
+from fst_analogy.archive.weights import ATTESTED, FILLED
+from fst_analogy.compiler.orthography import find_casing, find_spelling
+from fst_analogy.paradigms.entries import Entries
+from fst_analogy.runtime.oddities import oddity
+from fst_analogy.tags import join_tags
+from fst_analogy.version import __version__
+
+
+def describe(grid: ParadigmGrid, entries: Entries, options: dict[str, int]) -> Manifest:
+    columns, lemmas = grid.columns, grid.lemmas
+    cells = np.bincount(entries.tiers[entries.places == 0], minlength=3).tolist()
+    counts = {
+        "lemmas": len(set(lemmas)),
+        "columns": len(columns),
+        "inferred_columns": sum(part.inferred for part in grid.parts),
+        "attested_forms": int((entries.tiers == ATTESTED).sum()),
+        "attested_cells": cells[ATTESTED],
+        "filled_cells": cells[FILLED],
+        "guessed_cells": grid.size - cells[ATTESTED] - cells[FILLED] - len(grid.absent),
+        "absent_cells": len(grid.absent),
+    }
+    kinds = {oddity(form) for _, _, forms in grid.attested for form in forms}
+    return Manifest(
+        format_version=FORMAT_VERSION,
+        kind=MORPHOLOGY,
+        written_by=f"fst-analogy {__version__}",
+        options=options,
+        counts=counts,
+        tags=sorted({tag for tags in columns for tag in tags}),
+        columns=[join_tags(tags) for tags in columns],
+        lemma_spelling=find_spelling(lemmas),
+        form_spelling=find_spelling(entries.forms),
+        alphabet="".join(sorted({*"".join(lemmas), *"".join(entries.forms)})),
+        casing=find_casing(grid),
+        lemma_tags=sorted({tag for part in grid.parts for tag in part.lemma_tags}),
+        oddities=sorted(filter(None, kinds)),
+    )

@@ -1,0 +1,66 @@
+// The insert/delete distance, by bit-parallel longest common subsequence.
+#pragma once
+
+#include "equations/text.hpp"
+
+namespace analogy {
+
+// One step of a modified Levenshtein automaton. The zero bits of `state` mark
+// where the common subsequence with the automaton's word grows.
+template <class Bits>
+Bits read_letter(Bits state, Bits matches) {
+  const Bits used = state & matches;
+  return (state + used) | (state - used);
+}
+
+inline int count_bits(uint64_t bits) {
+  bits -= bits >> 1 & 0x5555555555555555;
+  bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+  return int(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
+}
+inline int count_bits(unsigned __int128 bits) { return count_bits(uint64_t(bits)) + count_bits(uint64_t(bits >> 64)); }
+
+// Measures from one word to many.
+class Ruler {
+ public:
+  void hold(View word) {
+    for (size_t i = 0; i < size_; ++i) masks_[i / 64][held_[i]] = 0;
+    size_ = word.size();
+    for (size_t i = 0; i < size_; ++i) {
+      held_[i] = word[i];
+      if (word[i] >= masks_[0].size())
+        for (auto& masks : masks_) masks.resize(word[i] + 1);
+      masks_[i / 64][word[i]] |= uint64_t{1} << i % 64;
+    }
+  }
+
+  int distance(View other) const {
+    const size_t letters = masks_[0].size();
+    int common = 0;
+    if (size_ <= 64) {
+      uint64_t state = ~uint64_t{0};
+      for (char32_t c : other) state = read_letter(state, c < letters ? masks_[0][c] : 0);
+      common = count_bits(~state);
+    } else {
+      uint64_t state[kLimbs] = {~0ull, ~0ull, ~0ull, ~0ull};
+      for (char32_t c : other) {
+        unsigned __int128 sum = 0;
+        for (int i = 0; i < kLimbs && c < letters; ++i) {
+          const uint64_t used = state[i] & masks_[i][c];
+          sum = (sum >> 64) + state[i] + used;
+          state[i] = uint64_t(sum) | (state[i] - used);
+        }
+      }
+      for (uint64_t limb : state) common += count_bits(~limb);
+    }
+    return int(size_ + other.size()) - 2 * common;
+  }
+
+ private:
+  static constexpr int kLimbs = (kMaxWord + 63) / 64;
+  char32_t held_[kMaxWord + 1];
+  size_t size_ = 0;
+  std::vector<uint64_t> masks_[kLimbs];
+};
+
+}  // namespace analogy

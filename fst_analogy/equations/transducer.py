@@ -1,0 +1,150 @@
+"""Compiles equations into one weighted transducer over bytes, with Pynini.
+
+An equation comes in three pieces: a head, a tail that many heads may share, and a rest that many
+tails share, such as a column's tags. Each kind of piece makes one minimal acceptor, and numbers
+say which follows which. So no piece is spelt twice. A label stands for a pair of bytes, and is
+relabelled as that at the end.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
+
+from fst_analogy.equations.equation import (
+    CLUSTER,
+    CONSONANT,
+    COPY,
+    DELETE,
+    INSERT,
+    LETTER,
+    OWN_STEM,
+    STEM,
+    VOWEL,
+)
+from fst_analogy.equations.openfst import import_pynini
+from fst_analogy.errors import LimitError
+
+if TYPE_CHECKING:
+    from pynini import Fst
+
+Head = tuple[str, int, float]
+"""Steps, the tail that follows them, and a weight."""
+Tail = Sequence[tuple[str, str, float]]
+"""Each way to go on: steps, the rest of them, and a weight."""
+
+_FIRST_NUMBER = 0x10000
+_MAX_NUMBERS = 0x110000 - _FIRST_NUMBER
+
+# A label is a step's offset plus a byte. A set is its own control character until it is expanded.
+_OFFSETS = {COPY: 0x100, DELETE: 0x200, INSERT: 0x300}
+_SHIFTS = {step: list(range(offset, offset + 0x100)) for step, offset in _OFFSETS.items()}
+_LITERALS = re.compile(f"[{COPY}{DELETE}{INSERT}][^{COPY}-{OWN_STEM}]*")
+_SETS = CONSONANT, VOWEL, CLUSTER, STEM, LETTER, OWN_STEM
+_SET = re.compile(f"[{''.join(_SETS)}]")
+_EXACT = 1 / 4096
+"""Minimising rounds weights to this. A power of two leaves ours as they are."""
+_IDLE = 0x400
+"""An epsilon that stays, where removing it would copy many arcs."""
+_ANY_BYTE = [b for b in range(0x20, 0xF5) if b not in b"<\xc0\xc1"]
+_LEADS = [range(0x20, 0x80), range(0xC2, 0xE0), range(0xE0, 0xF0), range(0xF0, 0xF5)]
+
+
+class Compiler:
+    def __init__(self, letters: Iterable[str], vowels: str = "") -> None:
+        """`letters` are those of the words; a consonant is any of them that is not a vowel."""
+        self._pynini = import_pynini()
+        self._letters = sorted(set(letters))
+        self._vowels = vowels
+
+    def compile(self, heads: Sequence[Head], tails: Sequence[Tail]) -> "Fst":
+        """Only heads may copy sets of letters."""
+        rests = dict.fromkeys(rest for tail in tails for _, rest, _ in tail)
+        if (count := len(tails) + len(rests)) > _MAX_NUMBERS:
+            raise LimitError(f"there are {count:,} endings; the limit is {_MAX_NUMBERS:,}")
+        numbers = [chr(_FIRST_NUMBER + number) for number in range(count)]
+        of_rest = dict(zip(rests, numbers[len(tails) :], strict=True))
+        spell_step = cache(_spell_step)
+        spell = cache(lambda steps: _LITERALS.sub(lambda m: spell_step(m[0]), steps))
+        first = self._minimal((spell(steps) + numbers[tail], w) for steps, tail, w in heads)
+        second = self._minimal(
+            (number + spell(steps) + of_rest[rest], weight)
+            for number, tail in zip(numbers, tails, strict=False)
+            for steps, rest, weight in tail
+        )
+        third = self._minimal((number + spell(rest), 0) for rest, number in of_rest.items())
+        joints = {n: _IDLE * (len(tail) > 1) for n, tail in zip(numbers, tails, strict=False)}
+        second = self._join(second, third, dict.fromkeys(of_rest.values(), 0), joints)
+        fst = self._join(first, second, joints, ())
+        if _SET.search("".join({steps for steps, *_ in heads})):
+            fst = (fst @ self._expander).project("output").rmepsilon()
+        return self._as_bytes(fst)
+
+    def _join(
+        self, first: "Fst", second: "Fst", joints: Mapping[str, int], leading: Collection[str]
+    ) -> "Fst":
+        """Where `first` ends with a number, `second` goes on from it. Each becomes its joint."""
+        steps = self._one_of([*map(ord, _SETS), *range(0x100, _IDLE)]).star.optimize()
+        before = self._one_of(map(ord, leading)) + steps if leading else steps
+        second = (before + second).rmepsilon().arcsort()
+        pairs = [(ord(number), joint) for number, joint in joints.items()]
+        joined = self._pynini.intersect(first + steps, second)
+        return joined.relabel_pairs(pairs, pairs).rmepsilon()
+
+    def _minimal(self, paths: Iterable[tuple[str, float]]) -> "Fst":
+        text = cache(repr)
+        lines = [(labels, labels, text(weight)) for labels, weight in paths]
+        trie = self._pynini.string_map(lines, input_token_type="utf8", output_token_type="utf8")
+        return trie.minimize(delta=_EXACT)
+
+    @cached_property
+    def _expander(self) -> "Fst":
+        """Writes each set out, and leaves the other labels."""
+        pynini, copy = self._pynini, _OFFSETS[COPY]
+
+        def one_byte(values: Iterable[int]) -> "Fst":
+            return self._one_of(copy + byte for byte in values if byte in _ANY_BYTE)
+
+        def one_letter(is_vowel: bool) -> "Fst":
+            letters = (c for c in self._letters if (c in self._vowels) == is_vowel)
+            return self._minimal((_spell_step(COPY + c), 0) for c in letters)
+
+        def loop(body: "Fst") -> "Fst":
+            return self._one_of([_IDLE]) + body.star
+
+        follower = one_byte(range(0x80, 0xC0))
+        characters = (one_byte(leads) + follower**n for n, leads in enumerate(_LEADS))
+        sets = {
+            CONSONANT: one_letter(False),
+            VOWEL: one_letter(True),
+            CLUSTER: loop(one_letter(False)),
+            STEM: loop(one_byte(_ANY_BYTE)),
+            LETTER: pynini.union(*characters),
+            OWN_STEM: loop(one_byte(sorted({*"".join(self._letters).encode()}))),
+        }
+        spelt = (pynini.cross(self._one_of([ord(s)]), f.optimize()) for s, f in sets.items())
+        kept = self._one_of(range(0x100, _IDLE + 1))
+        steps = pynini.union(kept, *spelt).star.rmepsilon()
+        return steps.optimize().arcsort()
+
+    def _one_of(self, labels: Iterable[int]) -> "Fst":
+        fst = self._pynini.Fst()
+        start, end = fst.add_state(), fst.add_state()
+        for label in labels:
+            fst.add_arc(start, self._pynini.Arc(label, label, 0, end))
+        return fst.set_start(start).set_final(end)
+
+    def _as_bytes(self, fst: "Fst") -> "Fst":
+        read, written = (
+            [
+                (offset + byte, byte * (step != without))
+                for step, offset in _OFFSETS.items()
+                for byte in range(0x100)
+            ]
+            for without in (INSERT, DELETE)
+        )
+        return fst.relabel_pairs([*read, (_IDLE, 0)], [*written, (_IDLE, 0)])
+
+
+def _spell_step(step: str) -> str:
+    return step[1:].encode().decode("latin-1").translate(_SHIFTS[step[0]])

@@ -1,1 +1,0 @@
-"""Analogical equations as Pynini transducers."""
