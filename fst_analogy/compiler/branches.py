@@ -22,10 +22,10 @@ Cell = tuple[int, str, int]
 """A column, an ending, and a weight in margins. To analyse, the ending is what is deleted from
 the form, then `INSERT` and what the lemma has in its place."""
 
-WIDE_CONTEXT = 8
-"""The rules of one context read their tags together, if they are this many."""
-WIDE_BYTES = 60_000
-"""Each such context has its own trie of tags. The shortest ones may spell this many bytes."""
+LEAST_TRIES = 0.1
+"""The rules of one context read their tags together, if that saves a word so many tries."""
+TRIE_BYTES = 300_000
+"""For that the context needs its own trie of tags. The widest ones may spell this many bytes."""
 
 
 class Compiled(NamedTuple):
@@ -71,13 +71,16 @@ class Branch:
 def guesser(inflect: bool, rules: Sequence[Rule], tags: Sequence[str]) -> Branch:
     branch = Branch(inflect)
     contexts: dict[str, list[Cell]] = defaultdict(list)
+    reaches: dict[str, float] = {}
     for rule, weight in zip(rules, weighing.rule_weights(rules, GUESSED), strict=True):
         if equation := writing_something(rule.equation):
             steps, ending = equation.split_ending()
-            contexts[_with_small_loop(steps)].append((rule.column, ending, weight))
-    room = WIDE_BYTES
-    for head, cells in sorted(contexts.items(), key=lambda context: len(context[0])):
-        if inflect and len(cells) >= WIDE_CONTEXT and room > 0:
+            contexts[head := _with_small_loop(steps)].append((rule.column, ending, weight))
+            reaches[head] = min(rule.reach, reaches.get(head, 1))
+    room = TRIE_BYTES
+    for head in sorted(contexts, key=lambda head: -reaches[head]):
+        cells = contexts[head]
+        if inflect and reaches[head] * (len(cells) - 1) >= LEAST_TRIES and room > 0:
             room -= sum(len(tags[column]) for column, *_ in cells)
             least = min(weight for *_, weight in cells)
             cells[:] = [(column, ending, weight - least) for column, ending, weight in cells]

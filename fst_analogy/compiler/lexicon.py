@@ -101,8 +101,9 @@ class Lexicon:
             if inflect and not is_common[shape]:
                 steps, text = DELETE + self._lemmas[head // len(self._shapes)], entries.forms[at]
             else:
-                steps, text = self._stem(head, inflect)
-                text = self._endings[ending] + text
+                (steps, then), text = self._stem(head, inflect), self._endings[ending]
+                if then:
+                    steps, text = steps + DELETE + text + then, ""
             branches[tier == INFERRED].add(steps, (column, text, weight))
 
     def _slot_rivals(self, inflect: bool) -> Integers:

@@ -7,7 +7,7 @@ relabelled as that at the end.
 """
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
@@ -46,6 +46,8 @@ _EXACT = 1 / 4096
 """Minimising rounds weights to this. A power of two leaves ours as they are."""
 _IDLE = 0x400
 """An epsilon that stays, where removing it would copy many arcs."""
+_JOINT = 0x401
+"""One that is removed."""
 _ANY_BYTE = [b for b in range(0x20, 0xF5) if b not in b"<\xc0\xc1"]
 _LEADS = [range(0x20, 0x80), range(0xC2, 0xE0), range(0xE0, 0xF0), range(0xF0, 0xF5)]
 
@@ -67,35 +69,53 @@ class Compiler:
         spell_step = cache(_spell_step)
         spell = cache(lambda steps: _LITERALS.sub(lambda m: spell_step(m[0]), steps))
         first = self._minimal((spell(steps) + numbers[tail], w) for steps, tail, w in heads)
-        second = self._minimal(
-            (number + spell(steps) + of_rest[rest], weight)
+        paths = {
+            number: [(number + spell(steps) + of_rest[rest], w) for steps, rest, w in tail]
             for number, tail in zip(numbers, tails, strict=False)
-            for steps, rest, weight in tail
-        )
-        third = self._minimal((number + spell(rest), 0) for rest, number in of_rest.items())
-        joints = {n: _IDLE * (len(tail) > 1) for n, tail in zip(numbers, tails, strict=False)}
-        second = self._join(second, third, dict.fromkeys(of_rest.values(), 0), joints)
-        fst = self._join(first, second, joints, ())
+        }
+        second = self._minimal(path for tail in paths.values() if len(tail) > 1 for path in tail)
+        single = self._sharing_ends(tail[0] for tail in paths.values() if len(tail) == 1)
+        third = self._sharing_ends((number + spell(rest), 0) for rest, number in of_rest.items())
+        joints = {number: _IDLE if len(tail) > 1 else _JOINT for number, tail in paths.items()}
+        fst = self._join(first, [second, single], joints, of_rest.values())
+        fst = self._join(fst, [third], dict.fromkeys(of_rest.values(), _JOINT), ())
+        fst.relabel_pairs([(_JOINT, 0)], [(_JOINT, 0)]).rmepsilon()
         if _SET.search("".join({steps for steps, *_ in heads})):
             fst = (fst @ self._expander).project("output").rmepsilon()
+            fst.minimize(delta=_EXACT, allow_nondet=True)
         return self._as_bytes(fst)
 
     def _join(
-        self, first: "Fst", second: "Fst", joints: Mapping[str, int], leading: Collection[str]
+        self,
+        first: "Fst",
+        seconds: Sequence["Fst"],
+        joints: Mapping[str, int],
+        later: Iterable[str],
     ) -> "Fst":
-        """Where `first` ends with a number, `second` goes on from it. Each becomes its joint."""
-        steps = self._one_of([*map(ord, _SETS), *range(0x100, _IDLE)]).star.optimize()
-        before = self._one_of(map(ord, leading)) + steps if leading else steps
-        second = (before + second).rmepsilon().arcsort()
+        """Where `first` ends with a number, a second goes on from it. Each becomes its joint.
+
+        The seconds end with the `later` numbers.
+        """
+        steps = self._one_of(
+            [*map(ord, (*_SETS, *later)), *range(0x100, _JOINT + 1)]
+        ).star.optimize()
+        second = self._pynini.union(*(fst for fst in seconds if fst.num_states()))
+        first, second = first.concat(steps).arcsort(), (steps + second).rmepsilon().arcsort()
+        joined = self._pynini.intersect(first, second)
         pairs = [(ord(number), joint) for number, joint in joints.items()]
-        joined = self._pynini.intersect(first + steps, second)
-        return joined.relabel_pairs(pairs, pairs).rmepsilon()
+        return joined.relabel_pairs(pairs, pairs)
 
     def _minimal(self, paths: Iterable[tuple[str, float]]) -> "Fst":
+        return self._trie(paths).minimize(delta=_EXACT)
+
+    def _sharing_ends(self, paths: Iterable[tuple[str, float]]) -> "Fst":
+        """As `_minimal` for paths that all start differently, in a fraction of the time."""
+        return self._pynini.reverse(self._trie((labels[::-1], w) for labels, w in paths))
+
+    def _trie(self, paths: Iterable[tuple[str, float]]) -> "Fst":
         text = cache(repr)
         lines = [(labels, labels, text(weight)) for labels, weight in paths]
-        trie = self._pynini.string_map(lines, input_token_type="utf8", output_token_type="utf8")
-        return trie.minimize(delta=_EXACT)
+        return self._pynini.string_map(lines, input_token_type="utf8", output_token_type="utf8")
 
     @cached_property
     def _expander(self) -> "Fst":
@@ -117,7 +137,7 @@ class Compiler:
         sets = {
             CONSONANT: one_letter(False),
             VOWEL: one_letter(True),
-            CLUSTER: loop(one_letter(False)),
+            CLUSTER: one_letter(False).star,
             STEM: loop(one_byte(_ANY_BYTE)),
             LETTER: pynini.union(*characters),
             OWN_STEM: loop(one_byte(sorted({*"".join(self._letters).encode()}))),

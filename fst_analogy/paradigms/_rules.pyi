@@ -22,5 +22,5 @@ class Alignments:
 
     def learn_rules(
         self, inflect: bool, weights: NDArray[np.float32], settings: Mapping[str, object]
-    ) -> list[tuple[str, int, int, int, float, float]]:
-        """Each one's equation, column, depth, place, probability and corrections."""
+    ) -> list[tuple[str, int, int, int, float, float, float]]:
+        """Each one's equation, column, depth, place, probability, corrections and reach."""

@@ -18,10 +18,10 @@ cdef extern from "paradigms/rules.hpp" namespace "rules" nogil:
     cdef cppclass Guess:
         Word rule
         int column, depth, place
-        float probability, corrections
+        float probability, corrections, reach
 
     cdef struct TreeSettings:
-        int depth, changes, columns, rows_per_row
+        int depth, changes, columns
         float strength, discount, least_node, least_gain, least_lead, least_shift, least_runner_up
 
     cdef cppclass Learner:
@@ -66,5 +66,6 @@ cdef class Alignments:
         for i in range(self.learner.guesses.size()):
             guess = &self.learner.guesses[i]
             text = to_str(text_of(guess.rule))
-            result.append((text, guess.column, guess.depth, guess.place, guess.probability, guess.corrections))
+            figures = guess.probability, guess.corrections, guess.reach
+            result.append((text, guess.column, guess.depth, guess.place, *figures))
         return result

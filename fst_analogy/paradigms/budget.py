@@ -13,7 +13,7 @@ from fst_analogy.labels import spell_tags
 from fst_analogy.paradigms.lemma_tags import fitting_cells
 from fst_analogy.paradigms.masks import Mask, mask_of
 
-FREE_CELLS = 40_000
+FREE_CELLS = 120_000
 """A grid this small is filled whole."""
 RARE = 1 / 6
 """A column is rare that has this share of the rows which a typical form's column has."""
@@ -36,7 +36,7 @@ def cells_to_fill(grid: ParadigmGrid) -> Mask:
         counts = has.sum(axis=0)
         wanted = np.full(len(counts), max(share * len(has), LEAST_ROWS))
         if grid.size > FREE_CELLS:
-            is_rare = counts < RARE * np.median(np.repeat(counts, counts))
+            is_rare = np.maximum(counts, 1) < RARE * np.median(np.repeat(counts, counts))
             is_rare[: len(counts) - part.inferred] &= counts[: len(counts) - part.inferred] > 0
             wanted[is_rare] = np.minimum(wanted, RARE_ROWS + RARE_ROWS_PER_FORM * counts)[is_rare]
         order = _by_priority(has.sum(axis=1))

@@ -17,7 +17,6 @@ class TreeSettings(TypedDict):
     depth: int
     changes: int
     columns: int
-    rows_per_row: int
     strength: float
     discount: float
     least_node: float
@@ -31,7 +30,6 @@ INFLECTION = TreeSettings(
     depth=12,
     changes=6,
     columns=1,
-    rows_per_row=700,
     strength=0.4,
     discount=0.15,
     least_node=0.0,
@@ -44,7 +42,6 @@ ANALYSIS = TreeSettings(
     depth=24,
     changes=16,
     columns=4,
-    rows_per_row=700,
     strength=0.7,
     discount=0.15,
     least_node=0.0,
@@ -81,6 +78,8 @@ class Rule(NamedTuple):
     probability: float
     corrections: float = 0
     """The evidence for it that more general rules get wrong."""
+    reach: float = 1
+    """The share of the words that are in its context."""
 
 
 def align(vowels: str, lemmas: list[str], width: int, entries: Entries) -> Alignments:
@@ -120,9 +119,10 @@ def learn_rules(
     alignments: Alignments, inflect: bool, evidence: Reals, settings: TreeSettings
 ) -> list[Rule]:
     found = alignments.learn_rules(inflect, evidence.astype(np.float32), settings)
+    deepest, power = settings["depth"], CALIBRATION[inflect]
     return [
-        Rule(Equation(text), column, settings["depth"] - depth, place, p ** CALIBRATION[inflect], n)
-        for text, column, depth, place, p, n in found
+        Rule(Equation(text), column, deepest - depth, place, p**power, corrections, reach)
+        for text, column, depth, place, p, corrections, reach in found
     ]
 
 

@@ -13,7 +13,7 @@ namespace rules {
 
 struct Example {
   Pair pair;
-  int row, column;
+  int column;
   float weight, confidence;
   int change = 0;  // Its rule, with no context.
   Reach reach[2] = {};
@@ -24,13 +24,13 @@ struct Guess {
   int column, depth, place;  // `place` orders the guesses of one node and column.
   float probability;
   float corrections;  // The weight of its examples, if the nodes above give them another answer.
+  float reach;        // The share of all examples that are in its context.
 };
 
 struct TreeSettings {
   int depth;          // The most questions about one word.
   int changes;        // How many of a node's commonest changes are weighed.
   int columns;        // How many tag sets an analyser gives for one change.
-  int rows_per_row;   // A node states nothing without one more lemma for each so many of the tree's.
   float strength;     // The parent's estimate counts as this many examples,
   float discount;     // and gets this much of each change's first example.
   float least_node;   // A lighter node states nothing.
@@ -46,17 +46,14 @@ class Tree {
 
   Tree(std::vector<Example>& examples, const TreeSettings& settings, const Vowels& vowels)
       : settings_(settings), vowels_(vowels) {
-    Numbering numbering, rows;
-    int row_count = 0;
+    Numbering numbering;
     for (Example& example : examples) {
-      row_count = std::max(row_count, rows.add(mix(0, example.row)) + 1);
       Rule rule = rule_of(example);
       example.change = numbering.add(mix(0, rule));
       if (size_t(example.change) == changes_.size()) changes_.push_back(std::move(rule));
       order_.push_back(&example);
     }
     counts_.resize(changes_.size());
-    least_rows_ = 1 + row_count / settings.rows_per_row;
     if (!examples.empty()) grow({order_.data(), order_.data() + order_.size()}, 0, {}, {});
   }
 
@@ -98,7 +95,7 @@ class Tree {
     }
     Estimates estimates;
     std::pair<Side, Question> split{kEnd, kLetter};
-    const bool heavy = depth == 0 || (total >= settings_.least_node && has_rows(node));
+    const bool heavy = depth == 0 || total >= settings_.least_node;
     const bool mixed = present.size() > 1 || std::any_of(node.begin(), node.end(), [&](Example* example) {
       return example->column != (*node.first)->column;
     });
@@ -126,15 +123,6 @@ class Tree {
       // With no letter left, the context is one word, and the lexicon has that.
       if (keyed[from].first || split.second != kLetter) grow({node.first + from, node.first + to}, depth + 1, estimates, stated);
     }
-  }
-
-  bool has_rows(Span node) const {
-    std::vector<int> rows;
-    for (Example* example : node) {
-      if (std::find(rows.begin(), rows.end(), example->row) == rows.end()) rows.push_back(example->row);
-      if (int(rows.size()) >= least_rows_) return true;
-    }
-    return false;
   }
 
   // The answer for one word (0 if it has run out), and the reach once it is known.
@@ -264,7 +252,8 @@ class Tree {
     for (auto [share, column] : columns_of(node, estimate.change))
       for (const Rule& rule : rules)
         guesses.push_back({rule, column, depth, place++, -share * estimate.probability(),
-                           -share * estimate.corrects * counts_[estimate.change].weight / rules.size()});
+                           -share * estimate.corrects * counts_[estimate.change].weight / rules.size(),
+                           float(node.size()) / order_.size()});
   }
 
   // Of what a node's changes take off at one side of the word.
@@ -328,7 +317,6 @@ class Tree {
 
   const TreeSettings settings_;
   const Vowels& vowels_;
-  int least_rows_;
   std::vector<Rule> changes_;
   std::vector<Count> counts_;
   std::vector<Example*> order_;
