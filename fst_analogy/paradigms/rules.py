@@ -58,9 +58,9 @@ SHORTER_STEMS = 1 / 8
 """A row's endings all start at one place in the lemma, but for this share that start earlier."""
 ANALYSIS_NODES = 20_000
 """About how finely the analyser may divide the forms, however many they are."""
-LOOP_PRICE = 1 / 1000
-"""Every lookup follows each distinct start of a rule through the whole word. So the rules with
-one start must correct this share of the grid between them."""
+FORGONE = 0.01
+"""An inflection follows each distinct start of a rule through the whole lemma. So the rules of
+the rarest starts are dropped, as far as they correct this share of the grid in all."""
 CALIBRATION = {True: 0.85, False: 0.8}
 """By whether a rule inflects. Its share and its cells' confidence count some doubt twice, so
 on dev sets it is right about as often as their product raised to this power."""
@@ -112,7 +112,7 @@ def inflection_rules(alignments: Alignments, evidence: Reals) -> list[Rule]:
 def analysis_rules(alignments: Alignments, evidence: Reals) -> list[Rule]:
     """Learnt from form to lemma, so that likely tags and lemma-like endings weigh in."""
     settings = ANALYSIS | {"least_node": float(evidence.sum()) / ANALYSIS_NODES}
-    return _worth_their_loops(learn_rules(alignments, False, evidence, settings), evidence)
+    return learn_rules(alignments, False, evidence, settings)
 
 
 def learn_rules(
@@ -131,12 +131,10 @@ def _worth_their_loops(rules: list[Rule], evidence: Reals) -> list[Rule]:
     corrections: dict[str, float] = defaultdict(float)
     for start, rule in zip(starts, rules, strict=True):
         corrections[start] += rule.corrections
-    least = LOOP_PRICE * float(evidence.sum())
-    return [
-        rule
-        for start, rule in zip(starts, rules, strict=True)
-        if start in ("", STEM) or corrections[start] >= least
-    ]
+    rarest = sorted(corrections.keys() - {"", STEM}, key=lambda start: (corrections[start], start))
+    forgone = np.cumsum([corrections[start] for start in rarest])
+    dropped = set(rarest[: np.searchsorted(forgone, FORGONE * evidence.sum())])
+    return [rule for start, rule in zip(starts, rules, strict=True) if start not in dropped]
 
 
 def writing_something(equation: Equation) -> Equation | None:
