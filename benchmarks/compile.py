@@ -9,15 +9,13 @@ from pathlib import Path
 import pynini
 from common import arguments, command, row, seconds
 
-from fst_analogy import labels
-from fst_analogy.archive.archive import Archive
+from fst_analogy import Morphology, labels
+from fst_analogy.tags import parse_tags
 
 
 def cells_of(path):
-    grid = Archive.load(path).grid()
-    lemmas, columns = grid.lemmas, grid.columns
-    for (r, c), form in zip(grid.positions(), grid.forms, strict=True):
-        sides = labels.encode(lemmas[r], columns[c]), labels.encode(form)
+    for cell in Morphology.load(path).cells():
+        sides = labels.encode(cell.lemma, parse_tags(cell.tags)), labels.encode(cell.form)
         yield tuple(pynini.escape(side.decode()) for side in sides)
 
 

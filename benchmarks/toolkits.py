@@ -72,12 +72,11 @@ def pipes(folder, groups):
     for name, peer, form, words, count in [
         ("mixed", ["hfst-optimized-lookup", "ANALYZE.hfst"], "hfst", mixed, PIPED_WORDS // 4),
         ("mixed", ["lt-proc", "ANALYZE.lttoolbox"], "apertium", mixed, PIPED_WORDS // 4),
-        # foma's export has no guesser, and one reading for each word.
+        # foma's export has no guesser.
         ("known", ["flookup", "ANALYZE.foma"], "hfst", forms["known"], 5 * PIPED_WORDS),
     ]:
         words = list(itertools.islice(itertools.cycle(words), count))
-        options = [form, "-n", "1"] if peer[0] == "flookup" else [form]
-        times = piped(ours + options, words, folder), piped(peer, words, folder)
+        times = piped([*ours, form], words, folder), piped(peer, words, folder)
         report(f"Pipe of {count:,} {name} words", times[0], f"`{peer[0]}`", times[1])
 
 

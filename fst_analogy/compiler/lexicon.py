@@ -1,11 +1,11 @@
 """The lexicon, in either direction: each row's stems, then its class or its exceptions."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from fst_analogy.archive.weights import ATTESTED, FILLED, INFERRED, TIER_MARGINS
+from fst_analogy.archive.weights import ATTESTED, FILLED, GUESSED, INFERRED, TIER_MARGINS
 from fst_analogy.compiler import weighing
 from fst_analogy.compiler.branches import Branch, Cell
 from fst_analogy.compiler.tails import find_sharing
@@ -46,12 +46,12 @@ class Lexicon:
         # An attested form is an entry twice: once in its row's class, and once to say so.
         is_best, is_attested = entries.places == 0, entries.tiers == ATTESTED
         has_filled = np.isin(self._head, self._head[is_best & (entries.tiers == FILLED)])
-        self._copies = np.flatnonzero(is_attested & is_best & has_filled & is_open)
-        self._of = np.concatenate([np.arange(len(is_best)), self._copies])
-        self._tiers = np.concatenate([entries.tiers, np.full(len(self._copies), FILLED)])
-        groups = np.where(is_best[self._of], self._head[self._of] * 3 + self._tiers, -1)
+        copies = np.flatnonzero(is_attested & is_best & has_filled & is_open)
+        self._of = np.concatenate([np.arange(len(is_best)), copies])
+        self._tiers = np.concatenate([entries.tiers, np.full(len(copies), FILLED)])
+        groups = np.where(is_best[self._of], self._head[self._of] * GUESSED + self._tiers, -1)
         tails = (self._ending * (entries.columns.max() + 1) + entries.columns)[self._of]
-        self._sharing = find_sharing(groups, tails * 3 + self._tiers)
+        self._sharing = find_sharing(groups, tails * GUESSED + self._tiers)
 
     def branches(self, inflect: bool, weights: Integers, rivals: Integers) -> list[Branch]:
         """Of the entries with one number in `rivals`, the lightest by `weights` stays so.
@@ -114,11 +114,10 @@ class Lexicon:
     def _stem(self, head: int, inflect: bool) -> tuple[str, str]:
         """The head's steps for its own row; and to analyse, those that follow the form's ending."""
         if (found := self._stems.get((head, inflect))) is None:
+            row, shape = divmod(head, len(self._shapes))
             if inflect:
-                row, shape = divmod(head, len(self._shapes))
                 found = self._shapes[shape].bind(self._lemmas[row]) or "", ""
             else:
-                row, shape = divmod(head, len(self._shapes))
                 whole = Equation(self._stem(head, True)[0]).inverse()
                 steps, ending = whole.split_ending()
                 is_short = len(self._lemmas[row]) - len(ending) < SHORT_STEM
@@ -128,22 +127,11 @@ class Lexicon:
 
     def _common_prefixes(self) -> list[bool]:
         """For each shape of head, whether what it writes first is."""
-        prefixes = [_prefix(shape) for shape in self._shapes]
-        counts = Counter[str]()
-        for prefix, count in zip(
-            prefixes, np.bincount(self._shape, minlength=len(prefixes)).tolist(), strict=True
-        ):
-            counts[prefix] += count
-        return [not prefix or counts[prefix] >= COMMON_PREFIX for prefix in prefixes]
+        prefixes = [shape.prefix for shape in self._shapes]
+        _, kinds = numbered(prefixes)
+        counts = np.bincount(kinds[self._shape], minlength=len(prefixes))[kinds].tolist()
+        return [not p or count >= COMMON_PREFIX for p, count in zip(prefixes, counts, strict=True)]
 
 
 def _rows(*columns: Integers) -> Iterator[tuple[int, ...]]:
     return zip(*(column.tolist() for column in columns), strict=True)
-
-
-def _prefix(head: Equation) -> str:
-    return (
-        next((letters for step, letters in head.steps[:2] if step == INSERT), "")
-        if head[:1] in (DELETE, INSERT)
-        else ""
-    )

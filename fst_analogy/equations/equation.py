@@ -11,6 +11,7 @@ control character, which no word has, and then the letters that it applies to.
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 
 COPY, DELETE, INSERT = "\x01", "\x02", "\x03"
 CONSONANT, VOWEL, CLUSTER, STEM, LETTER = "\x04", "\x05", "\x06", "\x07", "\x08"
@@ -20,7 +21,6 @@ OWN_STEM = "\x09"
 
 _STEPS = re.compile("([\x01-\x08])([^\x01-\x08]*)")
 _EDIT = re.compile(f"(?:{DELETE}([^\x01-\x08]*))?(?:{INSERT}([^\x01-\x08]*))?")
-_SHOWN = {CONSONANT: "C", VOWEL: "V", CLUSTER: "C*", STEM: "*", LETTER: "?"}
 
 
 class Equation(str):
@@ -34,6 +34,12 @@ class Equation(str):
     @property
     def steps(self) -> list[tuple[str, str]]:
         return _STEPS.findall(self)
+
+    @property
+    def prefix(self) -> str:
+        """What it writes before it copies anything."""
+        edits = takewhile(lambda step: step[0] in (DELETE, INSERT), self.steps)
+        return "".join(letters for step, letters in edits if step == INSERT)
 
     def split_ending(self) -> tuple["Equation", str]:
         """All but what is inserted last, and that."""
@@ -56,11 +62,6 @@ class Equation(str):
     def solve(self, word: str, vowels: str = "") -> str | None:
         reader, _, written = _compiled(self, vowels)
         return written.format(*found.groups()) if (found := reader.fullmatch(word)) else None
-
-    def describe(self) -> str:
-        """For people: `+ge * -en +t`."""
-        marks = {COPY: "", DELETE: "-", INSERT: "+"} | _SHOWN
-        return " ".join(marks[step] + letters for step, letters in self.steps)
 
 
 @lru_cache(maxsize=65536)

@@ -4,7 +4,9 @@ Filling decides each cell alone, so many rows differ from a common class only in
 cells. Such a row joins the class, and keeps its own forms there as runners-up.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +18,8 @@ from fst_analogy.paradigms.masks import Mask, cell_numbers
 
 LEAST_MEMBERS = 2
 """The rows that make a class which others may join."""
+LARGER = 2
+"""A row joins a class with this many times the members of its own."""
 MOST_CLASSES = 400
 """Of one part of speech, that others may join."""
 SURE = 0.85
@@ -24,6 +28,16 @@ PRICE = 0.03
 """The probability that a row may lose in joining, as a mean over its cells."""
 UNSTATED = 0.25
 """Of what a cell's best form leaves, the share of a form that is not among its runners-up."""
+_PROBES = 6
+_TRIED = 3
+
+
+class Change(NamedTuple):
+    """What a class would make of one cell."""
+
+    equation: int
+    form: str
+    probability: float
 
 
 def join_classes(
@@ -37,82 +51,65 @@ def join_classes(
     in_doubt = (entries.tiers[best] != ATTESTED) & (entries.probabilities[best] < SURE)
     sureness[cells[best[in_doubt]]] = entries.probabilities[best[in_doubt]]
     others = np.flatnonzero(entries.places > 0)
-    stated = dict(
-        zip(
-            zip(cells[others].tolist(), entries.equations[others].tolist(), strict=True),
-            entries.probabilities[others].tolist(),
-            strict=True,
-        )
-    )
-    changes: dict[int, tuple[int, str, float]] = {}
-    for part, rows, columns, first in grid.spans():
-        span, shape = slice(first, first + len(rows) * len(columns)), (len(rows), len(columns))
-        own, sure = codes[span].reshape(shape), sureness[span].reshape(shape)
+    keys = zip(cells[others].tolist(), entries.equations[others].tolist(), strict=True)
+    stated = dict(zip(keys, entries.probabilities[others].tolist(), strict=True))
+
+    def change(lemma: str, cell: int, code: int) -> Change:
+        form = equations[code].solve(lemma) or ""
+        if form == grid.forms[cell]:
+            return Change(code, form, sureness[cell])
+        return Change(code, form, stated.get((cell, code), UNSTATED * (1 - sureness[cell])))
+
+    changes: dict[int, Change] = {}
+    for (part, _, columns, first), own, sure in zip(
+        grid.spans(), grid.split(codes), grid.split(sureness), strict=True
+    ):
         for row, classes in _nearest_classes(own, sure):
+            lemma, start = part.lemmas[row], first + row * len(columns)
             for wanted in classes:
                 at = np.flatnonzero(wanted != own[row]).tolist()
-                forms = [equations[wanted[c]].solve(part.lemmas[row]) for c in at]
-                if not all(forms):
-                    continue
-                found = {}
-                for column, form in zip(at, forms, strict=True):
-                    cell, code = first + row * len(columns) + column, int(wanted[column])
-                    same = form == grid.forms[cell]
-                    p = (
-                        sure[row, column]
-                        if same
-                        else stated.get((cell, code), UNSTATED * (1 - sure[row, column]))
-                    )
-                    found[cell] = code, form or "", p
+                found = {start + c: change(lemma, start + c, int(wanted[c])) for c in at}
+                loss = sum(sureness[cell] - new.probability for cell, new in found.items())
                 if (
-                    sum(sureness[cell] - p for cell, (*_, p) in found.items())
-                    <= PRICE * (own[row] >= 0).sum()
+                    all(new.form for new in found.values())
+                    and loss <= PRICE * (own[row] >= 0).sum()
                 ):
                     changes |= found
                     break
     return _changed(entries, cells, changes)
 
 
-def _nearest_classes(codes: Integers, sureness: Reals) -> list[tuple[int, Integers]]:
+def _nearest_classes(codes: Integers, sureness: Reals) -> Iterator[tuple[int, Integers]]:
     """Each row that has doubts, and the commoner classes that differ from it in nothing else."""
     classes, of_row, members = np.unique(codes, axis=0, return_inverse=True, return_counts=True)
     common = np.argsort(-members, kind="stable")[:MOST_CLASSES]
     common = common[members[common] >= LEAST_MEMBERS]
     candidates, sizes = classes[common].astype(np.int32), members[common]
-    found = []
     for row in np.flatnonzero(np.isfinite(sureness).any(axis=1)).tolist():
-        larger = candidates[: np.searchsorted(-sizes, -2 * members[of_row.flat[row]], "right")]
-        is_open = np.isfinite(sureness[row])
-        probe = np.flatnonzero(~is_open)[:: 1 + len(is_open) // 6]
+        larger = candidates[: np.searchsorted(-sizes, -LARGER * members[of_row.flat[row]], "right")]
+        # A few sure cells rule most classes out, for less than comparing whole rows.
+        probe = np.flatnonzero(np.isinf(sureness[row]))[:: 1 + codes.shape[1] // _PROBES]
         larger = larger[(larger[:, probe] == codes[row, probe]).all(axis=1)]
-        if len(larger):
-            losses = np.where(
-                (larger != codes[row]), np.where(larger < 0, np.inf, sureness[row]), 0
-            ).sum(axis=1)
-            order = np.argsort(losses, kind="stable")[:3]
-            if len(order := order[np.isfinite(losses[order])]):
-                found.append((row, larger[order]))
-    return found
+        prices = np.where(larger < 0, np.inf, sureness[row])
+        losses = np.where(larger != codes[row], prices, 0).sum(axis=1)
+        nearest = np.argsort(losses, kind="stable")[:_TRIED]
+        yield row, larger[nearest[np.isfinite(losses[nearest])]]
 
 
-def _changed(
-    entries: Entries, cells: Integers, changes: dict[int, tuple[int, str, float]]
-) -> Entries:
+def _changed(entries: Entries, cells: Integers, changes: dict[int, Change]) -> Entries:
     """The class's form comes first in each changed cell, as likely as the one it displaces."""
     touched = np.flatnonzero(np.isin(cells, list(changes))).tolist()
     firsts = [at for at in touched if entries.places[at] == 0]
     fresh = [changes[cells[at]] for at in firsts]
     kept = np.ones(len(cells), bool)
-    kept[[at for at in touched if entries.forms[at] == changes[cells[at]][1]]] = False
+    kept[[at for at in touched if entries.forms[at] == changes[cells[at]].form]] = False
     probabilities = entries.probabilities.copy()
-    evened = np.array(
-        [(p + probabilities[at]) / 2 for at, (*_, p) in zip(firsts, fresh, strict=True)]
-    )
+    evened = (probabilities[firsts] + [new.probability for new in fresh]) / 2
     probabilities[firsts] = evened
     added = replace(
         entries.take(np.array(firsts, int)),
-        forms=[form for _, form, _ in fresh],
-        equations=np.array([code for code, *_ in fresh], int),
+        forms=[new.form for new in fresh],
+        equations=np.array([new.equation for new in fresh], int),
         probabilities=evened,
     )
     return added.then(replace(entries, probabilities=probabilities).take(np.flatnonzero(kept)))

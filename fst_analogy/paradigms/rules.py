@@ -147,12 +147,7 @@ def writing_something(equation: Equation) -> Equation | None:
 def _last_resort(usual: Rule) -> Rule:
     """The column's usual affixes, with nothing taken off."""
     head, ending = usual.equation.split_ending()
-    prefix = ""
-    for step, letters in head.steps:
-        if step not in (DELETE, INSERT):
-            break
-        prefix += letters * (step == INSERT)
-    equation = Equation.of(INSERT + prefix, STEM, INSERT + ending)
+    equation = Equation.of(INSERT + head.prefix, STEM, INSERT + ending)
     return Rule(
         equation, usual.column, INFLECTION["depth"] + 1, 0, LAST_RESORT ** CALIBRATION[True]
     )

@@ -1,0 +1,85 @@
+"""Compiles tables with this version and with an earlier release, and times each archive.
+
+    python benchmarks/release.py [--release PYTHON] TABLE ...
+
+PYTHON is an interpreter that has the release installed. A table in CoNLL-U is read as triples,
+with each word's part of speech and all its features for tags.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from common import row
+
+# Both versions run this, on every 50th row of the table.
+TIMING = """
+import json, sys, time, pynini
+from fst_analogy import Morphology, labels
+from fst_analogy.formats.triples import read_table
+def micros(call, queries, repeats):
+    times = []
+    for _ in range(repeats):
+        start = time.process_time()
+        for query in queries:
+            call(*query)
+        times.append(1e6 * (time.process_time() - start) / len(queries))
+    return min(times)
+morphology, rows = Morphology.load(sys.argv[1]), read_table(sys.argv[2]).triples[::50][:200]
+found = [micros(morphology.inflect, [(r.lemma, r.tags) for r in rows], 20)]
+found.append(micros(morphology.analyze, [(r.form,) for r in rows], 20))
+inputs = [morphology.spell(r.lemma, r.tags) for r in rows], [labels.escape(r.form) for r in rows]
+for key, texts in zip(("INFLECT", "ANALYZE"), inputs):
+    fst, queries = morphology.fst(key), [(pynini.escape(text),) for text in texts]
+    found.append(micros(lambda text: pynini.shortestpath(text @ fst), queries, 2))
+print(json.dumps(found))
+"""
+HEADINGS = "Compile, s", "Archive, MB", "`inflect`, µs", "`analyze`, µs"
+STOCK = "Pynini on `INFLECT`, µs", "On `ANALYZE`, µs"
+FORMATS = ".1f", ".1f", ".1f", ".1f", ",.0f", ",.0f"
+
+
+def as_triples(path, folder):
+    if path.suffix != ".conllu":
+        return path
+    words = (line.split("\t") for line in path.read_text(encoding="utf-8").splitlines())
+    lines = (
+        f"{word[2]}\t{word[1]}\t{word[3]}|{word[5]}".removesuffix("|_") + "\n"
+        for word in words
+        if word[0].isdigit() and word[3] != "PUNCT"
+    )
+    (folder / "triples.tsv").write_text("".join(lines), encoding="utf-8")
+    return folder / "triples.tsv"
+
+
+def measure(python, table, archive):
+    archive.unlink(missing_ok=True)
+    start = time.perf_counter()
+    command = ["-m", "fst_analogy", "compile", "-q", table, "-o", archive]
+    subprocess.run([python, "-P", *command], check=True)
+    seconds = time.perf_counter() - start
+    timings = subprocess.check_output([python, "-P", "-c", TIMING, archive, table])
+    return seconds, archive.stat().st_size / 1e6, *json.loads(timings)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", type=Path, nargs="+")
+    parser.add_argument("--release")
+    args = parser.parse_args()
+    row("Table", *HEADINGS, *STOCK)
+    row(*["---"] * 7)
+    for path in args.tables:
+        with tempfile.TemporaryDirectory() as name:
+            table, archive = as_triples(path, Path(name)), Path(name, "language.far")
+            runs = [measure(p, table, archive) for p in (args.release, sys.executable) if p]
+        figures = zip(FORMATS, *runs, strict=True)
+        row(path.name, *(" → ".join(format(x, form) for x in both) for form, *both in figures))
+
+
+if __name__ == "__main__":
+    main()
