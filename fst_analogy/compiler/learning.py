@@ -13,6 +13,7 @@ from fst_analogy.compiler.updating import (
     lemmas_to_remove,
     predicted_rows,
     updated_rows,
+    without,
 )
 from fst_analogy.equations.openfst import import_pynini
 from fst_analogy.formats.lists import read_lemmas, read_tag_sets
@@ -54,10 +55,9 @@ def learn(
         rows, tag_sets = added_rows(base) + rows, added_columns(base) + tag_sets
         predicted = predicted + predicted_rows(base)
         gone = lemmas_to_remove(base, remove)
-        changes = triples[: len(changes)]
+        changes = without(triples[: len(changes)], gone)
         changes += [row._replace(form="") for row in triples if row.lemma in gone]
-        triples, predicted = ([t for t in ts if t.lemma not in gone] for ts in (triples, predicted))
-        changes = [row for row in changes if not (row.form and row.lemma in gone)]
+        triples, predicted = without(triples, gone), without(predicted, gone)
         rows = [row for row in rows if row[0] not in gone]
     grid = lay_out(triples, rows, tag_sets, predicted)
     if base:

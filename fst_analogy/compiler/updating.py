@@ -48,6 +48,10 @@ def lemmas_to_remove(grid: ParadigmGrid, words: Iterable[str]) -> set[str]:
         raise InputError(f"cannot remove {error}: the archive has no such lemma") from None
 
 
+def without(rows: Iterable[Triple], lemmas: set[str]) -> list[Triple]:
+    return [row for row in rows if row.lemma not in lemmas]
+
+
 def keep_order(old: ParadigmGrid, new: ParadigmGrid) -> None:
     """The user's rows come first in an update, but their columns do not."""
     old_columns, columns = old.columns, new.columns
