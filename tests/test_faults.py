@@ -46,6 +46,16 @@ def test_an_archive_of_format_1_opens_whole():
     )
 
 
+def test_an_update_migrates_a_version_1_archive_whole():
+    old = Morphology.load(ROOT / "tests" / "archives" / "version-1.far")
+    new = old.update()
+    assert new.info()["format_version"] == 2
+    assert new.archive.grid().attested == old.archive.grid().attested
+    assert [cell[:3] for cell in new.cells()] == [cell[:3] for cell in old.cells()]
+    for key in "LEXICON", "GUESSER":
+        assert old.fst(key).num_states() > 0 < new.fst(key).num_states()
+
+
 def test_nonsense_under_a_valid_checksum_never_crashes_the_reader(english):
     data, rng, refused = english.archive.data, random.Random(0), 0
     for _ in range(400):

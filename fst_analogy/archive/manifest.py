@@ -81,6 +81,7 @@ class Manifest:
         if fields["format_version"] == 1:
             casing = Casing("ı" in fields["alphabet"], [], fields["columns"])
             fields = fields | {"casing": asdict(casing), "theirs": {}}
+            fields["oddities"] = ["address", "number", "symbol"]  # It guesses for any token.
         records = {
             "lemma_spelling": Spelling,
             "form_spelling": Spelling,

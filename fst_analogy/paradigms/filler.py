@@ -69,11 +69,9 @@ class Filler:
         self._columns = {tags: number for number, tags in enumerate(columns)}
         self._tags = {tag: n for n, tag in enumerate(sorted({t for c in columns for t in c}))}
         self._attested = Counter(column for _, column, _ in grid.attested)
-        self.open_cells = cells_to_fill(grid)
+        open_cells = grid.split(cells_to_fill(grid))
         self._filling = Filling(grid.vowels)
-        for (part, rows, _, _), fills in zip(
-            grid.spans(), grid.split(self.open_cells), strict=True
-        ):
+        for (part, rows, _, _), fills in zip(grid.spans(), open_cells, strict=True):
             open_rows = [(np.flatnonzero(column) + rows.start).tolist() for column in fills.T]
             self._filling.add_part(part.lemmas, list(map(self._numbers, part.columns)), open_rows)
         filled = [cell for cell, form in enumerate(grid.forms) if form]
