@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.weights import ATTESTED, INFERRED, MARGIN, TIER_MARGINS
 from fst_analogy.compiler.tails import Sharing
-from fst_analogy.paradigms.entries import Entries, Integers, Reals
+from fst_analogy.paradigms.entries import Entries, Integers, Reals, changes, places_in_runs
 from fst_analogy.paradigms.rules import Rule
 
 # Few distinct costs let many rows share one tail.
@@ -41,8 +41,7 @@ def rule_weights(rules: Sequence[Rule], first_tier: int) -> list[int]:
     generalities, probabilities = (np.array([rule[n] for rule in rules]) for n in (2, 4))
     # Rules may have been dropped from a context, its first among them.
     stated = np.array([rule.place for rule in rules])
-    is_first = np.diff(stated, prepend=np.inf) <= 0
-    places = np.arange(len(rules)) - np.flatnonzero(is_first)[np.cumsum(is_first) - 1]
+    places = places_in_runs(np.diff(stated, prepend=np.inf) <= 0)
     found: list[int] = weights(first_tier + generalities, costs(probabilities), places).tolist()
     return found
 
@@ -78,8 +77,7 @@ def factor(
     first = np.unique(slots, return_index=True)[1]
     keys = classes[first], rivals[at][first]
     order = np.lexsort((-level, keys[1], keys[0]))
-    is_new = (np.diff(keys[0][order], prepend=-1) != 0) | (np.diff(keys[1][order], prepend=-1) != 0)
-    places = np.arange(len(order)) - np.flatnonzero(is_new)[np.cumsum(is_new) - 1]
+    places = places_in_runs(changes(keys[0][order]) | changes(keys[1][order]))
     of_slot[order] = np.minimum(weights(places * 0, of_slot[order], places), TIER_MARGINS // 2)
     return np.append(of_slot, 0), np.append(of_group, 0)
 
@@ -93,7 +91,7 @@ def keep_firsts(
     """
     order = np.lexsort((own, rivals))
     is_first = np.zeros(len(own), bool)
-    is_first[order[np.diff(rivals[order], prepend=-1) != 0]] = True
+    is_first[order[changes(rivals[order])]] = True
     ceilings = np.full(rivals.max() + 1, np.iinfo(np.int64).max)
     np.minimum.at(ceilings, rivals[is_fixed & ~is_first], stated[is_fixed & ~is_first] - 1)
     firsts = np.zeros_like(ceilings)
@@ -140,8 +138,7 @@ def analysis_weights(
     # Rounding keeps rows of one class in one order, whatever their confidences.
     merit = np.round(30 * (_agreement(grid, entries, forms, shares) + 0.2 * shares))
     order = np.lexsort((entries.rows, entries.columns, -priors, cost, -merit, tiers, forms))
-    starts = np.flatnonzero(np.diff(forms[order], prepend=-1))
-    places = np.arange(len(order)) - starts[forms[order]]
+    places = places_in_runs(changes(forms[order]))
     result = np.empty_like(cost)
     result[order] = weights(tiers[order], cost[order], places)
     return result

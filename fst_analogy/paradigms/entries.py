@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.weights import ATTESTED, FILLED, INFERRED
 from fst_analogy.paradigms.filler import RunnerUp
-from fst_analogy.paradigms.masks import cell_numbers, mask_of, positions
+from fst_analogy.paradigms.masks import Mask, cell_numbers, mask_of, positions
 
 Integers = NDArray[np.int64]
 Reals = NDArray[np.float64]
@@ -59,9 +59,20 @@ class Entries:
         }
         both = Entries(forms=self.forms + others.forms, **arrays)
         both = both.take(np.lexsort((both.columns, both.rows)))
-        is_first = (np.diff(both.rows, prepend=-1) != 0) | (np.diff(both.columns, prepend=-1) != 0)
-        both.places = np.arange(len(is_first)) - np.flatnonzero(is_first)[np.cumsum(is_first) - 1]
+        both.places = places_in_runs(changes(both.rows) | changes(both.columns))
         return both
+
+
+def changes(numbers: Integers) -> Mask:
+    """Where a run of equal numbers starts. None may be negative."""
+    found: Mask = np.diff(numbers, prepend=-1) != 0
+    return found
+
+
+def places_in_runs(is_first: Mask) -> Integers:
+    """0 where a run starts, then 1, 2 and so on."""
+    places: Integers = np.arange(len(is_first)) - np.flatnonzero(is_first)[np.cumsum(is_first) - 1]
+    return places
 
 
 def numbered(items: Iterable[T]) -> tuple[list[T], Integers]:

@@ -45,7 +45,10 @@ def lay_out(
         rows[part_of[tags]].add(lemma)
     for tags in sorted(counts, key=lambda tags: (-counts[tags], tags)):
         columns[part_of[tags]].append(tags)
-    absent = _add_absent(rows, columns, part_of, [cell for cell in given if cell not in cells])
+    absent = [cell for cell in given if cell not in cells]
+    _add_fresh_columns(columns, part_of, {tags for _, tags in absent})
+    for lemma, tags in absent:
+        rows[part_of[tags]].add(lemma)
     _add_rows(rows, lemmas)
     predicted = _add_predictions(rows, columns, part_of, predictions)
     inventory = TagInventory([tags for part in columns.values() for tags in part])
@@ -112,18 +115,6 @@ def _gather(triples: Sequence[Triple]) -> Cells:
         forms = cells.setdefault((lemma, parsed[tags]), {})
         forms[form] = forms.get(form, 0) + 1
     return cells
-
-
-def _add_absent(
-    rows: dict[str, set[str]],
-    columns: dict[str, list[TagSet]],
-    part_of: dict[TagSet, str],
-    absent: list[tuple[str, TagSet]],
-) -> list[tuple[str, TagSet]]:
-    _add_fresh_columns(columns, part_of, {tags for _, tags in absent})
-    for lemma, tags in absent:
-        rows[part_of[tags]].add(lemma)
-    return absent
 
 
 def _add_fresh_columns(

@@ -22,7 +22,8 @@ def mask_of(grid: ParadigmGrid, cells: Sequence[Sequence[Any]]) -> Mask:
 def cell_numbers(
     grid: ParadigmGrid, rows: NDArray[np.int64], columns: NDArray[np.int64]
 ) -> NDArray[np.int64]:
-    return _row_starts(grid)[0][rows] + columns - _row_starts(grid)[1][rows]
+    first_cells, first_columns = _row_starts(grid)
+    return first_cells[rows] + columns - first_columns[rows]
 
 
 def positions(
