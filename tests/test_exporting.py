@@ -198,3 +198,17 @@ def test_the_command_says_what_it_leaves_out(english_far, tmp_path):
     assert "foma has no weights" in refusal(*command, "foma", "--fst", "GUESSER")
     assert "apt install hfst" in refusal(*command, "hfst", env={"PATH": ""})
     assert "has no 'OTHER'" in refusal(*command, "fst", "--fst", "OTHER")
+
+
+def test_foma_gets_a_prediction_in_a_cell_that_analogy_would_not_fill(tmp_path):
+    need_tool("flookup", "foma")
+    rows = [
+        (lemma, lemma + ending, f"N;{case};{gender}")
+        for lemma, gender in (("pat", "FEM"), ("kil", "FEM"), ("mur", "MASC"), ("tas", "MASC"))
+        for case, ending in (("NOM", ""), ("GEN", "en"), ("DAT", "om"), ("ACC", "et"))
+    ]
+    learnt = Morphology.learn(rows, predictions=[("pat", "pates", "N;GEN;MASC")])
+    assert learnt.archive.manifest.lemma_tags == ["FEM", "MASC"]
+    with pytest.warns(LeftOutWarning):
+        export(learnt, "foma", tmp_path / "out")
+    assert every_foma_answer(tmp_path / "out", "INFLECT", ["pat<N><GEN><MASC>"]) == [{"pates"}]

@@ -6,8 +6,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from fst_analogy import labels
 from fst_analogy.archive.weights import INFERRED, TIER
 from fst_analogy.compiler.packing import serialize
@@ -22,9 +20,7 @@ from fst_analogy.interop.running_text import for_running_text
 from fst_analogy.interop.symbols import to_machine, with_neighbours
 from fst_analogy.interop.their_tags import framed, in_their_tags, source_of
 from fst_analogy.morphology import Morphology
-from fst_analogy.paradigms.budget import cells_to_fill
 from fst_analogy.paradigms.entries import Entries
-from fst_analogy.paradigms.masks import mask_of, positions
 from fst_analogy.records import StrPath
 from fst_analogy.tags import join_tags
 
@@ -113,9 +109,8 @@ class _Export:
         grid = self.morphology.archive.grid()
         lemmas, columns = grid.lemmas, [join_tags(tags) for tags in grid.columns]
         attested = {(row, column): forms for row, column, forms in grid.attested}
-        cells = np.flatnonzero(cells_to_fill(grid) | mask_of(grid, grid.attested))
         listed = []
-        for row, column in zip(*(n.tolist() for n in positions(grid, cells)), strict=True):
+        for row, column in grid.positions():
             best = self.morphology.lookup.inflector.readings(lemmas[row], columns[column], 1)
             filled = [reading.form for reading in best if reading.source != "guessed"]
             listed += [(row, column, f, 0, 1.0, 0) for f in attested.get((row, column), filled)]
