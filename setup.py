@@ -1,11 +1,16 @@
 """Builds the Cython kernels. Everything else is in pyproject.toml."""
 
+import sys
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 PACKAGE = Path("fst_analogy")
+
+# Fused multiply-adds would make archives differ between processors.
+MSVC = ["/std:c++20", "/O2", "/fp:precise", "/utf-8"]
+GCC_OR_CLANG = ["-std=c++20", "-O3", "-g0", "-ffp-contract=off"]
 
 kernels = [
     Extension(
@@ -14,8 +19,7 @@ kernels = [
         language="c++",
         include_dirs=[str(PACKAGE)],
         depends=[str(h) for d in (source.parent, PACKAGE / "equations") for h in d.glob("*.hpp")],
-        # Fused multiply-adds would make archives differ between processors.
-        extra_compile_args=["-std=c++17", "-O3", "-g0", "-ffp-contract=off"],
+        extra_compile_args=MSVC if sys.platform == "win32" else GCC_OR_CLANG,
     )
     for source in sorted(PACKAGE.rglob("*.pyx"))
 ]

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from fst_analogy.compiler.grid_archive import load_grids, save_grids
     from fst_analogy.equations.definition import is_analogy, ratio
     from fst_analogy.equations.levenshtein import levenshtein_automaton, solution_acceptor
-    from fst_analogy.equations.pattern_fst import equation
+    from fst_analogy.equations.pairs import equation
     from fst_analogy.equations.solving import solve, solve_batch
     from fst_analogy.equations.strings import acceptor, best_output
     from fst_analogy.grids import Grid, build_grids, fill_grid, find_clusters, view_grid
@@ -32,7 +32,7 @@ _LAZY = {
     "equations.solving": ("solve", "solve_batch"),
     "compiler.grid_archive": ("load_grids", "save_grids"),
     "grids": ("Grid", "build_grids", "fill_grid", "find_clusters", "view_grid"),
-    "equations.pattern_fst": ("equation",),
+    "equations.pairs": ("equation",),
     "equations.levenshtein": ("levenshtein_automaton", "solution_acceptor"),
     "equations.strings": ("acceptor", "best_output"),
 }

@@ -14,8 +14,11 @@ MAX_TAG = 100
 MAX_COLUMNS = 20_000
 """Tag sets in one language."""
 
-MAX_CELLS = 10_000_000
-"""Cells in one paradigm grid, attested or empty."""
+MAX_FORMS = 20_000_000
+"""Rows of the tables of one language."""
+
+MAX_CELLS = 2_000_000_000
+"""Lemmas times tag sets, summed over the parts of speech. An empty cell takes two bits."""
 
 MAX_N_BEST = 1_000
 """Answers asked of one lookup."""

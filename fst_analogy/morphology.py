@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from fst_analogy.formats.page import View
     from fst_analogy.formats.triples import TableSource
-    from fst_analogy.paradigms.solver import Solver
+    from fst_analogy.paradigms.reasoner import Reasoner
 
 T = TypeVar("T")
 OnError = Callable[[int, InputError], None]
@@ -137,7 +137,7 @@ class Morphology:
                 -math.log(max(p, 1e-6)),
                 "guessed",
             )
-            for form, p, _ in (self._solver.candidates(row, wanted) if row else ())
+            for form, p, _ in (self._reasoner.candidates(row, wanted) if row else ())
         ]
 
     def analyze(self, form: str, n: int | None = None) -> list[Reading]:
@@ -202,14 +202,14 @@ class Morphology:
         if not (lemma := clean(lemma)):
             return []
         row = []
-        for column in self._solver.row_columns(self._row(self.lookup.speller.tidy(lemma), "")):
+        for column in self._reasoner.row_columns(self._row(self.lookup.speller.tidy(lemma), "")):
             readings = self.lookup.inflect(lemma, column, 100)
             row += [r for r in readings if r.source == "attested"] or readings[:1]
         return row
 
     def cells(self) -> Iterator[Reading]:
         """The best form of every cell, row by row, without the inferred columns."""
-        for lemma, columns in self._solver.rows():
+        for lemma, columns in self._reasoner.rows():
             for column in columns:
                 yield from self.lookup.inflect(lemma, column, 1)
 
@@ -229,7 +229,7 @@ class Morphology:
         from fst_analogy.paradigms.audit import audit
 
         check_n_best(n)
-        return audit(self._solver, n, progress)
+        return audit(self._reasoner, n, progress)
 
     @property
     def counts(self) -> dict[str, int]:
@@ -267,7 +267,7 @@ class Morphology:
 
     def _row(self, typed: str, column: str) -> str:
         """The lemma of the grid that a tidy word stands for; else the spelling to guess from."""
-        if not typed or self._solver.has_row(typed):
+        if not typed or self._reasoner.has_row(typed):
             return typed
         spelling = self.archive.manifest.lemma_spelling
         matches = self.lookup.matches(typed, lambda key: self._rows.get(key, []), spelling)
@@ -278,8 +278,8 @@ class Morphology:
         lemma, _, tags, *_ = readings[0]
         typed = self.lookup.speller.tidy(lemma)
         if (row := self._row(typed, tags)) == lemma:
-            return self._solver.explain(readings)
-        own = self._solver.explain(self.inflections(row, tags, len(readings)))
+            return self._reasoner.explain(readings)
+        own = self._reasoner.explain(self.inflections(row, tags, len(readings)))
         found = {self.lookup.speller.respell(e.reading.form, row, typed): e for e in reversed(own)}
         return [
             Explanation(r, found[r.form].analogies if r.form in found else ()) for r in readings
@@ -288,7 +288,7 @@ class Morphology:
     @cached_property
     def _rows(self) -> dict[str, list[tuple[str, float]]]:
         rows: dict[str, list[tuple[str, float]]] = {}
-        for lemma in self._solver.grid.lemmas:
+        for lemma in self._reasoner.grid.lemmas:
             rows.setdefault(key(lemma), []).append((lemma, 0))
         return rows
 
@@ -311,11 +311,11 @@ class Morphology:
         return resolve
 
     @cached_property
-    def _solver(self) -> "Solver":
-        from fst_analogy.paradigms.solver import Solver
+    def _reasoner(self) -> "Reasoner":
+        from fst_analogy.paradigms.reasoner import Reasoner
 
         with self.archive.reading():
-            return Solver(self.archive.grid(), self.lookup)
+            return Reasoner(self.archive.grid(), self.lookup)
 
 
 def _in_batches(

@@ -4,14 +4,13 @@ import itertools
 import os
 import random
 
-import numpy as np
 from conftest import sample
 
 from fst_analogy import Morphology, Triple
 from fst_analogy.formats.triples import read_table
 from fst_analogy.paradigms import budget
 from fst_analogy.paradigms.classes import join_classes
-from fst_analogy.paradigms.entries import list_entries
+from fst_analogy.paradigms.entries import Entries, list_entries
 from fst_analogy.paradigms.layout import lay_out
 from fst_analogy.paradigms.rules import align, find_equations
 
@@ -38,14 +37,11 @@ def test_a_column_costs_a_class_no_more_for_its_many_rows():
 def test_a_row_joins_a_class_only_where_it_is_in_doubt():
     rows = table(12, 10)
     grid = lay_out([row for number, row in enumerate(rows) if number not in (0, 10)])
-    grid.forms, grid.confidences = [""] * grid.size, [0.0] * grid.size
-    for cell, (row, column) in enumerate(grid.positions()):
-        if grid.columns[column] == ("V", "C0") and grid.lemmas[row] in (rows[0][0], rows[10][0]):
-            grid.forms[cell] = grid.lemmas[row] + "y"
-            grid.confidences[cell] = 0.4 if grid.lemmas[row] == rows[0].lemma else 0.95
-    entries = list_entries(grid, [])
+    column, doubts = grid.columns.index(("V", "C0")), {rows[0].lemma: 0.4, rows[10].lemma: 0.95}
+    filled = [(grid.lemmas.index(w), column, w + "y", 1, p, 0) for w, p in doubts.items()]
+    entries = list_entries(grid, Entries.of(filled))
     equations = find_equations(align(grid.vowels, grid.lemmas, 10, entries), entries)
-    joined = join_classes(grid, entries, equations, np.ones(grid.size, bool))
+    joined = join_classes(grid.lemmas, entries, equations, entries.cells)
     places = dict(zip(joined.forms, joined.places.tolist(), strict=True))
     assert (places[rows[0].form], places[rows[0].lemma + "y"]) == (0, 1)
     assert places[rows[10].lemma + "y"] == 0
@@ -62,6 +58,27 @@ def test_rare_columns_of_a_large_grid_are_left_to_the_rules(monkeypatch):
     asked = [row for row in whole[::7] if row.tags in columns]
     assert learnt.evaluate(asked)["accuracy"] > 99
     assert learnt.evaluate(asked, "analyze")["accuracy"] > 99
+
+
+def test_a_dictionary_is_filled_only_where_a_row_lacks_a_few_forms(monkeypatch):
+    monkeypatch.setattr(budget, "DICTIONARY", 1_000)
+    slip, *rows = [
+        row._replace(tags=f"{row.tags};K{number // 6 % 20}")
+        for number, row in enumerate(table(400, 6))
+    ]
+    rows += [row._replace(lemma=rows[10].lemma) for row in rows[30:400:7]]
+    learnt = Morphology.learn(rows)
+    assert learnt.counts["filled_cells"] == 1
+    assert learnt.inflections(slip.lemma, slip.tags, 1)[0][1::3] == (slip.form, "filled")
+
+
+def test_a_grid_of_many_empty_cells_costs_only_its_rows():
+    rows = [
+        (f"{a}{b}", f"{a}{b}s", f"N;K{n % 900}")
+        for n, (a, b) in enumerate(itertools.product(STEMS, ENDINGS[:14]))
+    ]
+    grid = lay_out([Triple(*row) for row in rows])
+    assert grid.size > 13_000_000 > 4 * len(budget.cells_to_fill(grid))
 
 
 def test_the_number_of_threads_does_not_change_the_bytes(monkeypatch):

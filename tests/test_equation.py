@@ -15,7 +15,8 @@ from fst_analogy.equations.equation import (
     VOWEL,
     Equation,
 )
-from fst_analogy.equations.patterns import solutions
+from fst_analogy.equations.pairs import solutions
+from fst_analogy.equations.steps import to_transducer
 from fst_analogy.equations.transducer import Compiler
 from fst_analogy.equations.vowels import find_vowels
 
@@ -40,6 +41,7 @@ words = st.text("abñ語", min_size=1, max_size=7)
         ("go", "went", "go", "went"),
         ("go", "went", "undergo", "underwent"),
         ("stop", "stopped", "beg", "begged"),
+        ("стол", "столла", "дом", "домма"),
         ("ski", "skiing", "walk", "walking"),
         ("a[b]", "a[b]s", "c\\<#", "c\\<#s"),
     ],
@@ -96,8 +98,10 @@ steps = st.lists(
 def test_an_equation_and_its_transducer_agree(before, loop, after, others):
     solved = Equation.of(*before, loop, *after)
     fst = Compiler("abñ語", "a").compile([(solved, 0, 0)], [[("", "", 0)]])
+    alone = to_transducer(solved, "abñ語", "a")
     for word in others:
         x = solved.solve(word, "a")
+        assert best_output(acceptor(word) @ alone) == best_output(acceptor(word) @ fst)
         assert best_output(acceptor(word) @ fst) == (None if x is None else (x, ""))
         if x is not None:
             assert solved.bind(word, "a").inverse().solve(x) == word

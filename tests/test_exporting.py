@@ -212,3 +212,13 @@ def test_foma_gets_a_prediction_in_a_cell_that_analogy_would_not_fill(tmp_path):
     with pytest.warns(LeftOutWarning):
         export(learnt, "foma", tmp_path / "out")
     assert every_foma_answer(tmp_path / "out", "INFLECT", ["pat<N><GEN><MASC>"]) == [{"pates"}]
+
+
+def test_the_tags_first_export_gives_the_inflectors_answers(english, english_far, tmp_path):
+    path = tmp_path / "turned.fst"
+    assert run("export", english_far, "--to", "fst", "--tags-first", "-o", path).returncode == 0
+    turned = pynini.Fst.read(str(path))
+    for lemma, _, tags in [*read_table(sample("english", "gold")).triples, ("go", "", "V;PST")]:
+        query = english.spell(lemma, tags).removeprefix(lemma) + lemma
+        assert pynini.shortestpath(query @ turned).string() == english.inflect(lemma, tags)
+    assert "goes with" in refusal("export", english_far, "--to", "att", "--tags-first", "-o", "x")

@@ -97,7 +97,7 @@ def test_a_lookup_gives_up_on_endless_ambiguity(english):
         {"attested": [[-1, 0, ["x"]]]},
         {"attested": [[0, 6, ["x"]]]},
         {"attested": [[0, 0, ["x" * 999]]]},
-        {"forms": ["x"]},
+        {"attested": [[1, 0, ["x"]], [0, 0, ["x"]]]},
         {"parts": []},
         {"vowels": 1},
         {"predicted": [[0, 6, "x"]]},
@@ -190,7 +190,7 @@ for n in range(500_000):
         "a\t" + "b" * 10**6 + "\tN\n",
         "a\tb\t" + "N;" * 65 + "\n",
         "".join(f"a\tb\tN;T{n}\n" for n in range(20_001)),
-        "".join(f"w{n}\tw{n}s\tN;T{n}\n" for n in range(4000)),
+        "".join(f"w{n}\tw{n}s\tN;T{n % 20_000}\n" for n in range(102_500)),
     ],
     ids=["word", "tags", "columns", "cells"],
 )

@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 from conftest import LANGUAGES, sample
 
-from fst_analogy import InputError, LimitError, Morphology, Triple
+from fst_analogy import InputError, LimitError, Morphology, Triple, is_analogy
 from fst_analogy.evaluation.datasets import find_runs
 from fst_analogy.evaluation.fitting import fit_ranker
 from fst_analogy.formats.triples import read_table
 from fst_analogy.paradigms import ranker
+from fst_analogy.paradigms.budget import cells_to_fill
 from fst_analogy.paradigms.columns import infer_columns
-from fst_analogy.paradigms.filler import PASSES, Filler
+from fst_analogy.paradigms.filler import PASSES, Filler, fill
 from fst_analogy.paradigms.layout import lay_out
 
 
@@ -69,21 +70,27 @@ def test_tags_outside_unimorph_are_grouped_by_the_lemmas_they_share():
 
 
 def test_a_grid_past_the_limit_is_refused():
-    with pytest.raises(LimitError, match="16,000,000 cells"):
-        Morphology.learn([(f"w{i}", f"w{i}s", f"N;T{i}") for i in range(4000)])
+    with pytest.raises(LimitError, match="2,050,000,000 cells"):
+        Morphology.learn([(f"w{i}", f"w{i}s", f"N;T{i % 20_000}") for i in range(102_500)])
 
 
-def test_the_kernel_and_numpy_run_the_same_ranker():
-    grid = lay_out(rows_of("spanish"), [("soñar", None)])
-    filler, tags = Filler(grid), ("V", "IND", "PRS", "1", "SG")
-    row = grid.lemmas.index("soñar")
-    forms, features = filler.describe(0, row, tags)
-    odds = np.exp(ranker.scores(ranker.shipped_weights()[-1], features))
-    native = filler.solve(0, row, "soñar", [], tags)
-    assert len(forms) > 1
-    assert {c.form: c.probability for c in native} == pytest.approx(
-        dict(zip(forms, odds / (1 + odds.sum()), strict=True)), rel=1e-3
-    )
+def test_the_formal_solver_proposes_where_the_other_routes_are_unsure():
+    grid = lay_out(rows_of("german")[::5])
+    filler = Filler(grid, cells_to_fill(grid), ranker.shipped().weights[0])
+    asked = [
+        (number, w, c) for number, p in enumerate(grid.parts) for c in p.columns for w in p.lemmas
+    ]
+    formal = [
+        [
+            a
+            for c in filler.solve(part, None, lemma, [], tags)
+            for a in c.analogies
+            if "formal" in a.route
+        ]
+        for part, lemma, tags in asked
+    ]
+    assert 0 < sum(map(bool, formal)) < len(asked) / 2
+    assert all(is_analogy(*analogy[:4]) for found in formal for analogy in found)
 
 
 def test_a_refitted_ranker_fills_another_language(tmp_path):
@@ -94,13 +101,18 @@ def test_a_refitted_ranker_fills_another_language(tmp_path):
             for name, part in ("train-low", rows[:150]), ("dev", rows[150:]):
                 text = "".join("\t".join(row) + "\n" for row in part)
                 (tmp_path / f"{language}{seed}-{name}").write_text(text, encoding="utf-8")
-    weights = fit_ranker(find_runs(tmp_path), jobs=1)
-    assert weights.shape == ranker.shipped_weights().shape
-    assert len(weights) == PASSES
+    fitted = fit_ranker(find_runs(tmp_path), folds=2, jobs=1)
+    rankers = ranker.Rankers.from_bytes(fitted.to_bytes())
+    assert rankers.weights.shape == (3, PASSES, ranker.SIZE)
+    assert sorted(rankers.held_out.values()) == [1] * 6 + [2] * 6
     rows = rows_of("spanish")
     grid = lay_out(rows[::2])
-    Filler(grid).fill(weights)
+    found = fill(grid, cells_to_fill(grid), rankers.unaware_of("english0"))
     lemmas, columns = grid.lemmas, [";".join(tags) for tags in grid.columns]
-    cells = zip(grid.positions(), grid.forms, strict=True)
-    filled = {Triple(lemmas[row], form, columns[column]) for (row, column), form in cells}
+    cells = zip(found.rows, found.columns, found.forms, found.places, strict=True)
+    filled = {
+        Triple(lemmas[row], form, columns[column])
+        for row, column, form, place in cells
+        if not place
+    }
     assert np.mean([row in filled for row in rows[1::2]]) > 0.7

@@ -6,7 +6,7 @@ import pytest
 from conftest import LANGUAGES, compiled, sample
 
 from fst_analogy import InputError, LimitError, Morphology, Triple, UnknownTagError
-from fst_analogy.equations.patterns import solutions
+from fst_analogy.equations.pairs import solutions
 from fst_analogy.evaluation.trials import given_back
 from fst_analogy.formats.triples import read_table
 

@@ -128,4 +128,4 @@ def test_the_tradeoff_plot():
 def test_without_the_extra_a_picture_says_what_to_install(tmp_path):
     script = "import sys; sys.modules['graphviz'] = None; from fst_analogy.cli import main; main()"
     command = [sys.executable, "-P", "-c", script, "draw", "a", "b", "-o", tmp_path / "x.dot"]
-    assert b"fst-analogy[pictures]" in subprocess.run(command, capture_output=True).stderr
+    assert b"[pictures]" in subprocess.run(command, capture_output=True).stderr

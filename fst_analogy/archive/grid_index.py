@@ -4,10 +4,9 @@ import json
 import zlib
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
-from itertools import chain
-from typing import Any
+from itertools import chain, pairwise
 
-from fst_analogy.limits import MAX_WORD
+from fst_analogy.limits import MAX_CELLS, MAX_WORD
 from fst_analogy.tags import TagSet
 
 
@@ -26,16 +25,12 @@ class Part:
 
 @dataclass
 class ParadigmGrid:
-    """Rows, columns and cells are numbered through the parts in order, cells row by row."""
+    """Rows and columns are numbered through the parts. The inflector has the filled forms."""
 
     vowels: str
     parts: list[Part]
     attested: list[tuple[int, int, list[str]]]
     """Row, column and forms of each cell that the training data has."""
-    forms: list[str] = field(default_factory=list)
-    """The best form of every cell; empty where there is none. The inflector has these, so
-    the index leaves them out."""
-    confidences: list[float] = field(default_factory=list)
     predicted: list[tuple[int, int, str]] = field(default_factory=list)
     """Row, column and form of each cell that an outside system filled."""
     absent: list[tuple[int, int]] = field(default_factory=list)
@@ -57,32 +52,16 @@ class ParadigmGrid:
     def size(self) -> int:
         return sum(len(part.lemmas) * len(part.columns) for part in self.parts)
 
-    def spans(self) -> Iterator[tuple[Part, range, range, int]]:
-        """Each part with its rows, its columns and the number of its first cell."""
-        row = column = cell = 0
+    def spans(self) -> Iterator[tuple[Part, range, range]]:
+        """Each part with its rows and its columns."""
+        rows = columns = range(0)
         for part in self.parts:
-            rows = range(row, row + len(part.lemmas))
-            columns = range(column, column + len(part.columns))
-            yield part, rows, columns, cell
-            row, column, cell = rows.stop, columns.stop, cell + len(rows) * len(columns)
-
-    def split(self, cells: Any) -> list[Any]:
-        """Views of a NumPy array of cells: a matrix for each part."""
-        return [
-            cells[first : first + len(rows) * len(columns)].reshape(len(rows), len(columns))
-            for _, rows, columns, first in self.spans()
-        ]
-
-    def positions(self) -> Iterator[tuple[int, int]]:
-        """The row and column of each cell."""
-        for _, rows, columns, _ in self.spans():
-            for row in rows:
-                for column in columns:
-                    yield row, column
+            rows = range(rows.stop, rows.stop + len(part.lemmas))
+            columns = range(columns.stop, columns.stop + len(part.columns))
+            yield part, rows, columns
 
     def to_bytes(self) -> bytes:
         fields = vars(self) | {"parts": [asdict(part) for part in self.parts]}
-        del fields["forms"], fields["confidences"]
         return zlib.compress(json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode())
 
     @classmethod
@@ -95,8 +74,6 @@ class ParadigmGrid:
                 for p in fields["parts"]
             ],
             [(row, column, forms) for row, column, forms in fields["attested"]],
-            fields.get("forms", []),
-            [percent / 100 for percent in fields.get("percent", ())],
             [(row, column, form) for row, column, form in fields.get("predicted", ())],
             [(row, column) for row, column in fields.get("absent", ())],
             [(row, column, counts) for row, column, counts in fields.get("counts", ())],
@@ -113,15 +90,15 @@ class ParadigmGrid:
         given = self.attested + [(row, column, [form]) for row, column, form in self.predicted]
         given += [(row, column, [""]) for row, column in self.absent]
         given += [(row, column, [""]) for row, column, _ in self.counts]
-        words = chain(self.lemmas, self.forms, *(forms for _, _, forms in given))
+        words = chain(self.lemmas, chain.from_iterable(forms for _, _, forms in given))
         names = chain([self.vowels], (part.name for part in self.parts), *self.columns)
         names = chain(names, *(part.lemma_tags for part in self.parts))
         return (
             all(part.lemmas and 0 <= part.inferred < len(part.columns) for part in self.parts)
             and all(type(part.inferred) is int for part in self.parts)
             and all(isinstance(name, str) for name in names)
-            and len(self.forms) == len(self.confidences) in (0, self.size)
-            and self.size > 0
+            and 0 < self.size <= MAX_CELLS
+            and all(a[:2] < b[:2] for a, b in pairwise(self.attested))
             and all(type(c) is int and 0 <= c < len(part_of_column) for c in self.order)
             and all(type(n) is int and n > 0 for _, _, counts in self.counts for n in counts)
             and len(set(self.columns)) == len(part_of_column)

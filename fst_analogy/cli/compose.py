@@ -116,10 +116,13 @@ def learn(
 @options.output("The file to write.")
 @click.option("--fst", "key", default="INFLECT", help="INFLECT, ANALYZE, LEXICON or GUESSER.")
 @click.option("--alphabet", default="", help="More characters that guesses may have.")
-def export_(archive: Path, to: str, output: str, force: bool, key: str, alphabet: str) -> None:
+@click.option("--tags-first", is_flag=True, help="Read <V><PST>go, which OpenFst does faster.")
+def export_(
+    archive: Path, to: str, output: str, force: bool, key: str, alphabet: str, tags_first: bool
+) -> None:
     """Write one transducer for another toolkit."""
     from fst_analogy.interop import export
 
     check_output(output, force, [archive], None)
     with _writing(output, True):
-        export(Morphology.load(archive), to, output, key.upper(), alphabet, force)
+        export(Morphology.load(archive), to, output, key.upper(), alphabet, force, tags_first)

@@ -110,14 +110,21 @@ def benchmark(folder: Path, breakdown: bool, as_json: bool, **settings: Any) -> 
 @options.folder
 @options.output("The .npy file to write.")
 @options.languages
+@click.option(
+    "--folds",
+    type=click.IntRange(0, 255),
+    default=0,
+    help="Also fit without each of so many groups of languages.",
+)
 @options.jobs
-def fit(folder: Path, output: str, force: bool, languages: tuple[str, ...], jobs: int) -> None:
+def fit(
+    folder: Path, output: str, force: bool, languages: tuple[str, ...], folds: int, jobs: int
+) -> None:
     """Refit the ranker's weights, on training and dev files only."""
     from fst_analogy.evaluation.datasets import find_runs
     from fst_analogy.evaluation.fitting import fit_ranker
-    from fst_analogy.paradigms import ranker
 
     options.check_output(output, force, objection=unless_of_type(FileType.NUMPY))
     with show_progress() as progress:
-        weights = fit_ranker(find_runs(folder, (), languages), jobs, progress)
-    save(output, ranker.to_bytes(weights), force)
+        rankers = fit_ranker(find_runs(folder, (), languages), folds, jobs, progress)
+    save(output, rankers.to_bytes(), force)

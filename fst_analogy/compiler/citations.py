@@ -38,7 +38,7 @@ def _bare_tags(grid: ParadigmGrid) -> Iterator[TagSet]:
     lemmas, votes = grid.lemmas, [0] * len(grid.columns)
     for row, column, forms in grid.attested:
         votes[column] += 1 if lemmas[row] in forms else -1
-    for part, _, columns, _ in grid.spans():
+    for part, _, columns in grid.spans():
         first, *others = part.columns
         if votes[best := max(columns, key=votes.__getitem__)] > 0:
             yield part.columns[best - columns.start]

@@ -18,7 +18,10 @@ from fst_analogy.compiler.updating import (
 from fst_analogy.equations.openfst import import_pynini
 from fst_analogy.formats.lists import read_lemmas, read_tag_sets
 from fst_analogy.formats.triples import TableSource, to_table
-from fst_analogy.paradigms.filler import Filler
+from fst_analogy.paradigms import ranker
+from fst_analogy.paradigms.budget import cells_to_fill
+from fst_analogy.paradigms.entries import list_entries
+from fst_analogy.paradigms.filler import fill
 from fst_analogy.paradigms.layout import lay_out
 from fst_analogy.records import Progress, StrPath
 from fst_analogy.runtime.notation import Notation
@@ -62,9 +65,10 @@ def learn(
     grid = lay_out(triples, rows, tag_sets, predicted)
     if base:
         keep_order(base, grid)
-    runners_up = Filler(grid).fill(progress=progress)
+    open_cells = cells_to_fill(grid)
+    entries = list_entries(grid, fill(grid, open_cells, ranker.shipped().weights[0], progress))
     options = {"added_lemmas": len(set(rows)), "added_tag_sets": len(set(tag_sets))}
-    data = compile_grid(grid, runners_up, options, progress)
+    data = compile_grid(grid, entries, open_cells, options, progress)
     if not old:
         return Archive(data)
     return old.updated_to(carry_source(old, data, changes, keep))

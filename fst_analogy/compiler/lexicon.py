@@ -10,8 +10,8 @@ from fst_analogy.compiler import weighing
 from fst_analogy.compiler.branches import Branch, Cell
 from fst_analogy.compiler.tails import find_sharing
 from fst_analogy.equations.equation import DELETE, INSERT, Equation
-from fst_analogy.paradigms.entries import Entries, Integers, numbered
-from fst_analogy.paradigms.masks import Mask
+from fst_analogy.paradigms.arrays import Integers, Mask, numbered
+from fst_analogy.paradigms.entries import Entries
 
 COMMON_PREFIX = 8
 """Every inflection must try each prefix, as it is written before the tags are read. One that

@@ -32,7 +32,7 @@ def find_casing(grid: ParadigmGrid) -> Casing:
         for row, _, (form, *_) in grid.attested
         if lemmas[row][0].isupper() and form[0].islower() and not form.islower()
     }
-    for part, rows, _, _ in grid.spans():
+    for part, rows, _ in grid.spans():
         if 2 * sum(lemma[0].isupper() for lemma in part.lemmas) > len(rows):
             casing.capitalised.extend(map(join_tags, part.columns))
         elif not behind_prefix.isdisjoint(rows):

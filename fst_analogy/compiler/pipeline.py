@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 from fst_analogy.archive.grid_index import ParadigmGrid
-from fst_analogy.archive.weights import INFERRED
+from fst_analogy.archive.weights import ATTESTED, INFERRED
 from fst_analogy.compiler import weighing
 from fst_analogy.compiler.absent import rule_out
 from fst_analogy.compiler.branches import guesser, union
@@ -16,11 +16,9 @@ from fst_analogy.compiler.packing import pack, serialize
 from fst_analogy.equations.transducer import Compiler
 from fst_analogy.labels import escape, spell_tags
 from fst_analogy.paradigms import gaps
-from fst_analogy.paradigms.budget import cells_to_fill
+from fst_analogy.paradigms.arrays import Integers, among, changes, numbered
 from fst_analogy.paradigms.classes import join_classes
-from fst_analogy.paradigms.entries import Entries, Integers, list_entries, numbered
-from fst_analogy.paradigms.filler import RunnerUp
-from fst_analogy.paradigms.masks import cell_numbers
+from fst_analogy.paradigms.entries import Entries
 from fst_analogy.paradigms.rules import (
     TreeSettings,
     align,
@@ -39,12 +37,13 @@ _STAGE = "Building transducers"
 
 def compile_grid(
     grid: ParadigmGrid,
-    runners_up: Sequence[RunnerUp],
+    entries: Entries,
+    open_cells: Integers,
     options: dict[str, int],
     progress: Progress = silent,
 ) -> bytes:
     progress(_STAGE, 0, 4)
-    entries, lemmas, columns = list_entries(grid, runners_up), grid.lemmas, grid.columns
+    lemmas, columns = grid.lemmas, grid.columns
     alignments = align(grid.vowels, lemmas, len(columns), entries)
     equations = find_equations(alignments, entries)
     evidence = entries.probabilities * weighing.priors(grid, entries, for_all=True)
@@ -52,16 +51,15 @@ def compile_grid(
     with ThreadPoolExecutor(1) as thread:
         inflecting = thread.submit(inflection_rules, alignments, entries.probabilities)
         analysing = thread.submit(analysis_rules, alignments, evidence)
-        is_open = cells_to_fill(grid)
-        entries = _doubt_gaps(grid, join_classes(grid, entries, equations, is_open))
-        cells = cell_numbers(grid, entries.rows, entries.columns)
+        entries = _doubt_gaps(grid, join_classes(lemmas, entries, equations, open_cells))
         lexicon = Lexicon(lemmas, entries, equations)
-        lexicon.share(is_open[cells])
+        lexicon.share(among(entries.cells, open_cells))
         manifest = describe(grid, entries, options)
         compiler = Compiler(escape(manifest.alphabet), grid.vowels)
         tags = [spell_tags(column) for column in columns]
         progress(_STAGE, 1, 4)
 
+        cells = changes(entries.cells).cumsum()
         branches = lexicon.branches(True, weighing.inflection_weights(entries), cells)
         inflector = [branch.compile(compiler, tags) for branch in branches]
         progress(_STAGE, 2, 4)
@@ -100,7 +98,8 @@ def compile_entries(
 
 
 def _doubt_gaps(grid: ParadigmGrid, entries: Entries) -> Entries:
-    doubtful = gaps.doubtful_cells(grid)[cell_numbers(grid, entries.rows, entries.columns)]
+    filled = (entries.tiers != ATTESTED).nonzero()[0]
+    doubtful = filled[gaps.doubtful_cells(grid, entries.cells[filled])]
     entries.tiers[doubtful] = INFERRED
     entries.probabilities[doubtful] *= gaps.PROBABILITY
     return entries

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fst_analogy.paradigms.entries import Integers
+from fst_analogy.paradigms.arrays import Integers, changes, numbered_runs
 
 LEAST_GROUPS = 4
 """A class's tails take several times the room of as many exceptions."""
@@ -30,21 +30,11 @@ def find_sharing(groups: Integers, tails: Integers) -> Sharing:
     """Entries of the same number in `groups` are a group; those of a negative one are in none."""
     order = np.flatnonzero(groups >= 0)
     order = order[np.lexsort((tails[order], groups[order]))]
-    starts = np.flatnonzero(np.diff(groups[order], prepend=-1))
+    starts = np.flatnonzero(changes(groups[order]))
     sizes = np.diff(starts, append=len(order))
-    data, width = tails[order].tobytes(), tails.itemsize
-    numbers: dict[bytes, int] = {}
-    kinds = np.array(
-        [
-            numbers.setdefault(data[width * start : width * (start + size)], len(numbers))
-            for start, size in zip(starts.tolist(), sizes.tolist(), strict=True)
-        ],
-        int,
-    )
-    lengths = np.array([len(key) // width for key in numbers], int)
-    is_class = (np.bincount(kinds, minlength=len(numbers)) >= LEAST_GROUPS) & (
-        lengths >= LEAST_TAILS
-    )
+    runs, kinds = numbered_runs(tails[order], starts)
+    lengths = np.array([len(run) for run in runs], int)
+    is_class = (np.bincount(kinds) >= LEAST_GROUPS) & (lengths >= LEAST_TAILS)
     classes, offsets = np.cumsum(is_class) - 1, np.cumsum(lengths * is_class) - lengths
     sharing = Sharing(*np.full((3, len(groups)), -1))
     group = np.repeat(np.arange(len(starts)), sizes)

@@ -76,7 +76,7 @@ def added_rows(grid: ParadigmGrid) -> list[tuple[str, str | None]]:
     given = {row for row, *_ in [*grid.attested, *grid.predicted, *grid.absent]}
     return [
         (lemma, part.name)
-        for part, rows, _, _ in grid.spans()
+        for part, rows, _ in grid.spans()
         for row, lemma in zip(rows, part.lemmas, strict=True)
         if row not in given
     ]
@@ -87,7 +87,7 @@ def added_columns(grid: ParadigmGrid) -> list[str]:
     given = {column for _, column, *_ in [*grid.attested, *grid.predicted, *grid.absent]}
     return [
         join_tags(tags)
-        for part, _, columns, _ in grid.spans()
+        for part, _, columns in grid.spans()
         for column, tags in zip(columns[: len(columns) - part.inferred], part.columns, strict=False)
         if column not in given
     ]

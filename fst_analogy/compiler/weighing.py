@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.weights import ATTESTED, INFERRED, MARGIN, TIER_MARGINS
 from fst_analogy.compiler.tails import Sharing
-from fst_analogy.paradigms.entries import Entries, Integers, Reals, changes, places_in_runs
+from fst_analogy.paradigms.arrays import Integers, Reals, changes, places_in_runs
+from fst_analogy.paradigms.entries import Entries
 from fst_analogy.paradigms.rules import Rule
 
 # Few distinct costs let many rows share one tail.
@@ -110,7 +111,7 @@ def priors(grid: ParadigmGrid, entries: Entries, for_all: bool = False) -> Reals
     seen = np.bincount(entries.columns[first], minlength=len(grid.columns))
     filled = np.bincount(entries.columns[entries.places == 0], minlength=len(seen))
     rates: list[float] = []
-    for part, rows, columns, _ in grid.spans():
+    for part, rows, columns in grid.spans():
         counts = seen[columns.start : columns.stop]
         # Shrink towards the mean by as much of the spread as sampling alone explains.
         mean = counts.sum() / max(len(counts) - part.inferred, 1)

@@ -15,7 +15,7 @@ cdef extern from "equations/solver.hpp" namespace "analogy" nogil:
         Word word
         int distance
 
-    void solve_equation "analogy::solve"(
+    bint solve_equation "analogy::solve"(
         const Word&, const Word&, const Word&, vector[Neighbour]&, size_t, int64_t, vector[Solution]&
     ) except +
 
@@ -34,8 +34,11 @@ def solve(str a, str b, str c, neighbours, size_t wanted, int64_t limit):
     for word, neighbour.distance in neighbours:
         neighbour.word = to_word(word)
         near.push_back(neighbour)
+    cdef bint finished
     with nogil:
-        solve_equation(x, y, z, near, wanted, limit, found)
+        finished = solve_equation(x, y, z, near, wanted, limit, found)
+    if not finished:
+        raise OverflowError
     result = []
     for solution in found:
         result.append((to_str(solution.word), solution.cost))
@@ -50,5 +53,6 @@ def best_of_each(equations, int64_t limit, list answers):
         set_word(x, a)
         set_word(y, b)
         set_word(z, c)
-        solve_equation(x, y, z, none, 1, limit, found)
+        if not solve_equation(x, y, z, none, 1, limit, found):
+            raise OverflowError
         answers.append(to_str(found[0].word) if found.size() else None)

@@ -35,7 +35,7 @@ struct Alignment {
   }
 
   // The constants of A and of B that come before block `i`, or after the last.
-  std::pair<View, View> gap(int i, View a, View b) const {
+  std::pair<WordView, WordView> gap(int i, WordView a, WordView b) const {
     size_t from_a = i ? blocks[i - 1].a + blocks[i - 1].length : 0;
     size_t from_b = i ? blocks[i - 1].b + blocks[i - 1].length : 0;
     size_t to_a = i < size ? blocks[i].a : a.size(), to_b = i < size ? blocks[i].b : b.size();
@@ -45,7 +45,7 @@ struct Alignment {
 
 // The heaviest common subsequence, less a price for each block. Vowels and
 // repeated letters weigh less: they match by chance, where a root does not.
-inline Alignment align(View a, View b, const Vowels& is_vowel) {
+inline Alignment align(WordView a, WordView b, const Vowels& is_vowel) {
   constexpr int kOpen = 5, kAnchored = 2;
   int shared = common_prefix(a, b);
   if (shared < 3 || 2 * shared < int(std::min(a.size(), b.size()))) shared = 0;
@@ -96,7 +96,7 @@ inline Alignment align(View a, View b, const Vowels& is_vowel) {
 
 // Up to three readings of a pair, coarsest first: the longest block only, the
 // long blocks, every block. Returns how many of them differ.
-inline int alignments(View a, View b, const Vowels& is_vowel, Alignment (&out)[3]) {
+inline int alignments(WordView a, WordView b, const Vowels& is_vowel, Alignment (&out)[3]) {
   Alignment all = align(a, b, is_vowel);
   int count = 0;
   if (all.size > 1) {

@@ -1,6 +1,7 @@
 // The insert/delete distance, by bit-parallel longest common subsequence.
 #pragma once
 
+#include "equations/bits.hpp"
 #include "equations/text.hpp"
 
 namespace analogy {
@@ -13,17 +14,10 @@ Bits read_letter(Bits state, Bits matches) {
   return (state + used) | (state - used);
 }
 
-inline int count_bits(uint64_t bits) {
-  bits -= bits >> 1 & 0x5555555555555555;
-  bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
-  return int(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
-}
-inline int count_bits(unsigned __int128 bits) { return count_bits(uint64_t(bits)) + count_bits(uint64_t(bits >> 64)); }
-
 // Measures from one word to many.
 class Ruler {
  public:
-  void hold(View word) {
+  void hold(WordView word) {
     for (size_t i = 0; i < size_; ++i) masks_[i / 64][held_[i]] = 0;
     size_ = word.size();
     for (size_t i = 0; i < size_; ++i) {
@@ -34,7 +28,7 @@ class Ruler {
     }
   }
 
-  int distance(View other) const {
+  int distance(WordView other) const {
     const size_t letters = masks_[0].size();
     int common = 0;
     if (size_ <= 64) {
@@ -44,11 +38,11 @@ class Ruler {
     } else {
       uint64_t state[kLimbs] = {~0ull, ~0ull, ~0ull, ~0ull};
       for (char32_t c : other) {
-        unsigned __int128 sum = 0;
+        Wide sum;
         for (int i = 0; i < kLimbs && c < letters; ++i) {
           const uint64_t used = state[i] & masks_[i][c];
-          sum = (sum >> 64) + state[i] + used;
-          state[i] = uint64_t(sum) | (state[i] - used);
+          sum = Wide(sum.high) + state[i] + used;
+          state[i] = sum.low | (state[i] - used);
         }
       }
       for (uint64_t limb : state) common += count_bits(~limb);

@@ -19,8 +19,13 @@ CONSONANT, VOWEL, CLUSTER, STEM, LETTER = "\x04", "\x05", "\x06", "\x07", "\x08"
 OWN_STEM = "\x09"
 """In a transducer, a stem in the language's own letters. It takes a fraction of the arcs."""
 
-_STEPS = re.compile("([\x01-\x08])([^\x01-\x08]*)")
-_EDIT = re.compile(f"(?:{DELETE}([^\x01-\x08]*))?(?:{INSERT}([^\x01-\x08]*))?")
+STRETCH, EDGES, DOUBLE = "\x0a", "\x0b", "\x0c"
+"""A pair's own equations have these, and weigh their solutions; see `pairs.solutions`. The first
+copies about as many letters as it has dots, or any but none. The second prefers its two letters
+on either side of an infix. The third repeats the letter just copied, which must be one of its."""
+
+_STEPS = re.compile("([\x01-\x0c])([^\x01-\x0c]*)")
+_EDIT = re.compile(f"(?:{DELETE}([^\x01-\x0c]*))?(?:{INSERT}([^\x01-\x0c]*))?")
 
 
 class Equation(str):

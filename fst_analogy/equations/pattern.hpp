@@ -1,10 +1,13 @@
-// A pattern solves A : B :: C : x. It is the native twin of the equation
-// transducer in pattern_fst.py, and gives the same costs.
+// A pattern is an Equation as the kernels hold it. It solves A : B :: C : x at the
+// cost of the shortest path in that equation's transducer.
 #pragma once
 
 #include "equations/alignment.hpp"
 
 namespace analogy {
+
+// The steps that equation.py explains.
+enum : char32_t { kDeleteStep = 2, kInsertStep = 3, kStemStep = 7, kStretchStep = 10, kEdgesStep, kDoubleStep };
 
 constexpr int kSlack = 4;     // How far a minor stretch may be from the donor's length.
 constexpr int kEdgeCost = 3;  // For each neighbour of an infix that is not the donor's.
@@ -22,35 +25,53 @@ enum Echo : uint8_t {
 // It refers to its donor's words, which must outlive it.
 class Pattern {
  public:
-  Pattern(View a, View b, const Alignment& alignment, Echo echo = kNoEcho)
+  Pattern(WordView a, WordView b, const Alignment& alignment, const Vowels& vowels, Echo echo = kNoEcho)
       : head_(alignment.gap(0, a, b).first), tail_(alignment.gap(alignment.size, a, b).first), a_(a), b_(b),
-        alignment_(alignment), main_(alignment.longest()), echo_(echo) {}
+        alignment_(alignment), main_(alignment.longest()), echo_(echo), is_vowel_(&vowels) {}
 
   int stretches() const { return alignment_.size; }
-  View deleted(int edit) const { return alignment_.gap(edit, a_, b_).first; }
-  View inserted(int edit) const { return alignment_.gap(edit, a_, b_).second; }
+  WordView deleted(int edit) const { return alignment_.gap(edit, a_, b_).first; }
+  WordView inserted(int edit) const { return alignment_.gap(edit, a_, b_).second; }
 
   // That of the donor's stretch; 0 for the main one, which is free.
   int length(int stretch) const { return stretch == main_ ? 0 : alignment_.blocks[stretch].length; }
 
   // The donor's two letters around an infix, where nothing else places it.
-  View edges(int edit) const {
+  WordView edges(int edit) const {
     const bool infix = edit > 0 && edit < stretches() && deleted(edit).empty();
-    return infix ? a_.substr(alignment_.blocks[edit].a - 1, 2) : View();
+    return infix ? a_.substr(alignment_.blocks[edit].a - 1, 2) : WordView();
   }
 
   // The echo that this pattern could be read with.
-  Echo find_echo(const Vowels& is_vowel) const {
+  Echo find_echo() const {
     if (!stretches()) return kNoEcho;
     for (int i = 0; i <= stretches() && a_.size() > 2; ++i) {
-      const View text = inserted(i);
-      if (text.find(a_) != View::npos) return kWholeWord;
+      const WordView text = inserted(i);
+      if (text.find(a_) != WordView::npos) return kWholeWord;
       const bool early = i < stretches() && alignment_.blocks[i].a <= 2;
-      if (early && text.find(a_[0]) != View::npos && text.find(a_[1]) != View::npos) return kFirstLetters;
+      if (early && text.find(a_[0]) != WordView::npos && text.find(a_[1]) != WordView::npos) return kFirstLetters;
     }
-    const View ending = inserted(stretches());
-    const bool doubles = !ending.empty() && !is_vowel(ending[0]) && ending[0] == b_[b_.size() - ending.size() - 1];
+    const WordView ending = inserted(stretches());
+    const bool doubles = !ending.empty() && may_double(ending[0]) && ending[0] == b_[b_.size() - ending.size() - 1];
     return doubles ? kLastLetter : kNoEcho;
+  }
+
+  bool is_regular() const { return echo_ <= kLastLetter; }
+
+  // Of a regular pattern.
+  Word steps() const {
+    Word text = stretches() ? Word() : Word{kStemStep};
+    for (int i = 0; i <= stretches(); ++i) {
+      const bool doubles = echo_ && i == stretches();
+      if (doubles) text += kDoubleStep;
+      for (char32_t c = script(), last = c + (c ? 0x80 : kLatin); doubles && c < last; ++c)
+        if (may_double(c)) text += c;
+      if (!edges(i).empty()) (text += kEdgesStep) += edges(i);
+      if (!deleted(i).empty()) (text += kDeleteStep) += deleted(i);
+      if (inserted(i).size() > doubles) (text += kInsertStep) += inserted(i).substr(doubles);
+      if (i < stretches()) (text += kStretchStep).append(length(i), U'.');
+    }
+    return text;
   }
 
   // Equal for equal patterns.
@@ -58,26 +79,27 @@ class Pattern {
     uint64_t hash = echo_;
     Word echoed;
     for (int i = 0; i <= stretches(); ++i) {
-      View text = inserted(i);
+      WordView text = inserted(i);
       if (echo_) echoed = U"\1", insert(i, U"\2\3", echoed), text = echoed;
-      hash = mix(mix(mix(mix(hash, deleted(i)), text), echo_ ? View() : edges(i)), i < stretches() ? length(i) : 0);
+      hash = mix(mix(mix(mix(hash, deleted(i)), text), echo_ ? WordView() : edges(i)), i < stretches() ? length(i) : 0);
     }
     return hash;
   }
 
   // A quick necessary condition for `solve`.
-  bool fits(View c) const {
-    if (!stretches()) return c == a_;
-    return c.size() > head_.size() + tail_.size() + (echo_ != kNoEcho) && ends_with(c, tail_) && starts_with(c, head_);
+  bool fits(WordView c) const {
+    if (!stretches()) return ends_with(c, a_);
+    return c.size() > head_.size() + tail_.size() + !is_regular() && ends_with(c, tail_) && starts_with(c, head_) &&
+           (echo_ != kLastLetter || may_double(c[c.size() - tail_.size() - 1]));
   }
 
   // Writes the cheapest solution to `x` and returns its cost, or -1 if there is none.
-  int solve(View c, Word& x) const {
+  int solve(WordView c, Word& x) const {
     if (!fits(c)) return -1;
     int ends[kMaxBlocks], cost = 0;
     if (stretches() == 1) ends[0] = int(c.size() - tail_.size());
     if (stretches() > 1 && (cost = place(c, ends)) < 0) return -1;
-    x.clear();
+    x.assign(c.substr(0, stretches() ? 0 : c.size() - a_.size()));  // As in go : went :: undergo : x.
     insert(0, c, x);
     for (int i = 0, at = 0; i < stretches(); at = ends[i++]) {
       at += int(deleted(i).size());
@@ -88,7 +110,16 @@ class Pattern {
   }
 
  private:
-  void insert(int edit, View c, Word& x) const {
+  static constexpr char32_t kLatin = 0x180;
+
+  // The first letter of the block of Unicode in which the donor's stem ends.
+  char32_t script() const {
+    const char32_t last = a_[a_.size() - tail_.size() - 1];
+    return last < kLatin ? 0 : last & ~0x7F;
+  }
+  bool may_double(char32_t c) const { return c >= U'a' && (c < kLatin ? 0 : c & ~0x7F) == script() && !(*is_vowel_)(c); }
+
+  void insert(int edit, WordView c, Word& x) const {
     const size_t from = x.size();
     x.append(inserted(edit));
     if (echo_ == kLastLetter && edit == stretches()) x[from] = x[from - 1];
@@ -98,7 +129,7 @@ class Pattern {
   }
 
   // Finds where each stretch ends. Time is linear in the word for each minor stretch.
-  int place(View c, int* ends) const {
+  int place(WordView c, int* ends) const {
     constexpr int kNever = 9999;
     const int count = stretches(), stop = int(c.size() - tail_.size());
     int16_t cost[kMaxBlocks + 1][kMaxWord + 1];  // By stretch and where it starts.
@@ -106,7 +137,7 @@ class Pattern {
     cost[0][head_.size()] = 0;
     for (int i = 0, first = int(head_.size()), last = first; i < count; ++i) {
       const bool final = i + 1 == count;
-      const View skipped = final ? View() : deleted(i + 1), around = edges(i + 1);
+      const WordView skipped = final ? WordView() : deleted(i + 1), around = edges(i + 1);
       const int skip = int(skipped.size()), usual = length(i);
       const int shortest = usual ? std::max(1, usual - kSlack) : 1, longest = usual ? usual + kSlack : stop;
       int new_first = stop + 1, new_last = -1;
@@ -128,17 +159,28 @@ class Pattern {
     return cost[count][stop];
   }
 
-  View head_, tail_, a_, b_;
+  WordView head_, tail_, a_, b_;
   Alignment alignment_;
   int main_;
   Echo echo_;
+  const Vowels* is_vowel_;
 };
 
-inline std::vector<Pattern> patterns(const Word& a, const Word& b, const Vowels& vowels) {
+// Visits a pair's patterns: one that repeats, if it may; then from the coarsest to the finest.
+template <class Visit>
+void each_pattern(WordView a, WordView b, const Vowels& vowels, Visit visit) {
   Alignment readings[3];
-  std::vector<Pattern> result;
-  for (int i = 0, count = alignments(a, b, vowels, readings); i < count; ++i) result.emplace_back(a, b, readings[i]);
-  return result;
+  const int count = alignments(a, b, vowels, readings);
+  if (Echo echo = Pattern(a, b, readings[count - 1], vowels).find_echo()) visit(Pattern(a, b, readings[count - 1], vowels, echo));
+  for (int i = 0; i < count; ++i) visit(Pattern(a, b, readings[i], vowels));
+}
+
+inline std::vector<Pattern> regular_patterns(const Word& a, const Word& b, const Vowels& vowels) {
+  std::vector<Pattern> found;
+  each_pattern(a, b, vowels, [&](const Pattern& pattern) {
+    if (pattern.is_regular()) found.push_back(pattern);
+  });
+  return found;
 }
 
 }  // namespace analogy

@@ -6,8 +6,6 @@
 // with few pieces are found by trying the cuts; the rest by walking the automata.
 #pragma once
 
-#include <stdexcept>
-
 #include "equations/distance.hpp"
 
 namespace analogy {
@@ -32,12 +30,12 @@ struct Neighbour {
 template <class Bits>
 class Solver {
  public:
-  // The best `wanted` solutions. Throws overflow_error after `limit` steps.
-  void solve(View a, View b, View c, std::vector<Neighbour>& neighbours, size_t wanted, int64_t limit,
+  // The best `wanted` solutions. False if `limit` steps do not find them.
+  bool solve(WordView a, WordView b, WordView c, std::vector<Neighbour>& neighbours, size_t wanted, int64_t limit,
              std::vector<Solution>& out) {
     out.clear();
     neighbours_ = &neighbours, out_ = &out, wanted_ = wanted, steps_ = limit;
-    if (!prepare(a, b, c)) return;
+    if (!prepare(a, b, c)) return true;
     if (wanted > 1) seen_ = {};
     try_cuts();
     std::sort(out.begin(), out.end());
@@ -46,6 +44,7 @@ class Solver {
       spell(0, ~Bits{0}, ~Bits{0}, 0);
     }
     if (out.size() > wanted) out.resize(wanted);
+    return steps_ >= 0;
   }
 
  private:
@@ -56,9 +55,7 @@ class Solver {
     Bits in_b, in_c;
   };
 
-  void step(int64_t count = 1) {
-    if ((steps_ -= count) < 0) throw std::overflow_error("too many steps");
-  }
+  bool step(int64_t count = 1) { return (steps_ -= count) >= 0; }
 
   int letter(char32_t code) {
     for (unsigned slot = code;; ++slot) {
@@ -72,7 +69,7 @@ class Solver {
     }
   }
 
-  bool prepare(View a, View b, View c) {
+  bool prepare(WordView a, WordView b, WordView c) {
     na_ = int(a.size()), nb_ = int(b.size()), nc_ = int(c.size()), nx_ = nb_ + nc_ - na_, letters_ = 0;
     for (int j = 0; j < nb_; ++j) alphabet_[b_[j] = letter(b[j])].in_b |= Bits{1} << j, ++alphabet_[b_[j]].count;
     for (int k = 0; k < nc_; ++k) alphabet_[c_[k] = letter(c[k])].in_c |= Bits{1} << k, ++alphabet_[c_[k]].count;
@@ -118,9 +115,6 @@ class Solver {
     return na_ - i == nb_ - j ? (Bits{2} << nc_) - 1 : 0;
   }
 
-  static int top_bit(uint64_t bits) { return 63 - __builtin_clzll(bits); }
-  static int top_bit(unsigned __int128 bits) { return bits >> 64 ? 64 + top_bit(uint64_t(bits >> 64)) : top_bit(uint64_t(bits)); }
-
   void extend_table(int pieces) {
     const int width = nb_ + 1, area = (na_ + 1) * width;
     if (table_.size() < size_t(pieces - 1) * 2 * area) table_.resize(size_t(pieces - 1) * 2 * area);
@@ -155,7 +149,7 @@ class Solver {
 
   void try_cuts() {
     rest_cost_ = kUncut;
-    for (int pieces = 1; kPiece * pieces < rest_cost_ && out_->size() < wanted_; ++pieces) {
+    for (int pieces = 1; kPiece * pieces < rest_cost_ && out_->size() < wanted_ && steps_ >= 0; ++pieces) {
       if (pieces == 3 && rest_cost_ == kUncut && !has_cut()) return;
       if (pieces > 2) extend_table(pieces - 1);
       bound_ = kPiece * (pieces + 1), reached_ = false;
@@ -166,7 +160,7 @@ class Solver {
 
   // Tries each piece of `kind` that starts here and leaves exactly `pieces` - 1 more.
   void cut(int i, int j, int k, int written, int kind, int pieces, int cost) {
-    step();
+    if (!step()) return;
     auto go_on = [&](int i2, int j2, int k2) {
       if (i2 == i && j2 == j && k2 == k) return;
       const bool at_end = i2 == na_ && j2 == nb_ && k2 == nc_;
@@ -207,7 +201,7 @@ class Solver {
   // Whether the letters still to come can bring a common subsequence to `target`.
   bool can_reach(Bits state, const uint16_t* word, int size, int target) {
     int have = count_bits(Bits(~state)), at = size;
-    while (have < target && at > 0) --at, have += int(state >> at & 1) - 1 + (alphabet_[word[at]].count-- > 0);
+    while (have < target && at > 0) --at, have += bool(state >> at & 1) - 1 + (alphabet_[word[at]].count-- > 0);
     for (; at < size; ++at) ++alphabet_[word[at]].count;
     return have >= target;
   }
@@ -232,7 +226,7 @@ class Solver {
     for (int n = 0; n < letters_ && out_->size() < wanted_; ++n) {
       Letter& next = alphabet_[n];
       if (next.count == 0) continue;
-      step();
+      if (!step()) break;
       const Bits b2 = read_letter(b, next.in_b), c2 = read_letter(c, next.in_c);
       const bool gone = --next.count == 0;
       x_[length] = n;
@@ -260,13 +254,14 @@ class Solver {
   Word word_;
 };
 
-inline void solve(const Word& a, const Word& b, const Word& c, std::vector<Neighbour>& neighbours, size_t wanted,
+// False if a term is too long, or the steps run out.
+inline bool solve(const Word& a, const Word& b, const Word& c, std::vector<Neighbour>& neighbours, size_t wanted,
                   int64_t limit, std::vector<Solution>& out) {
   thread_local Solver<uint64_t> narrow;
-  thread_local Solver<unsigned __int128> wide;
-  if (std::max({a.size(), b.size(), c.size()}) > kMaxTerm) throw std::overflow_error("a term is too long");
-  if (std::max(b.size(), c.size()) < 64) narrow.solve(a, b, c, neighbours, wanted, limit, out);
-  else wide.solve(a, b, c, neighbours, wanted, limit, out);
+  thread_local Solver<Wide> wide;
+  if (std::max({a.size(), b.size(), c.size()}) > kMaxTerm) return false;
+  if (std::max(b.size(), c.size()) < 64) return narrow.solve(a, b, c, neighbours, wanted, limit, out);
+  return wide.solve(a, b, c, neighbours, wanted, limit, out);
 }
 
 }  // namespace analogy

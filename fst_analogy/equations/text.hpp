@@ -10,7 +10,7 @@
 namespace analogy {
 
 using Word = std::u32string;
-using View = std::u32string_view;
+using WordView = std::u32string_view;
 
 // Equals limits.MAX_WORD, which every caller checks first.
 constexpr int kMaxWord = 255;
@@ -20,21 +20,21 @@ inline uint64_t mix(uint64_t hash, uint64_t value) {
   return hash ^ (hash >> 29);
 }
 
-inline uint64_t mix(uint64_t hash, View text) {
+inline uint64_t mix(uint64_t hash, WordView text) {
   for (char32_t c : text) hash = mix(hash, c);
   return mix(hash, uint64_t{0});
 }
 
-inline int common_prefix(View a, View b) {
+inline int common_prefix(WordView a, WordView b) {
   return int(std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin());
 }
 
-inline int common_suffix(View a, View b) {
+inline int common_suffix(WordView a, WordView b) {
   return int(std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin());
 }
 
-inline bool starts_with(View text, View part) { return common_prefix(part, text) == int(part.size()); }
-inline bool ends_with(View text, View part) { return common_suffix(part, text) == int(part.size()); }
+inline bool starts_with(WordView text, WordView part) { return common_prefix(part, text) == int(part.size()); }
+inline bool ends_with(WordView text, WordView part) { return common_suffix(part, text) == int(part.size()); }
 
 class Vowels {
  public:

@@ -23,6 +23,7 @@ from fst_analogy.equations.equation import (
     VOWEL,
 )
 from fst_analogy.equations.openfst import import_pynini
+from fst_analogy.equations.steps import copier
 from fst_analogy.errors import LimitError
 
 if TYPE_CHECKING:
@@ -49,7 +50,6 @@ _IDLE = 0x400
 _JOINT = 0x401
 """One that is removed."""
 _ANY_BYTE = [b for b in range(0x20, 0xF5) if b not in b"<\xc0\xc1"]
-_LEADS = [range(0x20, 0x80), range(0xC2, 0xE0), range(0xE0, 0xF0), range(0xF0, 0xF5)]
 
 
 class Compiler:
@@ -125,23 +125,19 @@ class Compiler:
         def one_byte(values: Iterable[int]) -> "Fst":
             return self._one_of(copy + byte for byte in values if byte in _ANY_BYTE)
 
-        def one_letter(is_vowel: bool) -> "Fst":
-            letters = (c for c in self._letters if (c in self._vowels) == is_vowel)
-            return self._minimal((_spell_step(COPY + c), 0) for c in letters)
-
         def loop(body: "Fst") -> "Fst":
             return self._one_of([_IDLE]) + body.star
 
-        follower = one_byte(range(0x80, 0xC0))
-        characters = (one_byte(leads) + follower**n for n, leads in enumerate(_LEADS))
+        shift = [(byte, copy + byte) for byte in range(1, 0x100)]
         sets = {
-            CONSONANT: one_letter(False),
-            VOWEL: one_letter(True),
-            CLUSTER: one_letter(False).star,
-            STEM: loop(one_byte(_ANY_BYTE)),
-            LETTER: pynini.union(*characters),
-            OWN_STEM: loop(one_byte(sorted({*"".join(self._letters).encode()}))),
+            step: copier(step, self._letters, self._vowels).copy().relabel_pairs(shift, shift)
+            for step in (CONSONANT, VOWEL, CLUSTER)
         }
+        # A word ends at its first tag, and only a stem's bytes need not be counted.
+        sets[LETTER] = copier(LETTER, (), "").copy().relabel_pairs(shift, shift)
+        sets[LETTER] @= one_byte(_ANY_BYTE).star
+        sets[STEM] = loop(one_byte(_ANY_BYTE))
+        sets[OWN_STEM] = loop(one_byte(sorted({*"".join(self._letters).encode()})))
         spelt = (pynini.cross(self._one_of([ord(s)]), f.optimize()) for s, f in sets.items())
         kept = self._one_of(range(0x100, _IDLE + 1))
         steps = pynini.union(kept, *spelt).star.rmepsilon()

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 from itertools import pairwise
 
 import regex
@@ -40,6 +41,16 @@ def find_vowels(words: Iterable[str]) -> str:
         for other in surplus.keys() & neighbours[best].keys():
             surplus[other] -= 2 * neighbours[best][other]
     return "".join(sorted(vowels))
+
+
+def plain_vowels_near(word: str) -> str:
+    """Those of the blocks of Unicode that the word's letters are from."""
+    return "".join(map(_plain_vowels, sorted({0, 1, 2, *(ord(c) >> 7 for c in word)})))
+
+
+@cache
+def _plain_vowels(block: int) -> str:
+    return "".join(filter(is_plain_vowel, map(chr, range(block << 7, block + 1 << 7))))
 
 
 def is_plain_vowel(letter: str) -> bool:

@@ -3,13 +3,19 @@
 import random
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from joblib import Parallel, delayed
 
+from fst_analogy.errors import InputError
 from fst_analogy.evaluation.datasets import Run, find_runs
+from fst_analogy.evaluation.training import Example, train
+from fst_analogy.extras import import_extra
 from fst_analogy.formats.triples import read_table
 from fst_analogy.paradigms import ranker
+from fst_analogy.paradigms.arrays import Reals
+from fst_analogy.paradigms.budget import cells_to_fill
 from fst_analogy.paradigms.filler import PASSES, Filler
 from fst_analogy.paradigms.layout import lay_out, nearest_part
 from fst_analogy.records import Progress, silent
@@ -23,6 +29,7 @@ class Lesson:
     """One run's grid, and empty cells of it whose forms a larger file or the dev file gives."""
 
     def __init__(self, run: Run) -> None:
+        self.language = run.language
         train = read_table(run.train).triples
         others = [other.train for other in find_runs(run.train.parent, (), [run.language])]
         gold: dict[tuple[str, str], set[str]] = defaultdict(set)
@@ -40,13 +47,13 @@ class Lesson:
         named = ((lemma, part_of_speech(parsed[text])) for lemma, text in questions)
         unknown = [(lemma, part) for lemma, part in named if lemma not in known and part in parts]
         grid = lay_out(train, unknown[:_UNKNOWN_LEMMAS])
-        self.filler = Filler(grid)
+        self.filler = Filler(grid, cells_to_fill(grid), np.zeros((PASSES, ranker.SIZE)))
 
         inventory = {tag for tags in grid.columns for tag in tags}
         columns = {part.name: part.columns for part in grid.parts}
         rows = {
             (part.name, lemma): (number, row)
-            for number, (part, span, _, _) in enumerate(grid.spans())
+            for number, (part, span, _) in enumerate(grid.spans())
             for row, lemma in zip(span, part.lemmas, strict=True)
         }
         home = {tags: part.name for part in grid.parts for tags in part.columns}
@@ -60,7 +67,7 @@ class Lesson:
                     self._cells.append((tags, *place, gold[lemma, text]))
         self._cells.sort(key=lambda cell: cell[:3])
 
-    def examples(self, fitted: Sequence[ranker.Floats]) -> list[ranker.Example]:
+    def examples(self, fitted: Sequence[Reals]) -> list[Example]:
         """The next pass's examples, after a pass with the weights fitted last."""
         if fitted:
             self.filler.fill_once(len(fitted) - 1, fitted[-1])
@@ -68,22 +75,38 @@ class Lesson:
         for tags, part, row, right in self._cells:
             forms, features = self.filler.describe(part, row, tags)
             if forms:
-                examples.append(ranker.Example(features, np.array([f in right for f in forms])))
+                examples.append(Example(features, np.array([f in right for f in forms])))
         return examples
 
 
-def fit_ranker(runs: Sequence[Run], jobs: int = -1, progress: Progress = silent) -> ranker.Floats:
-    """A row of weights for each pass."""
+def fit_ranker(
+    runs: Sequence[Run], folds: int = 0, jobs: int = -1, progress: Progress = silent
+) -> ranker.Rankers:
+    """Weights from all the languages and, for each fold of them, weights from the others.
+
+    A grid is filled with the weights of its own fold, as a user's language would be.
+    """
+    import_extra("optax", "fit")
+    languages = sorted({run.language for run in runs})
+    if folds == 1 or folds > len(languages):
+        raise InputError(f"cannot part {len(languages)} languages into {folds} folds")
+    held_out = {name: 1 + number % folds for number, name in enumerate(languages) if folds}
     lessons = []
     for run in runs:
         lessons.append(Lesson(run))
         progress("Reading", len(lessons), len(runs))
-    fitted: list[ranker.Floats] = []
-    threads = Parallel(jobs, prefer="threads", return_as="generator")
+    fitted: list[list[Reals]] = [[] for _ in range(1 + folds)]
+    own = [held_out.get(lesson.language, 0) for lesson in lessons]
     for number in range(1, PASSES + 1):
-        examples: list[ranker.Example] = []
-        for done, batch in enumerate(threads(delayed(x.examples)(fitted) for x in lessons), 1):
-            examples += batch
-            progress(f"Pass {number}", done, len(lessons))
-        fitted.append(ranker.fit(examples))
-    return np.stack(fitted)
+        examples: list[list[Example]] = []
+        threads = Parallel(jobs, prefer="threads", return_as="generator")
+        asked = zip(lessons, own, strict=True)
+        for found in threads(delayed(lesson.examples)(fitted[fold]) for lesson, fold in asked):
+            examples.append(found)
+            progress(f"Pass {number}", len(examples), len(lessons))
+        for fold, weights in enumerate(fitted):
+            others = (
+                found for found, its in zip(examples, own, strict=True) if not 0 < fold == its
+            )
+            weights.append(train(list(chain(*others))))
+    return ranker.Rankers(np.array(fitted), held_out)

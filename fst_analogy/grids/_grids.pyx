@@ -32,12 +32,12 @@ cdef extern from "grids/merging.hpp" namespace "grids" nogil:
         int word
         int line[2]
 
-    cdef cppclass Table:
+    cdef cppclass Draft:
         vector[Placed] cells
         int lines(int)
 
     cdef cppclass Merging:
-        Table table
+        Draft draft
         size_t seed
         Merging(const Words&, const Clusters&, double) except +
         bool next() except +
@@ -141,6 +141,6 @@ cdef class GridKernel:
         if not more:
             return None
         cells = []
-        for cell in self.merging.table.cells:
+        for cell in self.merging.draft.cells:
             cells.append((cell.line[0], cell.line[1], cell.word))
-        return self.merging.table.lines(0), self.merging.table.lines(1), cells
+        return self.merging.draft.lines(0), self.merging.draft.lines(1), cells

@@ -73,7 +73,7 @@ class Deriving {
     std::vector<int> found;
     for (size_t i = 0; i < set.size(); ++i)
       for (uint64_t bits = set[i]; bits; bits &= bits - 1)
-        if (const int a = int(64 * i) + __builtin_ctzll(bits); a < words_.size()) found.push_back(a);
+        if (const int a = int(64 * i) + std::countr_zero(bits); a < words_.size()) found.push_back(a);
     return found;
   }
 

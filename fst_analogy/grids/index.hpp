@@ -4,7 +4,7 @@
 // would be quadratic, are indexed by word.
 #pragma once
 
-#include "grids/table.hpp"
+#include "grids/draft.hpp"
 
 namespace grids {
 
@@ -24,8 +24,8 @@ class ClusterIndex {
 
   // Cells must be announced in order. A cluster may be visited more than once.
   template <class Visit>
-  void announce(const Table& table, int number, const std::vector<bool>& used, Visit visit) {
-    const Placed& cell = table.cells[number];
+  void announce(const Draft& draft, int number, const std::vector<bool>& used, Visit visit) {
+    const Placed& cell = draft.cells[number];
     auto& sides = by_word_[cell.word];
     sides.erase(std::remove_if(sides.begin(), sides.end(), [&](uint32_t side) { return used[side / 2]; }), sides.end());
     for (uint32_t side : sides) {
@@ -33,9 +33,9 @@ class ClusterIndex {
       met_[side] = true;
     }
     for (int axis = 0; axis < 2 && !one_word_; ++axis)
-      for (int earlier : table.members(axis, cell.line[axis])) {
+      for (int earlier : draft.members(axis, cell.line[axis])) {
         if (earlier >= number) break;
-        const auto [low, high] = std::minmax(cell.word, table.cells[earlier].word);
+        const auto [low, high] = std::minmax(cell.word, draft.cells[earlier].word);
         const auto& entries = by_pair_[low];
         for (auto at = std::lower_bound(entries.begin(), entries.end(), uint64_t(high) << 32);
              at != entries.end() && int(*at >> 32) == high; ++at)
@@ -43,8 +43,8 @@ class ClusterIndex {
       }
   }
 
-  void forget(const Table& table) {
-    for (const Placed& cell : table.cells)
+  void forget(const Draft& draft) {
+    for (const Placed& cell : draft.cells)
       for (uint32_t side : by_word_[cell.word]) met_[side] = false;
   }
 

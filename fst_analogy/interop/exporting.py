@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fst_analogy import labels
+from fst_analogy.archive.archive import HALVES
 from fst_analogy.archive.weights import INFERRED, TIER
 from fst_analogy.compiler.packing import serialize
 from fst_analogy.compiler.pipeline import compile_entries
@@ -18,8 +19,11 @@ from fst_analogy.interop import tools
 from fst_analogy.interop.att import Machine, format_att
 from fst_analogy.interop.running_text import for_running_text
 from fst_analogy.interop.symbols import to_machine, with_neighbours
+from fst_analogy.interop.tags_first import with_tags_first
 from fst_analogy.interop.their_tags import framed, in_their_tags, source_of
 from fst_analogy.morphology import Morphology
+from fst_analogy.paradigms.budget import lexicon_cells
+from fst_analogy.paradigms.cells import positions
 from fst_analogy.paradigms.entries import Entries
 from fst_analogy.records import StrPath
 from fst_analogy.tags import join_tags
@@ -35,6 +39,7 @@ def export(
     key: str = "INFLECT",
     alphabet: str = "",
     overwrite: bool = False,
+    tags_first: bool = False,
 ) -> None:
     """`to` is fst, att, hfst, foma or lttoolbox. What a target cannot carry is left out, with a
     `LeftOutWarning`. `alphabet` adds characters for the targets that must know them all."""
@@ -42,8 +47,13 @@ def export(
         raise InputError(f"unknown target {to!r}; choose one of {', '.join(_WRITERS)}")
     labels.check_text(alphabet)
     morphology.archive.check_key(key)
-    with tempfile.TemporaryDirectory() as folder:
-        data = _WRITERS[to](_Export(morphology, key, alphabet, Path(folder)))
+    if tags_first and (to != "fst" or key not in ("INFLECT", *HALVES)):
+        raise InputError("--tags-first goes with --to fst, and INFLECT, LEXICON or GUESSER")
+    if tags_first:
+        data = serialize(with_tags_first(morphology.fst(key), morphology.lookup.columns))
+    else:
+        with tempfile.TemporaryDirectory() as folder:
+            data = _WRITERS[to](_Export(morphology, key, alphabet, Path(folder)))
     save(path, data, overwrite)
 
 
@@ -110,7 +120,7 @@ class _Export:
         lemmas, columns = grid.lemmas, [join_tags(tags) for tags in grid.columns]
         attested = {(row, column): forms for row, column, forms in grid.attested}
         listed = []
-        for row, column in grid.positions():
+        for row, column in zip(*(x.tolist() for x in positions(lexicon_cells(grid))), strict=True):
             best = self.morphology.lookup.inflector.readings(lemmas[row], columns[column], 1)
             filled = [reading.form for reading in best if reading.source != "guessed"]
             listed += [(row, column, f, 0, 1.0, 0) for f in attested.get((row, column), filled)]

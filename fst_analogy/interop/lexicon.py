@@ -16,7 +16,7 @@ from fst_analogy.interop.analyser import Analyser
 from fst_analogy.interop.composing import TagMapSource, prepare
 from fst_analogy.interop.compounds import simple_words
 from fst_analogy.interop.tag_map import TagMap, report_unmapped
-from fst_analogy.limits import MAX_CELLS, MAX_WORD
+from fst_analogy.limits import MAX_FORMS, MAX_WORD
 from fst_analogy.morphology import Morphology
 from fst_analogy.records import Progress, Triple, silent
 from fst_analogy.tags import TagSet, join_tags
@@ -68,8 +68,8 @@ def _lexicon(analyser: Analyser, tag_map: TagMap) -> tuple[list[Triple], Counter
     if not is_acyclic(whole):
         _warn(f"words made by a loop, such as numbers and compounds, {_KEPT}")
     listed = simple_words(whole)
-    if (count := count_paths(listed)) > MAX_CELLS:
-        raise LimitError(f"the analyser has {count:,} forms; the limit is {MAX_CELLS:,}")
+    if (count := count_paths(listed)) > MAX_FORMS:
+        raise LimitError(f"the analyser has {count:,} forms; the limit is {MAX_FORMS:,}")
     ours = [join_tags(converted[tags][0]) for tags in sequences]
     rows, uses, unfit = set(), Counter[TagSet](), 0
     for form, analysis in {path[:2] for path in listed.paths().items()}:

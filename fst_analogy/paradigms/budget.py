@@ -5,13 +5,17 @@ sample of the rows, and the guesser learns it from these. So is every column of 
 Swahili's, whose ten thousand rows span two million cells, each with sixty bytes of tags.
 """
 
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Iterator
 
-from fst_analogy.archive.grid_index import ParadigmGrid
+import numpy as np
+
+from fst_analogy.archive.grid_index import ParadigmGrid, Part
 from fst_analogy.labels import spell_tags
-from fst_analogy.paradigms.lemma_tags import fitting_cells
-from fst_analogy.paradigms.masks import Mask, mask_of
+from fst_analogy.paradigms.arrays import Integers, among, changes, distinct, places_in_runs
+from fst_analogy.paradigms.cells import by_part, cell_numbers, numbers_of, positions, set_of
+from fst_analogy.paradigms.entries import twins
+from fst_analogy.paradigms.gaps import completions
+from fst_analogy.paradigms.lemma_tags import fitting_blocks
 
 FREE_CELLS = 120_000
 """A grid this small is filled whole."""
@@ -24,35 +28,70 @@ TAG_BYTES = 25_000_000
 """Summed over the cells to fill, as the lexicon's size and the time follow that sum."""
 TAG_BYTES_PER_ATTESTED = 10
 """A large table may fill this many times what it attests."""
+FILLED_PER_FORM = 300
+LEAST_FILLED, MOST_FILLED = 500_000, 5_000_000
+"""The cells to fill, however short their tags."""
 LEAST_ROWS = 50
+DICTIONARY = 250_000
+"""A table of so many forms, in whole paradigms, is filled only where a row lacks a few."""
 
 
-def cells_to_fill(grid: ParadigmGrid) -> Mask:
+def cells_to_fill(grid: ParadigmGrid) -> Integers:
     """Attested ones too. A row or a column with no form was asked for, and is filled whole."""
-    attested = mask_of(grid, grid.attested)
-    chosen = fitting_cells(grid, attested) & ~mask_of(grid, grid.absent)
-    share = _affordable_share(grid)
-    for part, has, fills in zip(grid.parts, grid.split(attested), grid.split(chosen), strict=True):
-        counts = has.sum(axis=0)
-        wanted = np.full(len(counts), max(share * len(has), LEAST_ROWS))
-        if grid.size > FREE_CELLS:
-            is_rare = np.maximum(counts, 1) < RARE * np.median(np.repeat(counts, counts))
-            is_rare[: len(counts) - part.inferred] &= counts[: len(counts) - part.inferred] > 0
-            wanted[is_rare] = np.minimum(wanted, RARE_ROWS + RARE_ROWS_PER_FORM * counts)[is_rare]
-        order = _by_priority(has.sum(axis=1))
-        asked = ~has.any(axis=1)
-        fills[order] &= (np.cumsum(fills[order], axis=0) <= wanted) | asked[order, None]
-    return chosen
+    attested = numbers_of(grid.attested)
+    share, chosen = _affordable_share(grid, positions(attested)[1]), []
+    for (part, own_rows, own_columns), has in zip(
+        grid.spans(), by_part(grid, attested), strict=True
+    ):
+        wanted, is_asked = _rows_wanted(part, has[1], share, grid.size > FREE_CELLS)
+        cells = []
+        if len(attested) > DICTIONARY and (lacking := completions(part, *has)) is not None:
+            wanted *= is_asked
+            cells += [(np.full(len(columns), row), columns) for row, columns in lacking.items()]
+        cells += _first_rows(part, *has, wanted)
+        chosen += [cell_numbers(r + own_rows.start, c + own_columns.start) for r, c in cells]
+    found = distinct(*chosen)
+    return found[~among(found, set_of(grid.absent))]
 
 
-def _affordable_share(grid: ParadigmGrid) -> float:
-    widths = [len(spell_tags(tags)) for tags in grid.columns]
-    attested = sum(widths[column] for _, column, _ in grid.attested)
-    whole = sum(len(rows) * sum(widths[c] for c in columns) for _, rows, columns, _ in grid.spans())
-    return max(TAG_BYTES, TAG_BYTES_PER_ATTESTED * attested) / max(whole - attested, 1)
+def lexicon_cells(grid: ParadigmGrid) -> Integers:
+    return distinct(cells_to_fill(grid), set_of(grid.attested, grid.predicted, twins(grid)))
 
 
-def _by_priority(forms: NDArray[np.int64]) -> NDArray[np.int64]:
+def _rows_wanted(
+    part: Part, attested: Integers, share: float, is_large: bool
+) -> tuple[Integers, Integers]:
+    """For each column; and whether it was asked for."""
+    counts = np.bincount(attested, minlength=len(part.columns))
+    is_asked = (counts == 0) & (np.arange(len(counts)) < len(counts) - part.inferred)
+    wanted = np.full(len(counts), max(int(min(share, 1) * len(part.lemmas)), LEAST_ROWS))
+    if is_large:
+        is_rare = (np.maximum(counts, 1) < RARE * np.median(counts[attested])) & ~is_asked
+        wanted[is_rare] = np.minimum(wanted, RARE_ROWS + RARE_ROWS_PER_FORM * counts)[is_rare]
+    return wanted, is_asked
+
+
+def _first_rows(
+    part: Part, rows: Integers, columns: Integers, wanted: Integers
+) -> Iterator[tuple[Integers, Integers]]:
+    forms = np.bincount(rows, minlength=len(part.lemmas))
+    ranks, asked = np.argsort(_by_priority(forms)), np.flatnonzero(forms == 0)
+    yield np.repeat(asked, len(wanted)), np.tile(np.arange(len(wanted)), len(asked))
+    for fitting, own in fitting_blocks(part, rows, columns):
+        each = np.repeat(own, np.minimum(wanted[own], len(fitting)))
+        yield fitting[np.argsort(ranks[fitting])][places_in_runs(changes(each))], each
+
+
+def _affordable_share(grid: ParadigmGrid, attested: Integers) -> float:
+    widths = np.array([len(spell_tags(tags)) for tags in grid.columns])
+    spelt = int(widths[attested].sum())
+    whole = sum(len(rows) * int(widths[columns].sum()) for _, rows, columns in grid.spans())
+    by_bytes = max(TAG_BYTES, TAG_BYTES_PER_ATTESTED * spelt) / max(whole - spelt, 1)
+    cells = min(max(FILLED_PER_FORM * len(attested), LEAST_FILLED), MOST_FILLED)
+    return min(by_bytes, cells / max(grid.size - len(attested), 1))
+
+
+def _by_priority(forms: Integers) -> Integers:
     """By turns a row with many forms, which will be asked for, and any row, for the guesser."""
     scattered = np.argsort(np.arange(len(forms)) * 2654435761 % 2**32)
     commonest = scattered[np.argsort(-forms[scattered], kind="stable")]

@@ -10,11 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.weights import ATTESTED
 from fst_analogy.equations.equation import Equation
-from fst_analogy.paradigms.entries import Entries, Integers, Reals
-from fst_analogy.paradigms.masks import Mask, cell_numbers
+from fst_analogy.paradigms.arrays import Integers, Reals, among, changes, numbered_runs
+from fst_analogy.paradigms.entries import Entries
 
 LEAST_MEMBERS = 2
 """The rows that make a class which others may join."""
@@ -41,42 +40,45 @@ class Change(NamedTuple):
 
 
 def join_classes(
-    grid: ParadigmGrid, entries: Entries, equations: list[Equation], is_open: Mask
+    lemmas: list[str], entries: Entries, equations: list[Equation], open_cells: Integers
 ) -> Entries:
     """The entries once the rows have joined their classes, in the cells that are open to fill."""
-    cells = cell_numbers(grid, entries.rows, entries.columns)
-    best = np.flatnonzero((entries.places == 0) & is_open[cells])
-    codes, sureness = np.full(grid.size, -1), np.full(grid.size, np.inf)
-    codes[cells[best]] = entries.equations[best]
-    in_doubt = (entries.tiers[best] != ATTESTED) & (entries.probabilities[best] < SURE)
-    sureness[cells[best[in_doubt]]] = entries.probabilities[best[in_doubt]]
+    cells = entries.cells
+    in_doubt = (entries.tiers != ATTESTED) & (entries.probabilities < SURE)
+    sureness = np.where(in_doubt, entries.probabilities, np.inf)
     others = np.flatnonzero(entries.places > 0)
     keys = zip(cells[others].tolist(), entries.equations[others].tolist(), strict=True)
     stated = dict(zip(keys, entries.probabilities[others].tolist(), strict=True))
 
-    def change(lemma: str, cell: int, code: int) -> Change:
-        form = equations[code].solve(lemma) or ""
-        if form == grid.forms[cell]:
-            return Change(code, form, sureness[cell])
-        return Change(code, form, stated.get((cell, code), UNSTATED * (1 - sureness[cell])))
+    def change(at: int, code: int) -> Change:
+        form = equations[code].solve(lemmas[entries.rows[at]]) or ""
+        if form == entries.forms[at]:
+            return Change(code, form, sureness[at])
+        return Change(code, form, stated.get((cells[at], code), UNSTATED * (1 - sureness[at])))
 
-    changes: dict[int, Change] = {}
-    for (part, _, columns, first), own, sure in zip(
-        grid.spans(), grid.split(codes), grid.split(sureness), strict=True
-    ):
-        for row, classes in _nearest_classes(own, sure):
-            lemma, start = part.lemmas[row], first + row * len(columns)
+    changed: dict[int, Change] = {}
+    for block in _blocks(entries, np.flatnonzero((entries.places == 0) & among(cells, open_cells))):
+        codes = entries.equations[block]
+        for row, classes in _nearest_classes(codes, sureness[block]):
             for wanted in classes:
-                at = np.flatnonzero(wanted != own[row]).tolist()
-                found = {start + c: change(lemma, start + c, int(wanted[c])) for c in at}
-                loss = sum(sureness[cell] - new.probability for cell, new in found.items())
-                if (
-                    all(new.form for new in found.values())
-                    and loss <= PRICE * (own[row] >= 0).sum()
-                ):
-                    changes |= found
+                differs = wanted != codes[row]
+                pairs = zip(block[row, differs].tolist(), wanted[differs].tolist(), strict=True)
+                found = {at: change(at, code) for at, code in pairs}
+                loss = sum(sureness[at] - new.probability for at, new in found.items())
+                if all(new.form for new in found.values()) and loss <= PRICE * len(wanted):
+                    changed |= {cells[at]: new for at, new in found.items()}
                     break
-    return _changed(entries, cells, changes)
+    return _changed(entries, cells, changed) if changed else entries
+
+
+def _blocks(entries: Entries, best: Integers) -> Iterator[Integers]:
+    """The entries of the rows that have the same columns, as a matrix."""
+    starts = np.flatnonzero(changes(entries.rows[best]))
+    shapes, of_row = numbered_runs(entries.columns[best], starts)
+    groups = np.split(starts[np.argsort(of_row, kind="stable")], np.cumsum(np.bincount(of_row)))
+    for columns, firsts in zip(shapes, groups, strict=False):
+        if len(firsts) > LEAST_MEMBERS:
+            yield best[firsts[:, None] + np.arange(len(columns))]
 
 
 def _nearest_classes(codes: Integers, sureness: Reals) -> Iterator[tuple[int, Integers]]:
@@ -90,19 +92,18 @@ def _nearest_classes(codes: Integers, sureness: Reals) -> Iterator[tuple[int, In
         # A few sure cells rule most classes out, for less than comparing whole rows.
         probe = np.flatnonzero(np.isinf(sureness[row]))[:: 1 + codes.shape[1] // _PROBES]
         larger = larger[(larger[:, probe] == codes[row, probe]).all(axis=1)]
-        prices = np.where(larger < 0, np.inf, sureness[row])
-        losses = np.where(larger != codes[row], prices, 0).sum(axis=1)
+        losses = np.where(larger != codes[row], sureness[row], 0).sum(axis=1)
         nearest = np.argsort(losses, kind="stable")[:_TRIED]
         yield row, larger[nearest[np.isfinite(losses[nearest])]]
 
 
-def _changed(entries: Entries, cells: Integers, changes: dict[int, Change]) -> Entries:
+def _changed(entries: Entries, cells: Integers, changed: dict[int, Change]) -> Entries:
     """The class's form comes first in each changed cell, as likely as the one it displaces."""
-    touched = np.flatnonzero(np.isin(cells, list(changes))).tolist()
+    touched = np.flatnonzero(np.isin(cells, list(changed))).tolist()
     firsts = [at for at in touched if entries.places[at] == 0]
-    fresh = [changes[cells[at]] for at in firsts]
+    fresh = [changed[cells[at]] for at in firsts]
     kept = np.ones(len(cells), bool)
-    kept[[at for at in touched if entries.forms[at] == changes[cells[at]].form]] = False
+    kept[[at for at in touched if entries.forms[at] == changed[cells[at]].form]] = False
     probabilities = entries.probabilities.copy()
     evened = (probabilities[firsts] + [new.probability for new in fresh]) / 2
     probabilities[firsts] = evened

@@ -12,7 +12,7 @@ constexpr int kFeatures = (kPerRoute + kPerTurnout) * kRoutes + 2 * kPerForm + k
 
 inline float damp(float count) { return std::log(1 + count); }
 
-inline Word vowel_tier(View word, const Vowels& is_vowel) {
+inline Word vowel_tier(WordView word, const Vowels& is_vowel) {
   Word tier;
   for (char32_t c : word)
     if (is_vowel(c)) tier += c;
@@ -27,16 +27,16 @@ struct Phonotactics {
   Numbering endings;  // What follows the lemma's part of a form, with and without what it replaces.
   std::vector<float> ending_counts;
 
-  static std::array<uint64_t, 2> ending_keys(View lemma, View form) {
+  static std::array<uint64_t, 2> ending_keys(WordView lemma, WordView form) {
     const int stem = common_prefix(lemma, form);
     const uint64_t ending = mix(0, form.substr(stem));
     return {ending, mix(ending, lemma.substr(stem))};
   }
 
-  explicit Phonotactics(const Grid& grid) : alternations(grid) {
+  explicit Phonotactics(const ParadigmGrid& grid) : alternations(grid) {
     size_t attested = 0;
     for (const Column& column : grid.columns) attested += column.attested.size();
-    const size_t step = 1 + attested / 50000;  // More than this teaches nothing new.
+    const size_t step = 1 + attested / grid.settings->described_forms;
     size_t seen = 0;
     for (size_t c = 0; c < grid.columns.size(); ++c)
       for (int row : grid.columns[c].attested) {
@@ -50,10 +50,10 @@ struct Phonotactics {
   }
 };
 
-class Features {
+class Describer {
  public:
-  Features(const Grid& grid, const Phonotactics& language, const Routes& routes)
-      : grid_(grid), language_(language), routes_(routes), tag_fit_(language.exponents, routes.tags) {
+  Describer(const ParadigmGrid& grid, const Phonotactics& language, const Routes& routes)
+      : grid_(grid), language_(language), routes_(routes), tag_fit_(language.exponents, routes.tags, *grid.settings) {
     float sum = 0, squares = 0;
     for (const Donor& donor : routes.attested.donors) {
       float growth = float(donor.b->form.size()) - float(donor.a->form.size());
@@ -66,10 +66,11 @@ class Features {
     spread_ = 1 + std::sqrt(std::max(0.f, squares / forms_ - growth_ * growth_));
   }
 
-  // One row of kFeatures for each candidate.
-  void describe(const Ballot& ballot, const Row& row, std::vector<float>& out) {
+  // Appends a row of kFeatures for each candidate.
+  void describe(const Ballot& ballot, const Row& row, std::vector<float>& rows) {
     const size_t count = ballot.candidates.size();
-    out.assign(count * kFeatures, 0);
+    rows.resize(rows.size() + count * kFeatures);
+    float* out = rows.data() + rows.size() - count * kFeatures;
     GramSet stem, family;
     stem.add(row.lemma->form);
     family = stem;
@@ -88,7 +89,7 @@ class Features {
  private:
   // Visits a word's endings (side 0) and beginnings (side 1) of up to four characters.
   template <class Visit>
-  static void each_edge(View word, Visit visit) {
+  static void each_edge(WordView word, Visit visit) {
     uint64_t ending = 1, beginning = 2;
     for (size_t n = 0; n < 4 && n < word.size(); ++n) {
       visit(0, ending = mix(ending, word[word.size() - 1 - n]));
@@ -96,13 +97,13 @@ class Features {
     }
   }
 
-  void describe_form(View form, const Ballot& ballot, const Row& row, const GramSet& stem, const GramSet& family,
+  void describe_form(WordView form, const Ballot& ballot, const Row& row, const GramSet& stem, const GramSet& family,
                      float* x) {
-    View lemma = row.lemma->form;
+    WordView lemma = row.lemma->form;
     const float length = float(form.size());
-    auto letters = language_.letters.score(form, family);
+    auto letters = language_.letters.score(form, family, grid_.settings->unseen_letter);
     Word tier = vowel_tier(form, grid_.vowels);
-    auto harmony = language_.vowels.score(tier, family);
+    auto harmony = language_.vowels.score(tier, family, grid_.settings->unseen_letter);
     auto fit = tag_fit_.score(form, stem);
     float edge[2] = {}, in_family = 0, strange = 0, lost = 0;
     each_edge(form, [&](int side, uint64_t hash) {
@@ -160,7 +161,7 @@ class Features {
     x[3] = routes_.attested.reliability, x[4] = routes_.filled.reliability;
   }
 
-  const Grid& grid_;
+  const ParadigmGrid& grid_;
   const Phonotactics& language_;
   const Routes& routes_;
   TagFit tag_fit_;

@@ -8,6 +8,7 @@ ROUTES = (
     "by tag difference",
     "by tag difference, within the row",
     "same as a near column",
+    "by the formal definition",
     "mended for its neighbouring letters",
     "crossed with another cell",
 )

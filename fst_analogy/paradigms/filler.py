@@ -10,41 +10,41 @@ import math
 import os
 import threading
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from fst_analogy.archive.grid_index import ParadigmGrid
-from fst_analogy.paradigms._filler import LAYERS, CellSolver, Filling
-from fst_analogy.paradigms.budget import cells_to_fill
-from fst_analogy.paradigms.features import ROUTES
-from fst_analogy.paradigms.masks import positions
-from fst_analogy.paradigms.ranker import Floats, shipped_weights
+from fst_analogy.archive.weights import FILLED
+from fst_analogy.paradigms import ranker
+from fst_analogy.paradigms._filler import Filling, Proposer
+from fst_analogy.paradigms.arrays import Integers, Reals, among, changes, distinct, places_in_runs
+from fst_analogy.paradigms.cells import cell_numbers, numbers_of, positions
+from fst_analogy.paradigms.entries import Entries
+from fst_analogy.paradigms.features import FEATURES, ROUTES
+from fst_analogy.paradigms.settings import FillSettings
 from fst_analogy.records import Analogy, Progress, silent
 from fst_analogy.tags import TagSet
 
 DIRECT_ROUTES = ROUTES[0], ROUTES[2]
 
-_SETTLED = 0.97
+SETTLED = 0.97
 """A cell this sure is not solved again."""
-_PREDICTED = 0.9
+LEAST_CONFIDENCE = 1e-4
+PREDICTED = 0.9
 """The stated confidence of an outside system's form, which comes with none."""
-_WELL_ATTESTED = (math.inf, math.inf, 50, 12)
+WELL_ATTESTED = (math.inf, math.inf, 50, 12)
 """For each pass: a column with this many attested cells has nothing more to gain from it."""
-PASSES = len(_WELL_ATTESTED)
-_LEAST_RUNNER_UP = 0.08
+PASSES = len(WELL_ATTESTED)
+RUNNERS_UP = 2
+LEAST_RUNNER_UP = 0.08
 THREADS = 8
 """The most that fill columns at once."""
-
-
-class RunnerUp(NamedTuple):
-    row: int
-    column: int
-    form: str
-    probability: float
+_BATCH = 256
 
 
 class Candidate(NamedTuple):
@@ -60,100 +60,160 @@ class KnownCell(NamedTuple):
     attested: bool
 
 
+class _Ranking(NamedTuple):
+    """The candidates of some cells, each cell's best first."""
+
+    cells: Integers
+    candidates: Integers
+    probabilities: ranker.Floats
+    places: Integers
+
+
+def fill(
+    grid: ParadigmGrid, open_cells: Integers, rankers: Reals, progress: Progress = silent
+) -> Entries:
+    """Each open cell's best form and its likely alternatives; and the predicted forms."""
+    predicted = Entries.of([(*cell, FILLED, PREDICTED, 0) for cell in grid.predicted])
+    if among(open_cells, numbers_of(grid.attested)).all():
+        return predicted
+    filler = Filler(grid, open_cells, rankers)
+    steps, done = sum(len(filler.open_columns(n)) for n in range(PASSES)), count(1)
+    for number, weights in enumerate(rankers):
+        filler.fill_once(number, weights, lambda: progress("Filling the grid", next(done), steps))
+    return predicted.then(filler.entries())
+
+
 class Filler:
     """Holds a grid in the kernel. Not safe to share between threads."""
 
-    def __init__(self, grid: ParadigmGrid) -> None:
-        self.grid = grid
-        columns = grid.columns
-        self._columns = {tags: number for number, tags in enumerate(columns)}
-        self._tags = {tag: n for n, tag in enumerate(sorted({t for c in columns for t in c}))}
+    def __init__(
+        self,
+        grid: ParadigmGrid,
+        open_cells: Integers,
+        rankers: Reals,
+        filled: Entries | None = None,
+    ) -> None:
+        self._last_ranker = rankers[-1]
+        self._columns = {tags: number for number, tags in enumerate(grid.columns)}
+        self._tags = {tag: n for n, tag in enumerate(sorted({t for c in self._columns for t in c}))}
+        self._homes = [(n, tags) for n, part in enumerate(grid.parts) for tags in part.columns]
         self._attested = Counter(column for _, column, _ in grid.attested)
-        open_cells = grid.split(cells_to_fill(grid))
-        self._filling = Filling(grid.vowels)
-        for (part, rows, _, _), fills in zip(grid.spans(), open_cells, strict=True):
-            open_rows = [(np.flatnonzero(column) + rows.start).tolist() for column in fills.T]
-            self._filling.add_part(part.lemmas, list(map(self._numbers, part.columns)), open_rows)
-        filled = [cell for cell, form in enumerate(grid.forms) if form]
-        places = (numbers.tolist() for numbers in positions(grid, np.array(filled, int)))
-        for cell, row, column in zip(filled, *places, strict=True):
-            self._filling.set(row, column, grid.forms[cell], grid.confidences[cell], False)
+        self._runners_up: dict[int, list[tuple[int, int, str, int, float, int]]] = {}
+        settings = {
+            name.encode(): np.ravel(value).tolist()
+            for name, value in FillSettings()._asdict().items()
+        }
+        self._filling = Filling(grid.vowels, settings)
+        for part in grid.parts:
+            self._filling.add_part(part.lemmas, list(map(self._numbers, part.columns)))
         # An outside system's forms are donors like the table's own, and are never solved again.
-        for row, column, form in [
-            (r, c, forms[0]) for r, c, forms in grid.attested
-        ] + grid.predicted:
-            self._filling.set(row, column, form, 1.0, True)
-        self._filling.prepare()
-        self._solver = CellSolver(self._filling)
+        given = np.concatenate([numbers_of(grid.attested), numbers_of(grid.predicted)])
+        self._cells = distinct(given, open_cells)
+        self._is_given = among(self._cells, np.sort(given))
+        forms, confidences = np.full(len(self._cells), "", object), self._is_given.astype(float)
+        if filled:
+            at = np.searchsorted(self._cells, cell_numbers(filled.rows, filled.columns))
+            forms[at], confidences[at] = filled.forms, filled.probabilities
+        at = np.searchsorted(self._cells, given)
+        forms[at] = [own[0] for *_, own in grid.attested] + [own for *_, own in grid.predicted]
+        confidences[at], is_open = 1, among(self._cells, open_cells)
+        fields = *positions(self._cells), forms, confidences, self._is_given, is_open
+        self._filling.add_cells(zip(*(field.tolist() for field in fields), strict=True))
+        self._proposer = Proposer(self._filling)
 
-    def fill(self, rankers: Floats | None = None, progress: Progress = silent) -> list[RunnerUp]:
-        """Writes each cell's best form into the grid, and returns the likely alternatives."""
-        rankers = shipped_weights() if rankers is None else rankers
-        steps = sum(len(self._open_columns(number)) for number in range(PASSES))
-        done = count(1)
-        for number, weights in enumerate(rankers):
-            self.fill_once(number, weights, lambda: progress("Filling the grid", next(done), steps))
-        self.grid.forms, self.grid.confidences = self._filling.cells()
-        if predicted := {(row, column) for row, column, _ in self.grid.predicted}:
-            cells = zip(self.grid.positions(), self.grid.confidences, strict=True)
-            self.grid.confidences = [_PREDICTED if at in predicted else own for at, own in cells]
-        return [RunnerUp(*fields) for fields in self._filling.runners_up()]
+    def open_columns(self, number: int) -> list[int]:
+        return [c for c in self._columns.values() if self._attested[c] < WELL_ATTESTED[number]]
 
     def fill_once(
-        self, number: int, weights: Floats, step: Callable[[], None] = lambda: None
+        self, number: int, weights: Reals, step: Callable[[], None] = lambda: None
     ) -> None:
-        self._filling.use_ranker(weights.tolist())
         own = threading.local()
 
         def fill_column(column: int) -> None:
-            if not hasattr(own, "solver"):
-                own.solver = CellSolver(self._filling)
-            own.solver.fill_column(column, _SETTLED, _LEAST_RUNNER_UP)
+            if not hasattr(own, "proposer"):
+                own.proposer = Proposer(self._filling)
+            self._fill_column(own.proposer, column, weights)
 
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, THREADS)) as threads:
-            for _ in threads.map(fill_column, self._open_columns(number)):
+        workers = min(os.cpu_count() or 1, THREADS)
+        with threadpool_limits(1), ThreadPoolExecutor(workers) as threads:
+            for _ in threads.map(fill_column, self.open_columns(number)):
                 step()
-        self._solver.forget_target()
+        self._proposer.forget_target()
         self._filling.end_pass()
 
-    def _open_columns(self, number: int) -> list[int]:
-        return [c for c in self._columns.values() if self._attested[c] < _WELL_ATTESTED[number]]
+    def _fill_column(self, proposer: Proposer, column: int, weights: Reals) -> None:
+        unsettled = self._filling.unsettled(column, SETTLED)
+        others = self._runners_up[column] = []
+        for start in range(0, len(unsettled), _BATCH):
+            self._aim(*self._homes[column], proposer)
+            batch = unsettled[start : start + _BATCH]
+            cells, found, chances, places = _rank(weights, *proposer.propose(batch))
+            rows, at = np.array(batch)[cells], places == 0
+            proposer.write(column, rows[at], found[at], chances[at].clip(LEAST_CONFIDENCE))
+            at = ~at & (places <= RUNNERS_UP) & (chances >= LEAST_RUNNER_UP)
+            for row, other, p in zip(
+                *(x[at].tolist() for x in (rows, found, chances)), strict=True
+            ):
+                others.append((row, column, proposer.form(other), FILLED, p, 1))
 
-    def describe(self, part: int, row: int, tags: TagSet) -> tuple[list[str], Floats]:
+    def entries(self) -> Entries:
+        """The forms that have been filled in, with their runners-up."""
+        forms, confidences = self._filling.cells()
+        rows, columns = positions(self._cells)
+        zeros, chances = rows * 0, np.array(confidences)
+        best = Entries(rows, columns, forms, zeros + FILLED, chances, zeros, zeros)
+        others = Entries.of([other for found in self._runners_up.values() for other in found])
+        return best.take(np.flatnonzero(~self._is_given & (chances > 0))).then(others)
+
+    def describe(self, part: int, row: int, tags: TagSet) -> tuple[list[str], ranker.Floats]:
         """A cell's candidates and the ranker's input for each."""
-        self._aim(part, tags)
-        forms, features = self._solver.describe(row)
-        return forms, np.frombuffer(features, np.float32).reshape(len(forms), LAYERS[0])
+        self._aim(part, tags, self._proposer)
+        (size,), features = self._proposer.propose([row])
+        return list(map(self._proposer.form, range(size))), _matrix(features)
 
-    def solve_attested(self, column: int) -> list[tuple[int, str, float, float]]:
-        """Hides each attested cell in turn. Where it then comes out otherwise: its row, the new
-        form, that form's probability, and the attested form's."""
-        self._filling.use_ranker(shipped_weights()[-1].tolist())
-        return self._solver.solve_attested(column)
+    def solve_attested(self, column: int, rows: list[int]) -> Iterator[dict[str, float]]:
+        """Hides each of these attested cells in turn, and gives its candidates, best first."""
+        for start in range(0, len(rows), _BATCH):
+            self._aim(*self._homes[column], self._proposer)
+            batch = rows[start : start + _BATCH]
+            ranking = _rank(self._last_ranker, *self._proposer.propose(batch, hidden=True))
+            found: list[dict[str, float]] = [{} for _ in batch]
+            for cell, candidate, p, _ in zip(*(field.tolist() for field in ranking), strict=True):
+                found[cell][self._proposer.form(candidate)] = p
+            yield from found
 
     def columns_read(self, part: int, tags: TagSet) -> set[int]:
         """The columns whose filled cells help to solve this one."""
-        self._aim(part, tags)
-        return set(self._solver.columns_read())
+        self._aim(part, tags, self._proposer)
+        return set(self._proposer.columns_read())
 
     def solve(
         self, part: int, row: int | None, lemma: str, cells: Sequence[KnownCell], tags: TagSet
     ) -> list[Candidate]:
         """Ranks forms for any tag set of any lemma, given its attested cells and `columns_read`."""
-        self._filling.use_ranker(shipped_weights()[-1].tolist())
-        self._aim(part, tags)
-        found = self._solver.solve(-1 if row is None else row, lemma, cells)
-        return [
-            Candidate(
-                form,
-                probability,
-                [Analogy(a, b, c, form, ROUTES[case]) for _, case, a, b, c in sorted(votes)[::-1]],
-            )
-            for form, probability, votes in found
-        ]
+        self._aim(part, tags, proposer := self._proposer)
+        proposed = proposer.propose_for(-1 if row is None else row, lemma, cells)
+        _, found, chances, _ = _rank(self._last_ranker, *proposed)
+        candidates = []
+        for candidate, probability in zip(found.tolist(), chances.tolist(), strict=True):
+            form, votes = proposer.form(candidate), sorted(proposer.support(candidate))[::-1]
+            analogies = [Analogy(a, b, c, form, ROUTES[route]) for _, route, a, b, c in votes]
+            candidates.append(Candidate(form, probability, analogies))
+        return candidates
 
-    def _aim(self, part: int, tags: TagSet) -> None:
-        self._solver.aim(self._numbers(tags), self._columns.get(tags, -1), part)
+    def _aim(self, part: int, tags: TagSet, proposer: Proposer) -> None:
+        proposer.aim(self._numbers(tags), self._columns.get(tags, -1), part)
 
     def _numbers(self, tags: TagSet) -> list[int]:
         return [self._tags[tag] for tag in tags]
+
+
+def _matrix(features: bytes) -> ranker.Floats:
+    return np.frombuffer(features, np.float32).reshape(-1, len(FEATURES))
+
+
+def _rank(weights: Reals, sizes: list[int], features: bytes) -> _Ranking:
+    cells = np.repeat(np.arange(len(sizes)), sizes)
+    chances = ranker.probabilities(weights, _matrix(features), cells)
+    order = np.lexsort((-chances, cells))
+    return _Ranking(cells, order, chances[order], places_in_runs(changes(cells)))

@@ -1,32 +1,14 @@
-// The paradigm grid: for each part of speech, a dense block of rows by columns.
+// The paradigm grid: for each part of speech, rows by columns. Only the cells that
+// are attested or to be filled take room.
 #pragma once
 
-#include <cmath>
+#include <memory>
 
 #include "equations/pattern.hpp"
+#include "paradigms/settings.hpp"
+#include "paradigms/similarity.hpp"
 
 namespace paradigms {
-
-using namespace analogy;
-
-// What similarity looks at, packed so that each comparison is one XOR.
-struct Signature {
-  uint64_t ending = 0;     // The last 8 characters, a byte each, last first.
-  uint32_t beginning = 0;  // The first 4.
-  uint32_t vowels = 0;     // The last 4 vowels.
-  uint32_t shape = 0;      // Consonant or vowel, two bits each, last first.
-
-  Signature() = default;
-  Signature(View word, const Vowels& is_vowel) {
-    auto code = [](char32_t c) { return uint32_t(c % 251 + 1); };
-    for (char32_t c : word) {
-      ending = ending << 8 | code(c);
-      shape = shape << 2 | (is_vowel(c) ? 1 : 2);
-      if (is_vowel(c)) vowels = vowels << 8 | code(c);
-    }
-    for (size_t i = 0; i < 4 && i < word.size(); ++i) beginning |= code(word[i]) << 8 * i;
-  }
-};
 
 struct Cell {
   Word form;
@@ -69,45 +51,50 @@ struct Column {
 
 struct Part {
   int first_row, rows, first_column, columns;
-  size_t first_cell;
+  size_t first_run, stride;
 };
 
-// A row of the grid, or one that a query brings (number -1).
-struct Row {
-  int number;
-  const Cell* lemma;
-  const Cell* cells;
-  int first_column;
-
-  const Cell& operator[](int column) const { return cells[column - first_column]; }
-};
-
-struct Grid {
+struct ParadigmGrid {
   Vowels vowels;
+  std::unique_ptr<const Settings> settings;
+  std::vector<Metric> metrics;
   std::vector<Part> parts;
   std::vector<Column> columns;
   std::vector<Cell> lemmas, cells;
 
-  void add_part(const std::vector<Word>& words, const std::vector<std::vector<int>>& tag_sets,
-                const std::vector<std::vector<int>>& open_rows) {
-    parts.push_back({int(lemmas.size()), int(words.size()), int(columns.size()), int(tag_sets.size()), cells.size()});
+  void configure(const std::map<std::string, std::vector<float>>& given) {
+    settings.reset(new Settings{given});
+    for (size_t at = 0; at < settings->similarities.size(); at += 4)
+      metrics.emplace_back(&settings->similarities[at], settings->tapers.data());
+  }
+
+  void add_part(const std::vector<Word>& words, const std::vector<std::vector<int>>& tag_sets) {
+    const size_t stride = (tag_sets.size() + 63) / 64;
+    parts.push_back({int(lemmas.size()), int(words.size()), int(columns.size()), int(tag_sets.size()), runs_.size(), stride});
     for (const Word& word : words) lemmas.push_back({word, Signature(word, vowels), 1, 0, true});
-    for (size_t i = 0; i < tag_sets.size(); ++i)
-      columns.push_back({TagSet(tag_sets[i]), int(parts.size()) - 1, {}, open_rows[i]});
-    cells.resize(cells.size() + words.size() * tag_sets.size());
+    for (const auto& tags : tag_sets) columns.push_back({TagSet(tags), int(parts.size()) - 1, {}, {}});
+    runs_.resize(runs_.size() + words.size() * stride);
   }
 
-  size_t index(int row, int column) const {
-    const Part& part = parts[columns[column].part];
-    return part.first_cell + size_t(row - part.first_row) * part.columns + (column - part.first_column);
+  // Cells come in order, row by row.
+  void add_cell(int row, int column, const Word& form, float confidence, bool attested, bool open) {
+    const auto [number, bit] = place(row, column);
+    if (!runs_[number].present) runs_[number].first = cells.size();
+    runs_[number].present |= bit;
+    cells.push_back(form.empty() ? Cell{} : make_cell(lemmas[row].form, form, confidence, attested));
+    if (attested) columns[column].attested.push_back(row);
+    if (open) columns[column].open.push_back(row);
   }
-  const Cell& at(int row, int column) const { return cells[index(row, column)]; }
 
-  Row row(int number, const Part& part) const {
-    return {number, &lemmas[number], &at(number, part.first_column), part.first_column};
+  const Cell& at(int row, int column) const {
+    const auto [number, bit] = place(row, column);
+    const Run& run = runs_[number];
+    return run.present & bit ? cells[run.first + count_bits(run.present & (bit - 1))] : empty_;
   }
+  // Of a cell that was added.
+  size_t index(int row, int column) const { return &at(row, column) - cells.data(); }
 
-  Cell make_cell(View lemma, const Word& form, float confidence, bool attested) const {
+  Cell make_cell(WordView lemma, const Word& form, float confidence, bool attested) const {
     Alignment stem = align(lemma, form, vowels);
     uint64_t affixes = 0;
     for (int i = 0; i <= stem.size; ++i) {
@@ -117,10 +104,31 @@ struct Grid {
     return {form, Signature(form, vowels), confidence, uint32_t(affixes), attested};
   }
 
-  void set(int row, int column, const Word& form, float confidence, bool attested) {
-    cells[index(row, column)] = make_cell(lemmas[row].form, form, confidence, attested);
-    if (attested) columns[column].attested.push_back(row);
+ private:
+  struct Run {  // 64 columns of one row.
+    uint64_t present = 0;
+    size_t first = 0;
+  };
+
+  std::pair<size_t, uint64_t> place(int row, int column) const {
+    const Part& part = parts[columns[column].part];
+    const size_t across = column - part.first_column;
+    return {part.first_run + (row - part.first_row) * part.stride + across / 64, uint64_t{1} << across % 64};
   }
+
+  std::vector<Run> runs_;
+  const Cell empty_{};
+};
+
+// A row of the grid, or one that a query brings.
+struct Row {
+  const ParadigmGrid& grid;
+  int number;  // -1 for a lemma that the grid lacks.
+  const Cell* lemma;
+  const Cell* brought = nullptr;
+  int first_column = 0;
+
+  const Cell& operator[](int column) const { return brought ? brought[column - first_column] : grid.at(number, column); }
 };
 
 }  // namespace paradigms

@@ -2,59 +2,59 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from fst_analogy.archive.grid_index import ParadigmGrid, Part
 from fst_analogy.equations.vowels import find_vowels
 from fst_analogy.errors import InputError, LimitError
 from fst_analogy.labels import check_word_text
 from fst_analogy.limits import MAX_CELLS, MAX_COLUMNS
+from fst_analogy.paradigms.cells import by_part, numbers_of
 from fst_analogy.paradigms.columns import infer_columns
+from fst_analogy.paradigms.gathering import gather
 from fst_analogy.paradigms.lemma_tags import find_lemma_tags
-from fst_analogy.paradigms.masks import mask_of
-from fst_analogy.paradigms.tag_sets import name_parts, spell_alike
+from fst_analogy.paradigms.tag_sets import name_parts
 from fst_analogy.records import Triple
 from fst_analogy.tags import TagInventory, TagSet, parse_tags, part_of_speech, word_class
 
-Cells = dict[tuple[str, TagSet], dict[str, int]]
-"""How often each form is given. The empty one says that the cell has none."""
-
 _INFERRED_CELLS = 60_000
 """The most cells that inferred columns may add to one part of speech."""
+_VOWEL_SAMPLE = 200_000
 
 
 def lay_out(
-    triples: Sequence[Triple],
+    triples: Iterable[Triple] | Mapping[Triple, int],
     lemmas: Iterable[tuple[str, str | None]] = (),
     tag_sets: Iterable[str] = (),
     predictions: Sequence[Triple] = (),
 ) -> ParadigmGrid:
     """The grid with its attested cells only. `lemmas` and `tag_sets` add empty rows and columns,
     and `predictions` those that they need. A triple with no form says that its cell has none."""
-    if not any(row.form for row in triples):
+    given = gather(triples if isinstance(triples, Mapping) else Counter(triples))
+    cells = [cell for cell in given if cell.forms]
+    if not cells:
         raise InputError("there is no form to learn from")
-    given = _gather(triples)
-    cells = {cell: [form for form in forms if form] for cell, forms in given.items() if any(forms)}
-    counts = Counter(tags for _, tags in cells)
+    counts = Counter(cell.tags for cell in cells)
     if len(counts) > MAX_COLUMNS:
         raise LimitError(f"there are {len(counts):,} tag sets; the limit is {MAX_COLUMNS:,}")
     part_of = name_parts(cells)
     rows: dict[str, set[str]] = defaultdict(set)
     columns: dict[str, list[TagSet]] = defaultdict(list)
-    for lemma, tags in cells:
-        rows[part_of[tags]].add(lemma)
     for tags in sorted(counts, key=lambda tags: (-counts[tags], tags)):
         columns[part_of[tags]].append(tags)
-    absent = [cell for cell in given if cell not in cells]
-    _add_fresh_columns(columns, part_of, {tags for _, tags in absent})
-    for lemma, tags in absent:
+    absent = [cell for cell in given if not cell.forms]
+    _add_fresh_columns(columns, part_of, {cell.tags for cell in absent})
+    for lemma, tags, _, _ in given:
         rows[part_of[tags]].add(lemma)
     _add_rows(rows, lemmas)
     predicted = _add_predictions(rows, columns, part_of, predictions)
+    for cell in given if predicted else ():
+        predicted.pop(cell[:2], None)
     inventory = TagInventory([tags for part in columns.values() for tags in part])
     _add_fresh_columns(columns, part_of, map(inventory.resolve, tag_sets))
 
-    words = {lemma for lemma, _ in cells} | {forms[0] for forms in cells.values()}
+    sample = cells[:: 1 + len(cells) // _VOWEL_SAMPLE]
+    words = {cell.lemma for cell in sample} | {cell.forms[0] for cell in sample}
     parts = [Part(name, sorted(rows[name]), columns[name]) for name in sorted(rows)]
     grid = ParadigmGrid(find_vowels(words), parts, [])
     if grid.size > MAX_CELLS:
@@ -62,8 +62,32 @@ def lay_out(
             f"the grid would have {grid.size:,} cells (lemmas times tag sets); "
             f"the limit is {MAX_CELLS:,}"
         )
+    _add_inferred_columns(grid, counts)
+
+    places = {
+        tags: (row_of, column)
+        for part, own_rows, own_columns in grid.spans()
+        for row_of in [dict(zip(part.lemmas, own_rows, strict=True))]
+        for tags, column in zip(part.columns, own_columns, strict=True)
+    }
+
+    def place(lemma: str, tags: TagSet) -> tuple[int, int]:
+        row_of, column = places[tags]
+        return row_of[lemma], column
+
+    grid.attested = sorted((*place(lemma, tags), forms) for lemma, tags, forms, _ in cells)
+    grid.predicted = sorted((*place(*cell), form) for cell, form in predicted.items())
+    grid.absent = sorted(place(*cell[:2]) for cell in absent)
+    grid.counts = sorted((*place(*cell[:2]), cell.counts) for cell in cells if cell.counts)
+    grid.order = [places[tags][1] for tags in dict.fromkeys(cell.tags for cell in given)]
+    for part, attested in zip(parts, by_part(grid, numbers_of(grid.attested)), strict=True):
+        part.lemma_tags = find_lemma_tags(part, *attested)
+    return grid
+
+
+def _add_inferred_columns(grid: ParadigmGrid, counts: Mapping[TagSet, int]) -> None:
     taken = {frozenset(tags) for tags in grid.columns}
-    for part in parts:
+    for part in grid.parts:
         seen = {tags: counts[tags] for tags in part.columns if tags in counts}
         # In the full table of one word, every column is seen once and none is missing.
         room = _INFERRED_CELLS // len(part.lemmas) if len(part.lemmas) > 1 else 0
@@ -71,28 +95,6 @@ def lay_out(
         taken.update(map(frozenset, inferred))
         part.columns += inferred
         part.inferred = len(inferred)
-
-    row_of = {(p.name, p.lemmas[r - rs.start]): r for p, rs, _, _ in grid.spans() for r in rs}
-    column_of = {tags: number for number, tags in enumerate(grid.columns)}
-    grid.attested = sorted(
-        (row_of[part_of[tags], lemma], column_of[tags], forms)
-        for (lemma, tags), forms in cells.items()
-    )
-    grid.predicted = sorted(
-        (row_of[part_of[tags], lemma], column_of[tags], form)
-        for (lemma, tags), form in predicted.items()
-        if (lemma, tags) not in given
-    )
-    grid.absent = sorted((row_of[part_of[tags], lemma], column_of[tags]) for lemma, tags in absent)
-    grid.counts = sorted(
-        (row_of[part_of[tags], lemma], column_of[tags], [given[lemma, tags][f] for f in forms])
-        for (lemma, tags), forms in cells.items()
-        if max(given[lemma, tags].values()) > 1
-    )
-    grid.order = list(dict.fromkeys(column_of[tags] for _, tags in given))
-    for part, attested in zip(parts, grid.split(mask_of(grid, grid.attested)), strict=True):
-        part.lemma_tags = find_lemma_tags(part, attested)
-    return grid
 
 
 def nearest_part(tags: TagSet, columns: dict[str, list[TagSet]]) -> str:
@@ -102,19 +104,6 @@ def nearest_part(tags: TagSet, columns: dict[str, list[TagSet]]) -> str:
         return name
     wanted = set(tags)
     return min(sorted(columns), key=lambda p: min(len(wanted ^ set(c)) for c in columns[p]))
-
-
-def _gather(triples: Sequence[Triple]) -> Cells:
-    """Each cell's distinct forms, in the order given. A word typed two ways keeps the first."""
-    spellings: dict[tuple[bool, str], str] = {}
-    parsed = spell_alike(triples)
-    cells: Cells = {}
-    for lemma, form, tags in triples:
-        lemma = spellings.setdefault((True, unicodedata.normalize("NFC", lemma)), lemma)
-        form = spellings.setdefault((False, unicodedata.normalize("NFC", form)), form)
-        forms = cells.setdefault((lemma, parsed[tags]), {})
-        forms[form] = forms.get(form, 0) + 1
-    return cells
 
 
 def _add_fresh_columns(

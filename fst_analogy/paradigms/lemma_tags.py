@@ -1,11 +1,12 @@
 """Finds the tags that belong to a lemma, as a noun's gender does, and the cells that fit them."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
-from fst_analogy.archive.grid_index import ParadigmGrid, Part
-from fst_analogy.paradigms.masks import Mask
+from fst_analogy.archive.grid_index import Part
+from fst_analogy.paradigms.arrays import Integers, Mask, distinct, numbered
 
 HOMOGRAPHS = 0.03
 """Of the lemmas that have such a tag, the share that may also lack it."""
@@ -13,9 +14,10 @@ CHANCE = 0.02
 """A tag that varies freely would keep to its lemmas less often than this."""
 
 
-def find_lemma_tags(part: Part, attested: Mask) -> list[str]:
-    """`attested` has a row for each lemma. Only one with several forms can show a tag to vary."""
-    rows, columns = np.nonzero(attested[attested.sum(axis=1) > 1])
+def find_lemma_tags(part: Part, rows: Integers, columns: Integers) -> list[str]:
+    """From its attested cells. Only a lemma with several forms can show a tag to vary."""
+    telling = np.bincount(rows)[rows] > 1
+    rows, columns = np.unique(rows[telling], return_inverse=True)[1], columns[telling]
     forms, found = np.bincount(rows), []
     for tag in sorted({tag for tags in part.columns for tag in tags}):
         having = np.bincount(rows, np.array([tag in tags for tags in part.columns])[columns])
@@ -27,13 +29,22 @@ def find_lemma_tags(part: Part, attested: Mask) -> list[str]:
     return found
 
 
-def fitting_cells(grid: ParadigmGrid, attested: Mask) -> Mask:
-    """Those with the lemma's own tags. A lemma with no form may have any."""
-    fitting = np.ones(grid.size, bool)
-    for part, has, fits in zip(grid.parts, grid.split(attested), grid.split(fitting), strict=True):
-        kinds = [frozenset(part.lemma_tags).intersection(tags) for tags in part.columns]
-        unknown = ~has.any(axis=1)
-        for kind in set(kinds):
-            columns = np.array([other == kind for other in kinds])
-            fits[:, columns] = (has[:, columns].any(axis=1) | unknown)[:, None]
-    return fitting
+def column_kinds(part: Part) -> Integers:
+    """Equal for columns with the same tags of the lemma's."""
+    return numbered(frozenset(part.lemma_tags).intersection(tags) for tags in part.columns)[1]
+
+
+def fitting_columns(kinds: Integers, attested: Integers) -> Mask:
+    """Those of one row. A lemma with no form may have any."""
+    return np.isin(kinds, kinds[attested] if len(attested) else kinds)
+
+
+def fitting_blocks(
+    part: Part, rows: Integers, columns: Integers
+) -> Iterator[tuple[Integers, Integers]]:
+    """For each kind of column: the rows with an attested cell of that kind, and its columns."""
+    kinds, height = column_kinds(part), len(part.lemmas)
+    having = distinct(kinds[columns] * height + rows)
+    bounds = np.searchsorted(having, np.arange(1, kinds.max() + 1) * height)
+    for kind, own in enumerate(np.split(having % height, bounds)):
+        yield own, np.flatnonzero(kinds == kind)

@@ -12,7 +12,7 @@ constexpr int kOrder = 4;
 
 // Visits each position of the padded word with the hashes of the n-grams that end there.
 template <class Visit>
-void each_position(View word, Visit visit) {
+void each_position(WordView word, Visit visit) {
   uint64_t grams[kOrder];
   std::fill_n(grams, kOrder, 0);
   for (int i = -1; i <= int(word.size()); ++i) {
@@ -25,7 +25,7 @@ void each_position(View word, Visit visit) {
 // The bigrams and trigrams of a few words, approximately.
 class GramSet {
  public:
-  void add(View word) {
+  void add(WordView word) {
     each_position(word, [&](int, const uint64_t* grams) { bits_.set(grams[1] % kBits).set(grams[2] % kBits); });
   }
   bool has(uint64_t gram) const { return bits_[gram % kBits]; }
@@ -42,7 +42,7 @@ class LanguageModel {
     float total = 0, worst = 0, unseen = 0;
   };
 
-  void add(View word) {
+  void add(WordView word) {
     int context[kOrder] = {};
     each_position(word, [&](int i, const uint64_t* grams) {
       for (int n = kOrder - 1; n >= 0; --n) {
@@ -58,11 +58,11 @@ class LanguageModel {
   }
 
   // `familiar` holds n-grams that are not held against the word: those of its own stem.
-  Score score(View word, const GramSet& familiar) const {
+  Score score(WordView word, const GramSet& familiar, float unseen) const {
     Score result;
     int context[kOrder] = {}, here[kOrder];
     each_position(word, [&](int i, const uint64_t* grams) {
-      float p = 0.01f;
+      float p = unseen;
       for (int n = 0; n < kOrder; ++n) {
         here[n] = n && here[n - 1] < 0 ? -1 : numbering_.find(grams[n]);
         if (i < 0 || (n && context[n - 1] < 0)) continue;
@@ -98,7 +98,7 @@ class Exponents {
     std::vector<std::pair<int, float>> tags;
   };
 
-  void add(View lemma, View form, const TagSet& set) {
+  void add(WordView lemma, WordView form, const TagSet& set) {
     GramSet stem;
     stem.add(lemma);
     ++forms_;
@@ -118,7 +118,7 @@ class Exponents {
   }
 
   template <class Visit>
-  static void each_new_gram(View form, const GramSet& stem, Visit visit) {
+  static void each_new_gram(WordView form, const GramSet& stem, Visit visit) {
     each_position(form, [&](int i, const uint64_t* grams) {
       if (i < 0) return;
       if (!stem.has(grams[1])) visit(grams[1]);
@@ -148,12 +148,13 @@ class TagFit {
     float covered = 0, least_covered = 0;
   };
 
-  TagFit(const Exponents& exponents, const TagSet& set) : exponents_(exponents), set_(set) {
+  TagFit(const Exponents& exponents, const TagSet& set, const Settings& settings)
+      : exponents_(exponents), set_(set), smoothing_(settings.tag_prior) {
     for (int tag : set.tags)
-      if (exponents.prior(tag) < 0.9f && asked_.size() < kMaxTags) asked_.push_back(tag);
+      if (exponents.prior(tag) < settings.telling_tag && asked_.size() < kMaxTags) asked_.push_back(tag);
   }
 
-  Score score(View form, const GramSet& stem) {
+  Score score(WordView form, const GramSet& stem) {
     Score result;
     float count = 0, cover[kMaxTags] = {};
     Exponents::each_new_gram(form, stem, [&](uint64_t hash) {
@@ -186,7 +187,7 @@ class TagFit {
     float counts[kMaxTags] = {};
     auto lift = [&](int tag, float count) {
       float prior = exponents_.prior(tag);
-      return (count - prior * gram.count) / (gram.count + 1.5f) / (1.05f - prior);
+      return (count - prior * gram.count) / (gram.count + smoothing_) / (1.05f - prior);
     };
     for (auto [tag, count] : gram.tags) {
       size_t t = std::find(asked_.begin(), asked_.end(), tag) - asked_.begin();
@@ -196,7 +197,7 @@ class TagFit {
     }
     for (size_t t = 0; t < asked_.size(); ++t) {
       float prior = exponents_.prior(asked_[t]);
-      verdict.ratio += std::log((counts[t] + 1.5f * prior) / (gram.count + 1.5f) / prior) / asked_.size();
+      verdict.ratio += std::log((counts[t] + smoothing_ * prior) / (gram.count + smoothing_) / prior) / asked_.size();
       verdict.cover[t] = lift(asked_[t], counts[t]);
     }
     return verdict;
@@ -204,6 +205,7 @@ class TagFit {
 
   const Exponents& exponents_;
   const TagSet& set_;
+  const float smoothing_;
   std::vector<int> asked_;
   Numbering numbering_;
   std::vector<Verdict> verdicts_;

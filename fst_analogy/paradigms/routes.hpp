@@ -2,7 +2,6 @@
 // which donors make the same step.
 #pragma once
 
-#include <memory>
 #include <unordered_map>
 
 #include "paradigms/donors.hpp"
@@ -14,7 +13,7 @@ using ColumnPair = std::pair<int, int>;
 // The pairs of attested columns that have a given tag difference.
 class Differences {
  public:
-  explicit Differences(const Grid& grid) : grid_(grid) {
+  explicit Differences(const ParadigmGrid& grid) : grid_(grid) {
     for (size_t c = 0; c < grid.columns.size(); ++c)
       if (!grid.columns[c].attested.empty()) entry(numbering_, by_hash_, grid.columns[c].tags.hash) = int(c);
   }
@@ -36,7 +35,7 @@ class Differences {
   }
 
  private:
-  const Grid& grid_;
+  const ParadigmGrid& grid_;
   Numbering numbering_;
   std::vector<int> by_hash_;
   std::unordered_map<uint64_t, std::vector<ColumnPair>> cache_;
@@ -61,19 +60,19 @@ class Routes {
   std::vector<int> relays, neighbours;
   std::vector<DifferenceRoute> differences;
 
-  Routes(const Grid& grid, Differences& index, TagSet target, int column, int part_number)
-      : tags(std::move(target)), column(column), part(grid.parts[part_number]), grid_(grid),
-        rows_(grid.columns[column >= 0 ? column : part.first_column].open), siblings_(part.columns) {
+  Routes(const ParadigmGrid& grid, Differences& index, TagSet target, int column, int part_number)
+      : tags(std::move(target)), column(column), part(grid.parts[part_number]), attested(grid), filled(grid), grid_(grid),
+        settings_(*grid.settings), rows_(grid.columns[column >= 0 ? column : part.first_column].open), siblings_(part.columns) {
     if (column >= 0) read_column();
     order_sources();
     for (int source : sources) {
       if (grid.columns[source].attested.empty()) continue;
-      if (neighbours.size() < 6) neighbours.push_back(source);
-      if (relays.size() < 10 && !attested.empty()) relays.push_back(source);
+      if (neighbours.size() < settings_.neighbours) neighbours.push_back(source);
+      if (relays.size() < settings_.relays_tried && !attested.empty()) relays.push_back(source);
     }
     auto worth = [&](int source) { return sibling(source).reliability * mean_confidence(source); };
     std::stable_sort(relays.begin(), relays.end(), [&](int p, int q) { return worth(p) > worth(q); });
-    if (relays.size() > 4) relays.resize(4);
+    relays.resize(std::min(relays.size(), settings_.relays));
     find_differences(index);
   }
 
@@ -95,12 +94,12 @@ class Routes {
   const Donors& sibling(int source) {
     auto& table = siblings_[source - part.first_column];
     if (table) return *table;
-    table = std::make_unique<Donors>();
+    table = std::make_unique<Donors>(grid_);
     // In a wide grid a table serves few cells, and must not cost much more than they do.
-    const int room = std::clamp(48 * int(rows_.size()) / part.columns, 18, int(Donors::kWindow));
+    const int room = int(std::clamp(settings_.by_ending * rows_.size() / part.columns, settings_.least_room, table->window()));
     if (column >= 0) {
       for (int row : grid_.columns[column].attested)
-        if (grid_.at(row, source).attested && table->donors.size() < 1000) add(*table, row, source, column, 1);
+        if (grid_.at(row, source).attested && table->donors.size() < settings_.sibling_donors) add(*table, row, source, column, 1);
       add_half_attested(*table, source, column, 1, std::max(0, room - int(table->donors.size())));
     }
     table->finish(room / 3);
@@ -108,40 +107,37 @@ class Routes {
   }
 
  private:
-  static constexpr size_t kSources = 600;  // In a wider grid, the rest are too far to help.
-  static constexpr float kUnmeasured = 4;  // Stands for the distance between their forms.
-
   void read_column() {
-    for (int row = part.first_row; row < part.first_row + part.rows; ++row) {
-      const Cell& cell = grid_.at(row, column);
-      (cell.attested ? attested : filled).add(row, grid_.lemmas[row], cell, cell.confidence, grid_.vowels);
-    }
-    attested.finish(128);
-    filled.finish(64);
-    if (attested.donors.size() >= 30) filled.metric = attested.metric;
+    const Column& own = grid_.columns[column];
+    for (int row : own.attested) attested.add(row, grid_.lemmas[row], grid_.at(row, column), 1);
+    for (int row : own.open)
+      if (const Cell& cell = grid_.at(row, column); !cell.attested) filled.add(row, grid_.lemmas[row], cell, cell.confidence);
+    attested.finish(settings_.trials);
+    filled.finish(settings_.trials / 2);
+    if (attested.donors.size() >= settings_.shared_similarity) filled.metric = attested.metric;
   }
 
   // Columns are near when their tags are, and when their forms are.
   void order_sources() {
     for (int source = part.first_column; source < part.first_column + part.columns; ++source) {
-      distance.push_back(tags.distance(grid_.columns[source].tags) + kUnmeasured);
+      distance.push_back(tags.distance(grid_.columns[source].tags) + settings_.unmeasured);
       if (source != column) sources.push_back(source);
     }
     auto nearer = [&](int p, int q) { return std::pair{distance_to(p), p} < std::pair{distance_to(q), q}; };
-    if (sources.size() > kSources) {
-      std::nth_element(sources.begin(), sources.begin() + kSources, sources.end(), nearer);
-      sources.resize(kSources);
+    if (sources.size() > settings_.sources) {
+      std::nth_element(sources.begin(), sources.begin() + settings_.sources, sources.end(), nearer);
+      sources.resize(settings_.sources);
     }
     const size_t step = std::max<size_t>(1, rows_.size() / 6);
     for (int source : sources) {
       float changed = 3, rows = 1;
       for (size_t i = 0; column >= 0 && i < rows_.size(); i += step) {
-        View a = grid_.at(rows_[i], source).form, b = grid_.at(rows_[i], column).form;
+        WordView a = grid_.at(rows_[i], source).form, b = grid_.at(rows_[i], column).form;
         if (a.empty() || b.empty()) continue;
         int longer = int(std::max(a.size(), b.size()));
         changed += std::max(0, longer - common_prefix(a, b) - common_suffix(a, b)), ++rows;
       }
-      distance[source - part.first_column] += 0.6f * changed / rows - kUnmeasured;
+      distance[source - part.first_column] += settings_.form_distance * changed / rows - settings_.unmeasured;
     }
     std::sort(sources.begin(), sources.end(), nearer);
   }
@@ -155,7 +151,7 @@ class Routes {
 
   void add(Donors& table, int row, int from, int to, float weight) const {
     const Cell &a = grid_.at(row, from), &b = grid_.at(row, to);
-    table.add(row, a, b, weight * a.confidence * b.confidence, grid_.vowels);
+    table.add(row, a, b, weight * a.confidence * b.confidence);
   }
 
   // Adds about `room` rows that attest one of two columns and have the other filled.
@@ -169,56 +165,59 @@ class Routes {
       }
       return int(count);
     };
-    room -= take(targets, from, room * 2 / 3, 0.6f);
-    take(origins, to, room, 0.4f);
+    room -= take(targets, from, room * 2 / 3, settings_.filled_source);
+    take(origins, to, room, settings_.filled_target);
   }
 
   void find_differences(Differences& index) {
     // A column with many donors of its own needs little from others.
-    const size_t keep = attested.donors.size() < 12 ? 14 : attested.donors.size() < 25 ? 8 : 4;
-    int tried = 0;
+    const auto& enough = settings_.enough_donors;
+    const auto keep = size_t(settings_.differences[std::upper_bound(enough.begin(), enough.end(), attested.donors.size()) - enough.begin()]);
+    size_t tried = 0;
     index.trim();
     for (int source : sources) {
       const Column& from = grid_.columns[source];
       auto [gained, lost] = tags.difference(from.tags);
-      if (gained > 3 || lost > 3 || gained + lost == 0 || mean_confidence(source) == 0) continue;
-      if (differences.size() >= 2 * keep || ++tried > 150) break;
+      if (size_t(std::max(gained, lost)) > settings_.widest_difference || gained + lost == 0 || mean_confidence(source) == 0) continue;
+      if (differences.size() >= 2 * keep || ++tried > settings_.differences_tried) break;
       DifferenceRoute route = make_route(source, index.pairs(tags.hash - from.tags.hash));
       if (!route.pairs.empty()) differences.push_back(std::move(route));
     }
     std::stable_sort(differences.begin(), differences.end(),
                      [](const auto& p, const auto& q) { return p.weight > q.weight; });
-    if (differences.size() > keep) differences.resize(keep);
+    if (differences.size() > keep) differences.erase(differences.begin() + keep, differences.end());
   }
 
   DifferenceRoute make_route(int source, const std::vector<ColumnPair>& pairs) const {
-    DifferenceRoute route{source, {}, {}, {}};
+    DifferenceRoute route{source, Donors(grid_), {}, {}};
     std::vector<std::pair<float, ColumnPair>> ranked;
     for (ColumnPair pair : pairs) {
       const Column& to = grid_.columns[pair.second];
       bool same_part = &grid_.parts[to.part] == &part;
       if (pair.second != column)
-        ranked.push_back({same_part ? distance_to(pair.second) : tags.distance(to.tags) + 4.f, pair});
+        ranked.push_back({same_part ? distance_to(pair.second) : tags.distance(to.tags) + settings_.unmeasured, pair});
     }
-    const auto kept = ranked.begin() + std::min<size_t>(ranked.size(), 16);
+    const auto kept = ranked.begin() + std::min(ranked.size(), settings_.pairs);
     std::partial_sort(ranked.begin(), kept, ranked.end());
     ranked.erase(kept, ranked.end());
-    for (auto [far, pair] : ranked) {
-      float closeness = std::exp(-0.25f * (far - ranked[0].first));
+    for (auto [away, pair] : ranked) {
+      float closeness = std::exp(-settings_.pair_decay * (away - ranked[0].first));
       route.pairs.push_back(pair);
       route.closeness.push_back(closeness);
-      if (route.donors.donors.size() >= 40) continue;
-      int both = 0;
+      if (route.donors.donors.size() >= settings_.difference_donors) continue;
+      size_t both = 0;
       for (int row : grid_.columns[pair.second].attested)
-        if (grid_.at(row, pair.first).attested && ++both <= 8) add(route.donors, row, pair.first, pair.second, closeness);
-      add_half_attested(route.donors, pair.first, pair.second, closeness, std::max(0, 12 - both));
+        if (grid_.at(row, pair.first).attested && ++both <= settings_.pair_donors)
+          add(route.donors, row, pair.first, pair.second, closeness);
+      add_half_attested(route.donors, pair.first, pair.second, closeness, int(settings_.pair_room - std::min(both, settings_.pair_room)));
     }
-    route.donors.finish(12);
-    route.weight = route.donors.reliability * mean_confidence(source) * std::exp(-0.1f * distance_to(source));
+    route.donors.finish(settings_.pair_room);
+    route.weight = route.donors.reliability * mean_confidence(source) * std::exp(-settings_.route_decay * distance_to(source));
     return route;
   }
 
-  const Grid& grid_;
+  const ParadigmGrid& grid_;
+  const Settings& settings_;
   const std::vector<int>& rows_;  // Those to fill.
   std::vector<std::unique_ptr<Donors>> siblings_;
 };

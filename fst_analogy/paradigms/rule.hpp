@@ -25,7 +25,7 @@ inline char32_t letter_of(char32_t step) { return step & 0xFFFFFF; }
 
 // An input and its output, aligned. The stem is the block that stands for any string.
 struct Pair {
-  View in, out;
+  WordView in, out;
   Alignment blocks;
   int stem = 0;
 };
@@ -122,7 +122,7 @@ class Generalizer {
 };
 
 // Whether a rule with no context, which always has a stem, reads this word.
-inline bool applies(const Rule& rule, View word, const Vowels& is_vowel) {
+inline bool applies(const Rule& rule, WordView word, const Vowels& is_vowel) {
   int left = int(word.size());
   auto read = [&](auto step, auto letter) {
     for (; *step != kStem; ++step) {

@@ -8,7 +8,8 @@ import numpy as np
 
 from fst_analogy.equations.equation import CLUSTER, DELETE, INSERT, LETTER, STEM, Equation
 from fst_analogy.paradigms._rules import Alignments
-from fst_analogy.paradigms.entries import Entries, Reals
+from fst_analogy.paradigms.arrays import Reals
+from fst_analogy.paradigms.entries import Entries
 
 
 class TreeSettings(TypedDict):

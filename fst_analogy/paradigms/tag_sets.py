@@ -1,7 +1,7 @@
 """Decides which of a table's tags are the same, and which tag sets make one part of speech."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from itertools import combinations
 
 from fst_analogy.records import Triple
@@ -13,7 +13,7 @@ _NEARLY_AS_CLOSE = 0.7
 """They also overlap about as much as each does with its closest other tag."""
 
 
-def spell_alike(triples: Sequence[Triple]) -> dict[str, TagSet]:
+def spell_alike(triples: Collection[Triple]) -> dict[str, TagSet]:
     """Each text's tags, with `pst` spelt as the commoner `PST`, unless their forms differ."""
     counts = Counter(triple.tags for triple in triples)
     parsed = {text: parse_tags(text) for text in counts}
@@ -33,7 +33,7 @@ def spell_alike(triples: Sequence[Triple]) -> dict[str, TagSet]:
 
 
 def _contrasting(
-    triples: Sequence[Triple], parsed: dict[str, TagSet], usual: dict[str, str]
+    triples: Collection[Triple], parsed: dict[str, TagSet], usual: dict[str, str]
 ) -> set[str]:
     """The tags whose case matters: in one tag set, or mostly giving a lemma another form."""
     cells: dict[tuple[str, TagSet], dict[TagSet, str]] = defaultdict(dict)
@@ -56,12 +56,12 @@ def _contrasting(
     return together | {tag for tag, count in votes.items() if count > max(1, rows[tag] / 2)}
 
 
-def name_parts(cells: Collection[tuple[str, TagSet]]) -> dict[TagSet, str]:
+def name_parts(cells: Collection[tuple[str, TagSet, object, object]]) -> dict[TagSet, str]:
     """The part of speech that the tags name; failing that the first tag, merged with those that
     the same lemmas have. That a few nouns are verbs too does not make the two one."""
-    names = {t: part_of_speech(t) or word_class(t[0]) for t in {tags for _, tags in cells}}
+    names = {t: part_of_speech(t) or word_class(t[0]) for t in {cell[1] for cell in cells}}
     lemmas: dict[str, set[str]] = defaultdict(set)
-    for lemma, tags in cells:
+    for lemma, tags, _, _ in cells:
         if names[tags] is None:
             lemmas[tags[0]].add(lemma)
     common = sorted(lemmas, key=lambda first: (-len(lemmas[first]), first))[:500]

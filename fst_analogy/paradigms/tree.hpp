@@ -127,7 +127,7 @@ class Tree {
 
   // The answer for one word (0 if it has run out), and the reach once it is known.
   char32_t ask(const Example& example, Side side, Question question, Reach (&reach)[2]) const {
-    View word = example.pair.in;
+    WordView word = example.pair.in;
     const int size = int(word.size());
     auto letter = [&](int at) { return at >= size ? 0 : word[side == kStart ? at : size - 1 - at]; };
     Reach& r = reach[side];
@@ -264,7 +264,7 @@ class Tree {
       const Rule& rule = changes_[change];
       const size_t stem = rule.find(kStem);
       uint64_t affix = 0;
-      for (char32_t step : side == kStart ? View(rule).substr(0, stem) : View(rule).substr(stem))
+      for (char32_t step : side == kStart ? WordView(rule).substr(0, stem) : WordView(rule).substr(stem))
         if (step_of(step) == kDelete) affix = mix(affix, step);
       entry(numbering, weights, affix) += counts_[change].weight;
     }

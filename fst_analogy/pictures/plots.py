@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fst_analogy.errors import InputError
+from fst_analogy.extras import import_extra
 from fst_analogy.grids.statistics import Shapes, fit_saturation
-from fst_analogy.pictures.extra import import_extra
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

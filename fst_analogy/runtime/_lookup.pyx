@@ -311,6 +311,17 @@ cdef class Inflector(Lexicon):
             for i in range(queries.size())
         ]
 
+    def lightest(self, list lemmas, list tags):
+        cdef Query query
+        cdef list forms = [], found = []
+        for lemma, column in zip(lemmas, tags):
+            self.prepare(query, (<str> lemma).replace("<", OPEN), self.columns[column])
+            search(self.fst, query, 1, INFINITY)
+            query.answers.resize(1)
+            forms.append(decode(query.answers[0].text.data(), query.answers[0].text.size())[:MAX_WORD])
+            found.append(query.answers[0].weight)
+        return forms, found
+
     def readings(self, str lemma, str tags, size_t n):
         cdef Query query
         cdef Ledger ledger = Ledger(0, 0, 0, 0)

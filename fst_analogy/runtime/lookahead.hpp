@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <string_view>
@@ -73,7 +74,7 @@ struct Outline {
     const uint64_t shifted = uint64_t(after) << std::min<size_t>(text.size(), 31);
     lengths |= uint32_t(shifted) | (shifted >> 31 ? 1u << 31 : 0);
     for (uint32_t near = after & ((1 << kLastBytes) - 1); near; near &= near - 1)
-      for (size_t at = __builtin_ctz(near), i = text.size(); at < kLastBytes && i > 0;) last[at++] |= bit(text[--i]);
+      for (size_t at = std::countr_zero(near), i = text.size(); at < kLastBytes && i > 0;) last[at++] |= bit(text[--i]);
   }
 };
 

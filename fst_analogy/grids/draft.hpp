@@ -12,11 +12,11 @@ struct Placed {
   int word, line[2];  // Its row and its column.
 };
 
-class Table {
+class Draft {
  public:
   std::vector<Placed> cells;
 
-  explicit Table(const Words& words) : words_(words), cell_of_(words.size(), -1) {}
+  explicit Draft(const Words& words) : words_(words), cell_of_(words.size(), -1) {}
 
   int lines(int axis) const { return int(axes_[axis].count); }
   const Placed* find(int word) const { return cell_of_[word] < 0 ? nullptr : &cells[cell_of_[word]]; }

@@ -1,4 +1,4 @@
-"""Imports the optional packages that pictures need."""
+"""Imports the optional packages."""
 
 from importlib import import_module
 from typing import Any
@@ -6,10 +6,10 @@ from typing import Any
 from fst_analogy.errors import MissingDependencyError
 
 
-def import_extra(name: str) -> Any:
+def import_extra(name: str, extra: str = "pictures") -> Any:
     try:
         return import_module(name)
     except ImportError:
         raise MissingDependencyError(
-            f"this needs {name.partition('.')[0]}: `pip install 'fst-analogy[pictures]'`"
+            f"this needs {name.partition('.')[0]}: in a clone, run `pip install '.[{extra}]'`"
         ) from None

@@ -4,20 +4,23 @@ import math
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import cached_property
 from itertools import chain, compress, islice
 
 import numpy as np
 
 from fst_analogy.archive.grid_index import ParadigmGrid
-from fst_analogy.equations.patterns import solutions
+from fst_analogy.archive.weights import TIER
+from fst_analogy.equations.pairs import solutions
 from fst_analogy.limits import MAX_WORD
+from fst_analogy.paradigms import ranker
+from fst_analogy.paradigms.arrays import Integers, distinct
 from fst_analogy.paradigms.budget import cells_to_fill
+from fst_analogy.paradigms.cells import numbers_of, positions
+from fst_analogy.paradigms.entries import Entries
 from fst_analogy.paradigms.filler import DIRECT_ROUTES, Candidate, Filler, KnownCell
 from fst_analogy.paradigms.layout import nearest_part
-from fst_analogy.paradigms.lemma_tags import fitting_cells
-from fst_analogy.paradigms.masks import mask_of, positions
+from fst_analogy.paradigms.lemma_tags import column_kinds, fitting_columns
 from fst_analogy.records import Analogy, Explanation, Reading
 from fst_analogy.runtime.lookup import Lookup
 from fst_analogy.tags import TagSet, join_tags, parse_tags
@@ -25,7 +28,7 @@ from fst_analogy.tags import TagSet, join_tags, parse_tags
 _ANALOGIES = 5
 
 
-class Solver:
+class Reasoner:
     """Safe to share between threads."""
 
     def __init__(self, grid: ParadigmGrid, lookup: Lookup) -> None:
@@ -35,35 +38,41 @@ class Solver:
         self._lock = threading.Lock()
         self._spans = list(grid.spans())
         self._names = [[join_tags(tags) for tags in part.columns] for part in grid.parts]
-        self._rows = [dict(zip(part.lemmas, rows, strict=True)) for part, rows, _, _ in self._spans]
-        self._attested: dict[int | None, set[int]] = {}
-        for row, column, _ in grid.attested:
-            self._attested.setdefault(row, set()).add(column)
-        self._fitting = grid.split(fitting_cells(grid, mask_of(grid, grid.attested)))
+        self._rows = [dict(zip(part.lemmas, rows, strict=True)) for part, rows, _ in self._spans]
+        self._attested = positions(numbers_of(grid.attested))
+        self._kinds = list(map(column_kinds, grid.parts))
         self._part_of = {tags: n for n, part in enumerate(grid.parts) for tags in part.columns}
 
     @contextmanager
     def filler(self) -> Iterator[Filler]:
         """The grid in the kernel, for one thread at a time."""
         with self._lock:
-            self._filler = self._filler or Filler(self._filled)
+            if not self._filler:
+                weights = ranker.shipped().weights[0]
+                self._filler = Filler(self.grid, self._open_cells, weights, self._filled)
             yield self._filler
 
     @cached_property
-    def _filled(self) -> ParadigmGrid:
-        """The grid with its forms, read back from the inflector."""
-        if self.grid.forms:
-            return self.grid
-        size, lemmas = self.grid.size, self.grid.lemmas
-        grid = replace(self.grid, forms=[""] * size, confidences=[0.0] * size)
-        names, readings = list(chain(*self._names)), self._lookup.inflector.readings
-        cells = np.flatnonzero(cells_to_fill(grid) | mask_of(grid, grid.attested))
-        for cell, row, column in zip(
-            *(a.tolist() for a in (cells, *positions(grid, cells))), strict=True
-        ):
-            for _, form, _, cost, _ in readings(lemmas[row], names[column], 1):
-                grid.forms[cell], grid.confidences[cell] = form[:MAX_WORD], math.exp(-cost)
-        return grid
+    def _open_cells(self) -> Integers:
+        return cells_to_fill(self.grid)
+
+    @cached_property
+    def _filled(self) -> Entries:
+        """The grid's forms, read back from the inflector."""
+        rows, columns = positions(distinct(self._open_cells, numbers_of(self.grid.attested)))
+        lemmas, names = (np.array(x, object) for x in (self.grid.lemmas, list(chain(*self._names))))
+        forms, weights = self._lookup.inflector.lightest(
+            lemmas[rows].tolist(), names[columns].tolist()
+        )
+        chances, zeros = (
+            np.exp(-(np.array(weights) % TIER)) * np.fromiter(map(bool, forms), bool),
+            rows * 0,
+        )
+        return Entries(rows, columns, forms, zeros, chances, zeros, zeros)
+
+    def _attested_columns(self, row: int | None) -> Integers:
+        rows, columns = self._attested
+        return columns[slice(*np.searchsorted(rows, [0, 0] if row is None else [row, row + 1]))]
 
     def rows(self) -> Iterator[tuple[str, list[str]]]:
         """Each row's lemma and columns."""
@@ -74,9 +83,8 @@ class Solver:
     def _columns(self, part: int, lemma: str) -> list[str]:
         """Inferred ones are left out: the training data does not say that they exist."""
         names = self._names[part][: len(self._names[part]) - self.grid.parts[part].inferred]
-        if (row := self._rows[part].get(lemma)) is None:
-            return sorted(names)
-        return sorted(compress(names, self._fitting[part][row - self._spans[part][1].start]))
+        attested = self._attested_columns(self._rows[part].get(lemma)) - self._spans[part][2].start
+        return sorted(compress(names, fitting_columns(self._kinds[part], attested)))
 
     def has_row(self, lemma: str) -> bool:
         return any(lemma in rows for rows in self._rows)
@@ -99,7 +107,7 @@ class Solver:
         part = self._part(tags)
         row, first = self._rows[part].get(lemma), self._spans[part][2].start
         with self.filler() as filler:
-            columns = filler.columns_read(part, tags) | self._attested.get(row, set())
+            columns = filler.columns_read(part, tags) | set(self._attested_columns(row).tolist())
             names = {column: self._names[part][column - first] for column in sorted(columns)}
             cells = [
                 _known(column, reading)
@@ -129,9 +137,12 @@ class Solver:
         tags = parse_tags(reading.tags)
         if tags not in self._part_of:
             return
-        part, _, columns, first = self._spans[self._part_of[tags]]
-        cells = slice(first + part.columns.index(tags), first + len(columns) * len(part.lemmas))
-        donors = zip(part.lemmas, self._filled.forms[cells][:: len(columns)], strict=True)
+        part, rows, columns = self._spans[self._part_of[tags]]
+        own = np.flatnonzero(self._filled.columns == columns[part.columns.index(tags)])
+        cells = self._filled.take(own)
+        donors = zip(
+            (part.lemmas[row - rows.start] for row in cells.rows), cells.forms, strict=True
+        )
         for a, b in sorted(donors, key=lambda donor: -_shared_ending(donor[0], reading.lemma)):
             if b and a != reading.lemma:
                 found = solutions(a, b, reading.lemma, self.grid.vowels)

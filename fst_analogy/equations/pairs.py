@@ -1,0 +1,49 @@
+"""The equations that a pair `A : B` gives, for any other word.
+
+`sagen : gesagt` gives "insert ge, copy a stretch, change en to t". A pair has up to three: from
+its longest common block, its long blocks, and all blocks. One that doubles a consonant comes
+before these, if it fits. Each costs one more than the one before it, as it asks less of a word.
+Filling solves these same equations, and two kinds of reduplication that no transducer can do.
+"""
+
+from typing import TYPE_CHECKING
+
+from fst_analogy.equations import _pattern
+from fst_analogy.equations.equation import Equation
+from fst_analogy.equations.openfst import import_pynini
+from fst_analogy.equations.steps import to_transducer
+from fst_analogy.equations.vowels import plain_vowels_near
+from fst_analogy.labels import check_word_text
+
+if TYPE_CHECKING:
+    from pynini import Fst
+
+
+def equations(a: str, b: str, vowels: str = "") -> list[Equation]:
+    """`vowels` are not doubled, and make weaker evidence for an alignment than other letters."""
+    return list(map(Equation, _pattern.steps(a, b, _checked(vowels, a, b))))
+
+
+def solutions(a: str, b: str, c: str, vowels: str = "") -> list[tuple[str, int]]:
+    """Each equation's best solution of `a : b :: c : x` and its cost, cheapest first."""
+    check_word_text(c)
+    found = enumerate(_pattern.solve(a, b, c, _checked(vowels, a, b)))
+    return sorted(((x[0], x[1] + rank) for rank, x in found if x), key=lambda x: x[1])
+
+
+def equation(a: str, b: str, vowels: str = "") -> "Fst":
+    """The transducer that solves `a : b :: c : x` for any `c`. Its shortest path is the best `x`.
+
+    >>> (acceptor("machen") @ equation("sagen", "gesagt")).string()
+    'gemacht'
+    """
+    pynini = import_pynini()
+    ranked = enumerate(equations(a, b, vowels))
+    weighed = (to_transducer(each) + pynini.accep("", weight=rank) for rank, each in ranked)
+    return pynini.union(*weighed).rmepsilon().arcsort("ilabel")
+
+
+def _checked(vowels: str, a: str, b: str) -> str:
+    check_word_text(a)
+    check_word_text(b)
+    return vowels or plain_vowels_near(a)

@@ -1,0 +1,35 @@
+"""Turns an inflector round to read `<V><PST>go`, so that a composition tries one column alone."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from fst_analogy.equations.openfst import import_pynini
+from fst_analogy.equations.strings import one_byte
+from fst_analogy.labels import spell_tags
+from fst_analogy.tags import TagSet
+
+if TYPE_CHECKING:
+    from pynini import Fst
+
+_ROOT = 0x100
+"""The label that calls the trie of tags. Those after it call the columns."""
+
+
+def with_tags_first(inflector: "Fst", columns: Iterable[TagSet]) -> "Fst":
+    """Columns can no longer share their stems, so the size follows the cells."""
+    pynini = import_pynini()
+    # From its end, a composition meets only the states that lead to the column's tags.
+    backwards = pynini.reverse(inflector).arcsort("ilabel")
+    lemma = one_byte(b"<").star.optimize()
+    calls, parts = [], []
+    for label, tags in enumerate(columns, _ROOT + 1):
+        text = pynini.escape(spell_tags(tags))
+        own = (pynini.reverse(pynini.cross("", text)) + lemma).rmepsilon() @ backwards
+        if own.num_states():
+            calls.append([text.encode().decode("latin-1") + chr(label)] * 2)
+            parts.append((label, pynini.reverse(own).rmepsilon()))
+    root = pynini.string_map(calls, input_token_type="utf8", output_token_type="utf8")
+    root.relabel_pairs(opairs=[(byte, 0) for byte in range(1, _ROOT)])
+    whole = pynini.replace([(_ROOT, root), *parts], call_arc_labeling="neither")
+    pairs = pynini.EncodeMapper(whole.arc_type(), encode_labels=True, encode_weights=True)
+    return whole.encode(pairs).minimize(allow_nondet=True).decode(pairs).arcsort("ilabel")
