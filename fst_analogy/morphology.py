@@ -8,13 +8,23 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from fst_analogy.archive.archive import Archive
 from fst_analogy.errors import InputError
+from fst_analogy.extras import full_install
 from fst_analogy.limits import check_n_best
-from fst_analogy.records import Explanation, Progress, Reading, StrPath, Suspect, silent
-from fst_analogy.runtime._lookup import Analyzer, Inflector
+from fst_analogy.records import (
+    Explanation,
+    Frequencies,
+    Progress,
+    Reading,
+    StrPath,
+    Suspect,
+    silent,
+)
+from fst_analogy.runtime._lookup import Analyzer, Constraint, Inflector
+from fst_analogy.runtime.constraints import Constraints
 from fst_analogy.runtime.lookup import Lookup, describe
 from fst_analogy.runtime.oddities import oddity
 from fst_analogy.runtime.spelling import clean, key
-from fst_analogy.tags import TagSet, join_tags
+from fst_analogy.tags import NO_TAGS, TagSet, join_tags
 
 if TYPE_CHECKING:
     from pynini import Fst
@@ -28,6 +38,7 @@ OnError = Callable[[int, InputError], None]
 """Told the position of a batch's bad query, and what is wrong with it."""
 
 _BATCH = 4096
+_UNCONSTRAINED = (None,)
 
 
 class Morphology:
@@ -45,6 +56,7 @@ class Morphology:
         lemmas: StrPath | Iterable[str | tuple[str, str | None]] = (),
         tags: StrPath | Iterable[str] = (),
         predictions: "TableSource" = (),
+        frequencies: Frequencies | None = None,
         columns: str | None = None,
         encoding: str = "utf-8",
         progress: Progress = silent,
@@ -53,11 +65,14 @@ class Morphology:
 
         `lemmas` and `tags`, each a file or an iterable, add empty rows and columns to fill.
         `predictions` are an outside system's triples, which fill their cells in place of analogy.
+        `frequencies`, a file or a mapping, says how often words occur in text.
         `columns`, such as "lemma,tags,form", names the files' order where it is ambiguous.
         """
-        from fst_analogy.compiler.learning import learn
+        with full_install():
+            from fst_analogy.compiler.learning import Sources, learn
 
-        return cls(learn(source, lemmas, tags, predictions, columns, encoding, progress))
+        sources = Sources(source, lemmas, tags, predictions, frequencies, columns, encoding)
+        return cls(learn(sources, progress))
 
     compile = learn
 
@@ -68,6 +83,7 @@ class Morphology:
         lemmas: StrPath | Iterable[str | tuple[str, str | None]] = (),
         tags: StrPath | Iterable[str] = (),
         predictions: "TableSource" = (),
+        frequencies: Frequencies | None = None,
         keep: bool = False,
         remove: Iterable[str] = (),
         columns: str | None = None,
@@ -78,18 +94,12 @@ class Morphology:
 
         A dash for a form says that the cell has none. `remove` names lemmas to leave out.
         """
-        from fst_analogy.compiler.learning import learn
+        with full_install():
+            from fst_analogy.compiler.learning import Sources, update
 
-        changes = source, lemmas, tags, predictions, columns, encoding
-        return type(self)(
-            learn(
-                *changes,
-                progress,
-                self.archive,
-                keep,
-                [remove] if isinstance(remove, str) else remove,
-            )
-        )
+        sources = Sources(source, lemmas, tags, predictions, frequencies, columns, encoding)
+        gone = [remove] if isinstance(remove, str) else remove
+        return type(self)(update(self.archive, sources, keep, gone, progress))
 
     @classmethod
     def load(cls, path: StrPath) -> "Morphology":
@@ -113,6 +123,8 @@ class Morphology:
     def inflections(self, lemma: str, tags: str, n: int = 5) -> list[Reading]:
         """The `n` best forms, with their costs and sources."""
         check_n_best(n)
+        if tags == NO_TAGS and not self.knows_tags(tags):
+            return [Reading(word, word, tags, 0.0, "guessed")] if (word := clean(lemma)) else []
         lemma, wanted = clean(lemma), self._resolve(tags)
         if not lemma:
             return []
@@ -140,18 +152,28 @@ class Morphology:
             for form, p, _ in (self._reasoner.candidates(row, wanted) if row else ())
         ]
 
-    def analyze(self, form: str, n: int | None = None) -> list[Reading]:
-        """The `n` best readings. By default, all in the lexicon or else the best few guesses."""
+    def analyze(self, form: str, n: int | None = None, tags: str | None = None) -> list[Reading]:
+        """The `n` best readings. By default, all in the lexicon or else the best few guesses.
+
+        With `tags`, those that have them; if none does, those with the part of speech; else any.
+        """
         if n is not None:
             check_n_best(n)
-        readings = self._analyzer.best(form, n or 0)
-        if readings is None:
-            return self.lookup.analyze(word, n or 0) if (word := clean(form)) else []
-        return readings
+        for wanted in self._constraints(tags) if tags else _UNCONSTRAINED:
+            readings = self._analyzer.best(form, n or 0, wanted)
+            if readings is None:
+                readings = (
+                    self.lookup.analyze(word, n or 0, wanted) if (word := clean(form)) else []
+                )
+            if readings:
+                return readings
+        return []
 
-    def lemmatize(self, form: str) -> str | None:
+    def lemmatize(self, form: str, tags: str | None = None) -> str | None:
         """The lemma of the best reading. A number, a symbol or an address with none is its own."""
-        if readings := self.analyze(form, 1):
+        if lemma := self._analyzer.lemma(form, self._constraints(tags)[0] if tags else None):
+            return lemma
+        if readings := self.analyze(form, 1, tags):
             return readings[0].lemma
         return word if oddity(word := clean(form)) else None
 
@@ -184,18 +206,29 @@ class Morphology:
         )
 
     def analyze_batch(
-        self, forms: Iterable[str], n: int | None = None, on_error: OnError | None = None
+        self,
+        forms: Iterable[str],
+        n: int | None = None,
+        on_error: OnError | None = None,
+        tags: str | None = None,
     ) -> list[list[Reading]]:
         """The readings of each form; none for a bad one. Releases the GIL."""
         if n is not None:
             check_n_best(n)
+        wanted = self._constraints(tags)[0] if tags else None
         found = _in_batches(
             forms,
-            lambda batch: self._analyzer.best_of_each(batch, n or 0),
-            lambda form: self.analyze(form, n),
+            lambda batch: self._analyzer.best_of_each(batch, n or 0, wanted),
+            lambda form: self.analyze(form, n, tags),
             on_error,
         )
         return [readings or [] for readings in found]
+
+    def lemmatize_batch(
+        self, forms: Iterable[str], on_error: OnError | None = None
+    ) -> list[str | None]:
+        """The lemma of each form; None for a bad one. Releases the GIL."""
+        return _in_batches(forms, self._analyzer.lemma_of_each, self.lemmatize, on_error)
 
     def paradigm(self, lemma: str) -> list[Reading]:
         """The lemma's row: each cell's best form, and every attested variant."""
@@ -241,13 +274,23 @@ class Morphology:
         return describe(self.archive)
 
     def evaluate(
-        self, gold: StrPath | Iterable[Sequence[str]], task: str = "inflect"
+        self,
+        gold: StrPath | Iterable[Sequence[str]],
+        task: str | None = None,
+        *,
+        columns: str | None = None,
+        encoding: str = "utf-8",
     ) -> dict[str, float]:
-        """Scores `inflect` or `analyze` against a file or an iterable of triples."""
-        from fst_analogy.evaluation.metrics import evaluate
-        from fst_analogy.formats.triples import to_table
+        """Scores `inflect`, the default, or `analyze` against triples; or a treebank's tokens."""
+        with full_install():
+            from fst_analogy.evaluation.metrics import evaluate
+            from fst_analogy.evaluation.tokens import score_tokens
+            from fst_analogy.formats.triples import to_table
 
-        return evaluate(self, to_table(gold).triples, task)
+        table = to_table(gold, columns, encoding)
+        if table.corpus and task in (None, "analyze"):
+            return score_tokens(self.analyze, table.counted())
+        return evaluate(self, table.triples, task or "inflect")
 
     @classmethod
     def benchmark(cls, folder: StrPath, **options: Any) -> dict[str, Any]:
@@ -311,8 +354,15 @@ class Morphology:
         return resolve
 
     @cached_property
+    def _constraints(self) -> Callable[[str], list[Constraint | None]]:
+        manifest, notation = self.archive.manifest, self.lookup.notation
+        constraints = Constraints(manifest.tags, manifest.is_corpus)
+        return lru_cache(maxsize=4096)(lambda tags: [*constraints(notation.read_tags(tags)), None])
+
+    @cached_property
     def _reasoner(self) -> "Reasoner":
-        from fst_analogy.paradigms.reasoner import Reasoner
+        with full_install():
+            from fst_analogy.paradigms.reasoner import Reasoner
 
         with self.archive.reading():
             return Reasoner(self.archive.grid(), self.lookup)
@@ -331,7 +381,9 @@ def _in_batches(
     pending: Iterator[Any] = iter(queries)
     while batch := list(islice(pending, _BATCH)):
         found = quick(batch)
-        for at in [at for at, answer in enumerate(found) if answer is None]:
+        for at in (
+            [at for at, answer in enumerate(found) if answer is None] if None in found else ()
+        ):
             try:
                 found[at] = careful(batch[at])
             except InputError as error:

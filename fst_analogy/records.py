@@ -1,11 +1,14 @@
 """The frozen records that go in and come out."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
 StrPath = str | os.PathLike[str]
+
+Frequencies = StrPath | Mapping[str, float]
+"""A file of words and counts or of running text; or each word's count."""
 
 Source = Literal["attested", "filled", "guessed"]
 

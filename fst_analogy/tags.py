@@ -10,6 +10,9 @@ from fst_analogy.limits import MAX_TAG, MAX_TAGS
 
 TagSet = tuple[str, ...]
 
+NO_TAGS = "_"
+"""Stands for the tags of a word that is left alone, or that a list gives without any."""
+
 # From the UniMorph schema. Participles and the like (V.PTCP) count as verbs.
 _PARTS_OF_SPEECH = frozenset(
     {"N", "PROPN", "ADJ", "PRO", "CLF", "ART", "DET", "V", "ADV", "ADP", "CONJ", "NUM", "INTJ"}
@@ -126,10 +129,11 @@ class TagInventory:
             return False
 
     def nearest(self, tag: str) -> str:
-        from rapidfuzz.distance import OSA
+        from difflib import get_close_matches
 
-        keys = sorted(self._by_key, key=lambda key: (OSA.distance(key, _key(tag)), key))
-        return ", ".join(self._by_key[key] for key in keys[:3])
+        return ", ".join(
+            self._by_key[key] for key in get_close_matches(_key(tag), self._by_key, 3, 0)
+        )
 
     def _spell(self, tag: str) -> str:
         if tag in self._tags:

@@ -1,5 +1,5 @@
 // A libFuzzer target for the native reader, its search and its walk. From the project's root:
-//   clang++ -std=c++17 -O1 -g -fsanitize=fuzzer,address,undefined -Ifst_analogy tests/fuzz_reader.cc -o fuzz
+//   clang++ -std=c++20 -O1 -g -fsanitize=fuzzer,address,undefined -Ifst_analogy tests/fuzz_reader.cc -o fuzz
 //   ./fuzz -timeout=10 FOLDER
 // FOLDER holds small FSTs to start from, as `export --to fst` writes them.
 #include "runtime/search.hpp"
@@ -17,7 +17,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
         for (bool prefixes : {false, true}) runtime::Walk().run(fst, alphabet, text, tags, 48, prefixes, 64);
     for (const char* input : {"", "a", "as", "ab<N>", "a<N><PL>", "é<N><PL>", "abababababababababababababababababababs"})
       for (size_t wanted : {1, 50}) {
-        runtime::Query query{input, {}};
+        const runtime::Constraint plural{{{"<PL>"}}, 16, 32};
+        runtime::Query query{wanted > 1 ? &plural : nullptr, input, {}, {}};
         runtime::search(fst, query, wanted, INFINITY);
       }
   } catch (const std::invalid_argument&) {

@@ -7,7 +7,7 @@ import mmap
 import os
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -16,7 +16,8 @@ from fst_analogy.archive import far
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.manifest import FORMAT_VERSION, MORPHOLOGY, Manifest
 from fst_analogy.errors import ArchiveError, FstAnalogyError, InputError
-from fst_analogy.formats.saving import check_target, write_whole
+from fst_analogy.formats.saving import check_target, compressed, write_whole
+from fst_analogy.formats.text import opened
 from fst_analogy.records import StrPath
 from fst_analogy.tags import join_tags
 
@@ -53,7 +54,24 @@ def seal(data: bytes) -> bytes:
 def unless_an_archive(file: BinaryIO) -> str | None:
     """The objection to saving an archive over any other file."""
     with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        return None if is_ours(data) else "it is not an fst-analogy archive"
+        if is_ours(data):
+            return None
+    with suppress(InputError), opened(file.name) as inner:
+        if inner.read(len(far.FAR_MAGIC)) == far.FAR_MAGIC and _STAMP in inner.read():
+            return None
+    return "it is not an fst-analogy archive"
+
+
+def _read(path: Path) -> bytes:
+    """Whatever else a compressed file holds is not unpacked."""
+    if (data := path.read_bytes()).startswith(far.FAR_MAGIC) or not path.is_file():
+        return data
+    try:
+        with opened(path) as file:
+            head = file.read(len(far.FAR_MAGIC))
+            return head + file.read() if head == far.FAR_MAGIC else data
+    except InputError as error:
+        raise ArchiveError(str(error)) from None
 
 
 class Lineage(NamedTuple):
@@ -144,7 +162,7 @@ class Archive:
     @classmethod
     def load(cls, path: StrPath) -> "Archive":
         try:
-            return cls(Path(path).read_bytes(), os.fspath(path), Lineage(Path(path).resolve()))
+            return cls(_read(Path(path)), os.fspath(path), Lineage(Path(path).resolve()))
         except OSError as error:
             raise ArchiveError(f"cannot read {os.fspath(path)}: {error.strerror}") from None
 
@@ -155,9 +173,9 @@ class Archive:
     def save(self, path: StrPath, overwrite: bool = False) -> None:
         """An update does not replace its own file if someone else has changed that since."""
         check_target(path, None if overwrite else unless_an_archive)
-        origin, ancestors = self.lineage
+        (origin, ancestors), data = self.lineage, compressed(self.data, path)
         if overwrite or not ancestors or Path(path).resolve() != origin or not origin.exists():
-            write_whole(path, self.data)
+            write_whole(path, data)
             return
         import fcntl  # Updating needs Pynini, and so a system that has this.
 
@@ -169,7 +187,7 @@ class Archive:
                     f"{os.fspath(path)} was changed while this update ran, and is left as it is; "
                     f"run the update again"
                 )
-            write_whole(path, self.data)
+            write_whole(path, data)
 
     @property
     def transducers(self) -> list[str]:
@@ -178,7 +196,9 @@ class Archive:
     @property
     def derived(self) -> list[str]:
         """The transducers that can be had from the stored ones."""
-        is_compiled = self.kind == MORPHOLOGY and GRID in self._entries
+        is_compiled = (
+            self.kind == MORPHOLOGY and "INFLECT" in self._entries and not self.manifest.job
+        )
         return [key for key in HALVES if is_compiled and key not in self._entries]
 
     def check_key(self, key: str) -> None:
@@ -193,7 +213,7 @@ class Archive:
     def index(self) -> bytes:
         if GRID not in self._entries:
             raise InputError(
-                f"{self.name} was composed, and has no grid to reason from; "
+                f"{self.name} was composed or exported, and has no grid to reason from; "
                 f"it has only the columns that `info` lists"
             )
         with self.reading():

@@ -9,6 +9,9 @@ from itertools import chain, pairwise
 from fst_analogy.limits import MAX_CELLS, MAX_WORD
 from fst_analogy.tags import TagSet
 
+CORPUS = 1.5
+"""A table that gives its cells this often, on average, is taken for a corpus."""
+
 
 @dataclass
 class Part:
@@ -39,6 +42,8 @@ class ParadigmGrid:
     """Row, column, and how often the table gives each form; for the cells that it repeats."""
     order: list[int] = field(default_factory=list)
     """The table's columns, as it first gives them."""
+    frequencies: dict[str, int] = field(default_factory=dict)
+    """The commonest words of a list or a text, and their counts."""
 
     @property
     def lemmas(self) -> list[str]:
@@ -51,6 +56,12 @@ class ParadigmGrid:
     @property
     def size(self) -> int:
         return sum(len(part.lemmas) * len(part.columns) for part in self.parts)
+
+    @property
+    def is_corpus(self) -> bool:
+        """Whether the table was counted from text."""
+        more = sum(sum(counts) - len(counts) for _, _, counts in self.counts)
+        return more > (CORPUS - 1) * len(self.attested)
 
     def spans(self) -> Iterator[tuple[Part, range, range]]:
         """Each part with its rows and its columns."""
@@ -78,6 +89,7 @@ class ParadigmGrid:
             [(row, column) for row, column in fields.get("absent", ())],
             [(row, column, counts) for row, column, counts in fields.get("counts", ())],
             list(fields.get("order", ())),
+            dict(fields.get("frequencies", ())),
         )
         if not grid._is_whole():
             raise ValueError("the grid index contradicts itself")
@@ -101,6 +113,7 @@ class ParadigmGrid:
             and all(a[:2] < b[:2] for a, b in pairwise(self.attested))
             and all(type(c) is int and 0 <= c < len(part_of_column) for c in self.order)
             and all(type(n) is int and n > 0 for _, _, counts in self.counts for n in counts)
+            and all(type(n) is int and n > 0 for n in self.frequencies.values())
             and len(set(self.columns)) == len(part_of_column)
             and all(isinstance(word, str) and len(word) <= MAX_WORD for word in words)
             and all(

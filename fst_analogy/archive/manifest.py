@@ -72,6 +72,8 @@ class Manifest:
     """Those that belong to a lemma, and that a query may leave out."""
     oddities: list[str] = field(default_factory=list)
     """The kinds of token other than words that the table has, such as numbers."""
+    is_corpus: bool = False
+    """Whether it was counted from text, and so knows names and every part of speech."""
 
     def to_bytes(self) -> bytes:
         return json.dumps(asdict(self), ensure_ascii=False, separators=(",", ":")).encode()

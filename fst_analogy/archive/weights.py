@@ -15,6 +15,9 @@ TIER_MARGINS = round(TIER / MARGIN)
 ATTESTED, FILLED, INFERRED, GUESSED = range(4)
 """`INFERRED` is a known lemma in an inferred column. Rules take the tiers from `GUESSED` up."""
 
+BY_PART = 64
+"""From this tier up, an analyser's rules are for a word whose part of speech is given."""
+
 BACK_OFF = 8192
 """What our paths weigh more in a back-off archive. Lighter paths are the other analyser's."""
 

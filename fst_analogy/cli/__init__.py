@@ -7,12 +7,13 @@ import warnings
 
 import click
 
-from fst_analogy.cli import compile, compose, evaluate, grids, lookup, solve, stats, update
+from fst_analogy.cli import analyze, compile, compose, evaluate, grids, lookup, solve, stats, update
 from fst_analogy.cli.output import complain
 from fst_analogy.errors import FstAnalogyError
+from fst_analogy.extras import full_install
 from fst_analogy.version import __version__
 
-_MODULES = compile, lookup, update, evaluate, stats, compose, solve, grids
+_MODULES = compile, lookup, analyze, update, evaluate, stats, compose, solve, grids
 
 
 @click.group(
@@ -31,7 +32,8 @@ def main() -> None:
     warnings.showwarning = lambda message, *_, **__: complain(str(message))
     try:
         try:
-            app(prog_name="fst-analogy", windows_expand_args=False)
+            with full_install():
+                app(prog_name="fst-analogy", windows_expand_args=False)
         finally:
             sys.stdout.flush()
     except BrokenPipeError:

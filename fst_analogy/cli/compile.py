@@ -18,7 +18,10 @@ app = click.Group()
 
 @app.command("compile")
 @click.argument(
-    "train", nargs=-1, required=True, help="Files of lemma, form and tags; - is standard input."
+    "train",
+    nargs=-1,
+    required=True,
+    help="Tables of lemma, form and tags, or CoNLL-U; - is standard input.",
 )
 @options.output()
 @options.additions
@@ -32,22 +35,21 @@ def compile_(
     lemmas: Path | None,
     tags: Path | None,
     predictions: tuple[str, ...],
+    frequencies: str | None,
     columns: str | None,
     encoding: str,
     quiet: bool,
 ) -> None:
-    """Compile inflection tables into an archive."""
-    from fst_analogy.formats.triples import read_table
-
-    check_output(output, force, [*train, lemmas, tags, *predictions])
+    """Compile inflection tables or treebanks into an archive."""
+    check_output(output, force, [*train, lemmas, tags, frequencies, *predictions])
     start = time.monotonic()
     with reading_summary(quiet), show_progress(quiet) as progress:
-        table = read_table(*train, columns=columns, encoding=encoding)
         morphology = Morphology.learn(
-            table,
+            train,
             lemmas=lemmas or (),
             tags=tags or (),
             predictions=predictions,
+            frequencies=frequencies,
             columns=columns,
             encoding=encoding,
             progress=progress,
@@ -56,14 +58,7 @@ def compile_(
     if quiet:
         return
     counts = morphology.counts
-    notes = {
-        "read": len(table.triples),
-        "with a dash for no form": len(table.absent),
-        "with a missing form": table.missing,
-        "of title, header or comment": table.skipped,
-    }
     print(
-        f"Rows: {', '.join(f'{count:,} {note}' for note, count in notes.items() if count)}\n"
         f"Grid: {counts['lemmas']:,} lemmas, {counts['columns']:,} tag sets "
         f"({counts['inferred_columns']:,} inferred)\n"
         f"Cells: {counts['attested_cells']:,} attested, {counts['filled_cells']:,} filled, "

@@ -109,9 +109,9 @@ def learn(
 @options.archive
 @click.option(
     "--to",
-    type=click.Choice(["fst", "att", "hfst", "foma", "lttoolbox"]),
+    type=click.Choice(["far", "fst", "att", "hfst", "foma", "lttoolbox"]),
     required=True,
-    help="The toolkit to write for.",
+    help="The toolkit to write for; far is an archive of one direction.",
 )
 @options.output("The file to write.")
 @click.option("--fst", "key", default="INFLECT", help="INFLECT, ANALYZE, LEXICON or GUESSER.")

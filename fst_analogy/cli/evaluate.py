@@ -15,8 +15,13 @@ from fst_analogy.records import TRAINED
 app = click.Group()
 
 _gold = options.together(
-    click.argument("gold", default="-", help="A file of lemma, form and tags."),
-    options.task,
+    click.argument("gold", default="-", help="A file of lemma, form and tags, or CoNLL-U."),
+    click.option(
+        "--task",
+        type=click.Choice(["inflect", "analyze"]),
+        show_default="inflect; for CoNLL-U, analyze",
+        help="What to score.",
+    ),
     options.columns,
     options.encoding,
     options.as_json,
@@ -46,22 +51,19 @@ def _print_counts(report: dict[str, Any], table: str, title: str, keys: list[str
 @app.command()
 @options.archive
 @_gold
-def evaluate(archive: Path, gold: str, task: str, as_json: bool, **reading: Any) -> None:
-    """Score an archive against gold triples."""
-    from fst_analogy.formats.triples import read_table
-
-    morphology = Morphology.load(archive)
-    _print_scores(morphology.evaluate(read_table(gold, **reading).triples, task), as_json)
+def evaluate(archive: Path, gold: str, task: str | None, as_json: bool, **reading: Any) -> None:
+    """Score an archive against gold triples, or against a treebank's tokens."""
+    _print_scores(Morphology.load(archive).evaluate(gold, task, **reading), as_json)
 
 
 @app.command()
 @click.argument("predictions", help="Any system's lemma, form and tags for the gold questions.")
 @_gold
-def score(predictions: str, gold: str, task: str, as_json: bool, **reading: Any) -> None:
+def score(predictions: str, gold: str, task: str | None, as_json: bool, **reading: Any) -> None:
     """Score another system's predictions against gold triples."""
     from fst_analogy.evaluation import predictions as outside
 
-    _print_scores(outside.score(predictions, gold, task, **reading), as_json)
+    _print_scores(outside.score(predictions, gold, task or "inflect", **reading), as_json)
 
 
 @app.command()

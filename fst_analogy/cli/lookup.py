@@ -1,4 +1,4 @@
-"""`inflect`, `analyze`, `paradigm` and `explain`."""
+"""`inflect`, `paradigm` and `explain`."""
 
 import sys
 from collections.abc import Callable
@@ -7,25 +7,16 @@ from pathlib import Path
 import click
 
 from fst_analogy.cli import options
-from fst_analogy.cli.output import print_table, reading_fields, reading_line
+from fst_analogy.cli.output import json_line, print_table, reading_fields, reading_line
 from fst_analogy.cli.queries import answer_each, batches, relay
 from fst_analogy.errors import InputError
 from fst_analogy.formats.queries import QuerySplitter
 from fst_analogy.limits import MAX_WORD, check_n_best
 from fst_analogy.morphology import Morphology
-from fst_analogy.streams import ApertiumAnalyzer, ApertiumGenerator, HfstLookup
+from fst_analogy.streams import ApertiumGenerator, HfstLookup
 
 app = click.Group()
 
-_stream = options.together(
-    options.choice(
-        "--format",
-        "stream",
-        among=["triples", "hfst", "apertium"],
-        help="Read and write as this toolkit does.",
-    ),
-    click.option("--null-flush", "-z", is_flag=True, help="End Apertium's stream with a NUL."),
-)
 _query = options.together(
     click.argument("lemma", required=False, help="Without it, read standard input."),
     click.argument("tags", required=False, help="Such as 'V;PST'."),
@@ -50,7 +41,7 @@ def _splitter(morphology: Morphology, tags: str | None) -> Callable[[str], tuple
 @_query
 @click.option("-n", type=int, show_default="1", help="Forms for each query, at most.")
 @options.details
-@_stream
+@options.stream()
 @click.option("--no-marks", is_flag=True, help="In Apertium's stream, write no #, * or @.")
 @options.encoding
 def inflect(
@@ -67,7 +58,7 @@ def inflect(
     """Inflect a lemma, or each `lemma TAB tags` line of standard input."""
     check_n_best(1 if n is None else n)
     morphology = Morphology.load(archive)
-    if stream != "triples":
+    if stream in ("hfst", "apertium"):
         given = None if lemma is None else [morphology.spell(lemma, tags) if tags else lemma]
         if stream == "apertium":
             units = given and [text if "^" in text else f"^{text}$" for text in given]
@@ -77,73 +68,35 @@ def inflect(
         for lines, on_error in batches(given, encoding):
             sys.stdout.write(lookup.inflect(lines, n or 1, on_error))
         return
-    n = n or 1
-    split_query = _splitter(morphology, tags)
+    n, split_query = n or 1, _splitter(morphology, tags)
+    is_plain = n == 1 and not details and stream == "triples"
     for lines, on_error in batches(_pair(lemma, tags), encoding):
         out = []
         for at, line in enumerate(lines):
-            word, wanted, answer = line.strip(), "", ""
+            word, wanted, readings = line.strip(), "", []
             try:
                 word, wanted = split_query(line)
-                if not wanted and isinstance(split_query, QuerySplitter) and split_query.at_header:
-                    answer = "lemma\tform\ttags" + "\tsource\tcost" * details + "\n"
-                elif (word or wanted) and (n > 1 or details):
-                    readings = morphology.inflections(word, wanted, n)
-                    answer = "".join(
-                        reading_line(r._replace(lemma=word, tags=wanted), details) for r in readings
-                    )
-                elif word or wanted:
-                    answer = f"{word}\t{morphology.inflect(word, wanted) or ''}\t{wanted}\n"
+                if is_plain and (word or wanted):
+                    out.append(f"{word}\t{morphology.inflect(word, wanted) or ''}\t{wanted}\n")
+                    continue
+                readings = morphology.inflections(word, wanted, n) if word or wanted else []
             except InputError as error:
                 on_error(at, error)
                 word = word[:MAX_WORD].replace("\t", " ")
-            out.append(answer or f"{word}\t\t{wanted}" + "\t\t" * details + "\n")
-        sys.stdout.write("".join(out))
-
-
-@app.command()
-@options.archive
-@click.argument("forms", nargs=-1, help="Without any, read standard input.")
-@click.option(
-    "-n", type=int, show_default="the lexicon's, else 3 guesses", help="Readings for each form."
-)
-@options.details
-@_stream
-@click.option(
-    "--dictionary-case", "-w", is_flag=True, help="In Apertium's stream, keep lemmas' case."
-)
-@options.encoding
-def analyze(
-    archive: Path,
-    forms: tuple[str, ...],
-    n: int | None,
-    details: bool,
-    stream: str,
-    null_flush: bool,
-    dictionary_case: bool,
-    encoding: str,
-) -> None:
-    """Find each form's lemmas and tags, best first. A blank line ends each word."""
-    if n is not None:
-        check_n_best(n)
-    morphology = Morphology.load(archive)
-    if stream == "apertium":
-        relay(ApertiumAnalyzer(morphology, n, dictionary_case), forms, encoding, null_flush)
-        return
-    if stream == "hfst":
-        lookup = HfstLookup(morphology)
-        for lines, on_error in batches(forms, encoding):
-            sys.stdout.write(lookup.analyze(lines, n, on_error))
-        return
-    for words, on_error in batches(forms, encoding):
-        out = []
-        found = morphology.analyze_batch(words, n, on_error)
-        for word, readings in zip(words, found, strict=True):
-            form = word.strip()
-            for lemma, _, tags, cost, source in readings:
-                more = f"\t{source}\t{cost:.2f}" if details else ""
-                out.append(f"{lemma}\t{form}\t{tags}{more}\n")
-            out.append("\n")
+            if stream == "jsonl":
+                best = {
+                    "lemma": word,
+                    "tags": wanted,
+                    "form": readings[0].form if readings else None,
+                }
+                out.append(json_line(best, readings, ("form",)))
+            elif isinstance(split_query, QuerySplitter) and split_query.at_header:
+                out.append("lemma\tform\ttags" + "\tsource\tcost" * details + "\n")
+            else:
+                typed = (
+                    reading_line(r._replace(lemma=word, tags=wanted), details) for r in readings
+                )
+                out.append("".join(typed) or f"{word}\t\t{wanted}" + "\t\t" * details + "\n")
         sys.stdout.write("".join(out))
 
 

@@ -30,6 +30,14 @@ def choice(*names: str, among: Iterable[str], help: str) -> Decorator:
     return click.option(*names, type=click.Choice(values), default=values[0], help=help)
 
 
+def stream(*more: str) -> Decorator:
+    formats = ["triples", "jsonl", *more, "hfst", "apertium"]
+    return together(
+        choice("--format", "stream", among=formats, help="The format to write, or to read too."),
+        click.option("--null-flush", "-z", is_flag=True, help="End Apertium's stream with a NUL."),
+    )
+
+
 force = click.option("--force", is_flag=True, help="Replace the file, whatever it holds.")
 
 
@@ -80,6 +88,7 @@ additions = together(
     click.option(
         "--predictions", multiple=True, help="Another system's triples, to fill their cells."
     ),
+    click.option("--frequencies", metavar="WORDS", help="Words with counts, or running text."),
 )
 
 folder = click.argument("folder", type=PATH, help="LANGUAGE-train-SIZE, -dev and -test files.")

@@ -44,6 +44,16 @@ def reading_line(reading: Reading, details: bool) -> str:
     return "\t".join(reading_fields(reading, details)) + "\n"
 
 
+def json_line(
+    query: dict[str, str | None], readings: Sequence[Reading], keys: Sequence[str]
+) -> str:
+    listed = [
+        {key: getattr(r, key) for key in keys} | {"cost": round(r.cost, 4), "source": r.source}
+        for r in readings
+    ]
+    return json.dumps(query | {"readings": listed}, ensure_ascii=False) + "\n"
+
+
 def print_json(value: object) -> None:
     print(json.dumps(value, ensure_ascii=False, indent=2))
 
@@ -52,7 +62,11 @@ def shown(key: str, value: object) -> str:
     """A figure, to as many places as its kind deserves."""
     if not isinstance(value, float):
         return "" if value is None else str(value)
-    return f"{value:.2f}" if key in _COARSE else f"{value:.3f}"
+    return (
+        f"{value:.2f}"
+        if key in _COARSE or key.endswith(("accuracy", "upos", "features"))
+        else f"{value:.3f}"
+    )
 
 
 def print_rows(rows: Sequence[Mapping[str, object]], as_json: bool = False) -> None:

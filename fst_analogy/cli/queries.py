@@ -1,19 +1,23 @@
-"""Runs a command over its queries: the arguments, or else the lines of standard input."""
+"""Runs a command over its queries: the arguments, or else the lines of standard input or a file."""
 
 import io
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from typing import cast
 
 from fst_analogy.cli.output import complain
 from fst_analogy.errors import InputError
 from fst_analogy.formats.queries import read_batches, read_text
+from fst_analogy.formats.text import opened
 from fst_analogy.labels import BAD_BYTE, check_text
 from fst_analogy.morphology import OnError
 from fst_analogy.streams.apertium import Stream
 
 
-def batches(given: Sequence[str] | None, encoding: str) -> Iterator[tuple[list[str], OnError]]:
+def batches(
+    given: Sequence[str] | None, encoding: str, path: str = "-"
+) -> Iterator[tuple[list[str], OnError]]:
     """Queries, and what to do with a bad one: stop for a lone argument, else say so and go on.
 
     After the last answer, a bad query makes the exit status 1.
@@ -25,13 +29,15 @@ def batches(given: Sequence[str] | None, encoding: str) -> Iterator[tuple[list[s
         if given and len(given) == 1:
             raise error
         failed = True
-        complain(str(error) if given else f"line {first + at}: {error}")
+        complain(str(error) if given else f"{path}, " * is_file + f"line {first + at}: {error}")
 
-    stdin = cast(io.BufferedReader, sys.stdin.buffer) if not given else None
-    for lines in read_batches(stdin, encoding) if stdin else [list(given or ())]:
-        yield lines, report
-        sys.stdout.flush()
-        first += len(lines)
+    is_file = path != "-"
+    with opened(path) if is_file else nullcontext(None if given else sys.stdin.buffer) as file:
+        stream = cast(io.BufferedReader, file)
+        for lines in read_batches(stream, encoding) if file else [list(given or ())]:
+            yield lines, report
+            sys.stdout.flush()
+            first += len(lines)
     if failed:
         sys.exit(1)
 

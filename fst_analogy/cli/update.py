@@ -56,19 +56,21 @@ def update(
     lemmas: Path | None,
     tags: Path | None,
     predictions: tuple[str, ...],
+    frequencies: str | None,
     keep: bool,
     remove: tuple[str, ...],
     columns: str | None,
     encoding: str,
 ) -> None:
     """Recompile from an archive alone, with your rows over its own. -o may name the same file."""
-    check_output(output, force, [*rows, lemmas, tags, *predictions])
+    check_output(output, force, [*rows, lemmas, tags, frequencies, *predictions])
     with reading_summary(), show_progress() as progress:
         Morphology.load(archive).update(
             rows,
             lemmas=lemmas or (),
             tags=tags or (),
             predictions=predictions,
+            frequencies=frequencies,
             keep=keep,
             remove=remove,
             columns=columns,

@@ -68,11 +68,13 @@ class Branch:
         return Compiled(fst, least * MARGIN)
 
 
-def guesser(inflect: bool, rules: Sequence[Rule], tags: Sequence[str]) -> Branch:
+def guesser(
+    inflect: bool, rules: Sequence[Rule], tags: Sequence[str], tier: int = GUESSED
+) -> Branch:
     branch = Branch(inflect)
     contexts: dict[str, list[Cell]] = defaultdict(list)
     reaches: dict[str, float] = {}
-    for rule, weight in zip(rules, weighing.rule_weights(rules, GUESSED), strict=True):
+    for rule, weight in zip(rules, weighing.rule_weights(rules, tier), strict=True):
         if equation := writing_something(rule.equation):
             steps, ending = equation.split_ending()
             contexts[head := _with_small_loop(steps)].append((rule.column, ending, weight))

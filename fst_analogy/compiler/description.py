@@ -39,5 +39,6 @@ def describe(grid: ParadigmGrid, entries: Entries, options: dict[str, int]) -> M
         alphabet="".join(sorted({*"".join(lemmas), *"".join(entries.forms)})),
         casing=find_casing(grid),
         lemma_tags=sorted({tag for part in grid.parts for tag in part.lemma_tags}),
+        is_corpus=grid.is_corpus,
         oddities=sorted(filter(None, kinds)),
     )

@@ -1,21 +1,21 @@
 """The whole compile: read, lay out, fill, build."""
 
+import gc
+import logging
 import os
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 
 from fst_analogy.archive.archive import Archive
+from fst_analogy.archive.grid_index import ParadigmGrid
+from fst_analogy.compiler import updating
+from fst_analogy.compiler.capitals import counted_rows
 from fst_analogy.compiler.pipeline import compile_grid
 from fst_analogy.compiler.source import carry_source
-from fst_analogy.compiler.updating import (
-    added_columns,
-    added_rows,
-    keep_order,
-    lemmas_to_remove,
-    predicted_rows,
-    updated_rows,
-    without,
-)
 from fst_analogy.equations.openfst import import_pynini
+from fst_analogy.formats.frequencies import to_counts
 from fst_analogy.formats.lists import read_lemmas, read_tag_sets
 from fst_analogy.formats.triples import TableSource, to_table
 from fst_analogy.paradigms import ranker
@@ -23,52 +23,103 @@ from fst_analogy.paradigms.budget import cells_to_fill
 from fst_analogy.paradigms.entries import list_entries
 from fst_analogy.paradigms.filler import fill
 from fst_analogy.paradigms.layout import lay_out
-from fst_analogy.records import Progress, StrPath
+from fst_analogy.records import Frequencies, Progress, StrPath, Triple
 from fst_analogy.runtime.notation import Notation
 
+_log = logging.getLogger(__name__)
 
-def learn(
-    source: TableSource,
-    lemmas: StrPath | Iterable[str | tuple[str, str | None]],
-    tags: StrPath | Iterable[str],
-    predictions: TableSource,
-    columns: str | None,
-    encoding: str,
-    progress: Progress,
-    old: Archive | None = None,
-    keep: bool = False,
-    remove: Iterable[str] = (),
+
+@dataclass
+class Sources:
+    """What a user gives to compile or to update: files, or their contents."""
+
+    table: TableSource
+    lemmas: StrPath | Iterable[str | tuple[str, str | None]] = ()
+    tags: StrPath | Iterable[str] = ()
+    predictions: TableSource = ()
+    frequencies: Frequencies | None = None
+    columns: str | None = None
+    encoding: str = "utf-8"
+
+
+@dataclass
+class _Given:
+    rows: Counter[Triple]
+    lemmas: list[tuple[str, str | None]]
+    tag_sets: list[str]
+    predicted: list[Triple]
+    frequencies: dict[str, int]
+
+    def lay_out(self) -> tuple[ParadigmGrid, dict[str, int]]:
+        """The grid, and the options for the manifest."""
+        grid = lay_out(self.rows, self.lemmas, self.tag_sets, self.predicted, self.frequencies)
+        added = len(set(self.lemmas)), len(set(self.tag_sets))
+        return grid, dict(zip(("added_lemmas", "added_tag_sets"), added, strict=True))
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """A compile makes millions of tuples and no cycles, and Python would keep searching them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collection()
+def learn(sources: Sources, progress: Progress, unaware_of: str = "") -> Archive:
+    """`unaware_of` names a language that the ranker must not have been fitted on."""
+    return Archive(_compile(*_read(sources, set()).lay_out(), progress, unaware_of))
+
+
+@_without_collection()
+def update(
+    old: Archive, sources: Sources, keep: bool, remove: Iterable[str], progress: Progress
 ) -> Archive:
-    """With `old`, the rows and lists are changes to that archive."""
+    base = old.grid()
+    given, gone = _read(sources, set(base.lemmas)), updating.lemmas_to_remove(base, remove)
+    read_tags = Notation(old.manifest).read_tags
+    ours = {row._replace(tags=read_tags(row.tags)): n for row, n in given.rows.items()}
+    changes = updating.resolved_rows(base, ours)
+    rows = updating.updated_rows(base, changes, keep)
+    grid, options = _Given(
+        Counter({row: count for row, count in rows.items() if row.lemma not in gone}),
+        [row for row in updating.added_rows(base) + given.lemmas if row[0] not in gone],
+        updating.added_columns(base) + given.tag_sets,
+        updating.without(given.predicted + updating.predicted_rows(base), gone),
+        given.frequencies or base.frequencies,
+    ).lay_out()
+    updating.keep_order(base, grid)
+    removed = [row._replace(form="") for row in rows if row.lemma in gone]
+    data = _compile(grid, options, progress)
+    return old.updated_to(carry_source(old, data, updating.without(changes, gone) + removed, keep))
+
+
+def _read(sources: Sources, known: set[str]) -> _Given:
     import_pynini()  # Say what is missing before the long part, not after it.
-    base = old.grid() if old else None
-    known = set(base.lemmas if base else ())
-    table = to_table(source, columns, encoding, known)
+    lemmas, tags, encoding = sources.lemmas, sources.tags, sources.encoding
+    table = to_table(sources.table, sources.columns, encoding, known)
+    _log.info(table.summary())
+    rows = counted_rows(table)
+    rows.update(table.absent)
     if isinstance(lemmas, str | os.PathLike):
         lemmas = read_lemmas(lemmas, encoding)
-    rows = [(row.strip(), None) if isinstance(row, str) else row for row in lemmas]
-    tag_sets = read_tag_sets(tags, encoding) if isinstance(tags, str | os.PathLike) else list(tags)
-    known.update(row.lemma for row in table.triples)
-    changes = table.triples + table.absent
-    triples, predicted = changes, to_table(predictions, columns, encoding, known).triples
-    if old and base:
-        read_tags = Notation(old.manifest).read_tags
-        triples = [row._replace(tags=read_tags(row.tags)) for row in triples]
-        triples = updated_rows(base, triples, keep)
-        rows, tag_sets = added_rows(base) + rows, added_columns(base) + tag_sets
-        predicted = predicted + predicted_rows(base)
-        gone = lemmas_to_remove(base, remove)
-        changes = without(triples[: len(changes)], gone)
-        changes += [row._replace(form="") for row in triples if row.lemma in gone]
-        triples, predicted = without(triples, gone), without(predicted, gone)
-        rows = [row for row in rows if row[0] not in gone]
-    grid = lay_out(triples, rows, tag_sets, predicted)
-    if base:
-        keep_order(base, grid)
-    open_cells = cells_to_fill(grid)
-    entries = list_entries(grid, fill(grid, open_cells, ranker.shipped().weights[0], progress))
-    options = {"added_lemmas": len(set(rows)), "added_tag_sets": len(set(tag_sets))}
-    data = compile_grid(grid, entries, open_cells, options, progress)
-    if not old:
-        return Archive(data)
-    return old.updated_to(carry_source(old, data, changes, keep))
+    known.update(row.lemma for row in rows)
+    return _Given(
+        rows,
+        [(row.strip(), None) if isinstance(row, str) else row for row in lemmas],
+        read_tag_sets(tags, encoding) if isinstance(tags, str | os.PathLike) else list(tags),
+        to_table(sources.predictions, sources.columns, encoding, known).triples,
+        {} if sources.frequencies is None else to_counts(sources.frequencies, encoding),
+    )
+
+
+def _compile(
+    grid: ParadigmGrid, options: dict[str, int], progress: Progress, unaware_of: str = ""
+) -> bytes:
+    open_cells, rankers = cells_to_fill(grid), ranker.shipped().unaware_of(unaware_of)
+    entries = list_entries(grid, fill(grid, open_cells, rankers, progress))
+    return compile_grid(grid, entries, open_cells, options, progress)

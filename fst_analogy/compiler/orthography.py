@@ -23,10 +23,13 @@ def find_spelling(words: Iterable[str]) -> Spelling:
     return Spelling("NFC" if composed else "NFD" if decomposed else None, irregular)
 
 
+def has_dotted_i(text: str) -> bool:
+    return text.count("ı") > _DOTLESS * (text.count("i") + text.count("ı"))
+
+
 def find_casing(grid: ParadigmGrid) -> Casing:
     lemmas = grid.lemmas
-    text = "".join(forms[0] for _, _, forms in grid.attested)
-    casing = Casing(text.count("ı") > _DOTLESS * (text.count("i") + text.count("ı")), [], [])
+    casing = Casing(has_dotted_i("".join(forms[0] for _, _, forms in grid.attested)), [], [])
     behind_prefix = {
         row
         for row, _, (form, *_) in grid.attested

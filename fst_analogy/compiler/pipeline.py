@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
+from fst_analogy.archive.archive import Archive
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.weights import ATTESTED, INFERRED
-from fst_analogy.compiler import weighing
+from fst_analogy.compiler import alone, evidence, weighing
 from fst_analogy.compiler.absent import rule_out
 from fst_analogy.compiler.branches import guesser, union
 from fst_analogy.compiler.citations import add_citations
 from fst_analogy.compiler.description import describe
+from fst_analogy.compiler.guessers import compile_trees, learn_trees
 from fst_analogy.compiler.lexicon import Lexicon
 from fst_analogy.compiler.packing import pack, serialize
 from fst_analogy.equations.transducer import Compiler
@@ -22,12 +24,13 @@ from fst_analogy.paradigms.entries import Entries
 from fst_analogy.paradigms.rules import (
     TreeSettings,
     align,
-    analysis_rules,
     find_equations,
     inflection_rules,
     learn_rules,
 )
 from fst_analogy.records import Progress, silent
+from fst_analogy.runtime.lookup import Lookup
+from fst_analogy.tags import NO_TAGS
 
 if TYPE_CHECKING:
     from pynini import Fst
@@ -44,19 +47,27 @@ def compile_grid(
 ) -> bytes:
     progress(_STAGE, 0, 4)
     lemmas, columns = grid.lemmas, grid.columns
-    alignments = align(grid.vowels, lemmas, len(columns), entries)
-    equations = find_equations(alignments, entries)
-    evidence = entries.probabilities * weighing.priors(grid, entries, for_all=True)
+    is_corpus, no_tags = grid.is_corpus, len(columns)
+    words, examples, weights = lemmas, entries, evidence.for_rules(grid, entries)
+    if not is_corpus:
+        words, examples, weights = alone.with_outsiders(lemmas, entries, weights, no_tags)
+    alignments = align(grid.vowels, words, no_tags + 1, examples)
+    equations, own = (
+        find_equations(alignments, entries),
+        examples.probabilities * (examples.columns < no_tags),
+    )
+    del examples
     # The kernel learns the rules while Python and Pynini build the lexicon.
     with ThreadPoolExecutor(1) as thread:
-        inflecting = thread.submit(inflection_rules, alignments, entries.probabilities)
-        analysing = thread.submit(analysis_rules, alignments, evidence)
+        inflecting = thread.submit(inflection_rules, alignments, own)
+        analysing = thread.submit(learn_trees, grid, entries, alignments, weights)
+        del alignments
         entries = _doubt_gaps(grid, join_classes(lemmas, entries, equations, open_cells))
         lexicon = Lexicon(lemmas, entries, equations)
         lexicon.share(among(entries.cells, open_cells))
         manifest = describe(grid, entries, options)
         compiler = Compiler(escape(manifest.alphabet), grid.vowels)
-        tags = [spell_tags(column) for column in columns]
+        tags = [spell_tags(column) for column in [*columns, (NO_TAGS,)]]
         progress(_STAGE, 1, 4)
 
         cells = changes(entries.cells).cumsum()
@@ -64,17 +75,26 @@ def compile_grid(
         inflector = [branch.compile(compiler, tags) for branch in branches]
         progress(_STAGE, 2, 4)
         forms = numbered(entries.forms)[1]
-        weights = weighing.analysis_weights(grid, entries, forms, weighing.priors(grid, entries))
-        branches = lexicon.branches(False, weights, forms)
+        expected = evidence.for_readings(grid, entries, forms)
+        branches = lexicon.branches(
+            False, weighing.analysis_weights(grid, entries, forms, expected), forms
+        )
         and_citations = add_citations(branches[0], grid, entries, tags)
         analyser = [branch.compile(compiler, and_citations) for branch in branches]
         progress(_STAGE, 3, 4)
 
     guesses = guesser(True, inflecting.result(), tags).compile(compiler, tags)
     inflector += rule_out(grid, guesses, compiler, tags)
-    if backwards := guesser(False, analysing.result(), tags):
-        analyser.append(backwards.compile(compiler, tags))
+    trees = analysing.result()
+    trees.words.extend(alone.rules(lemmas, entries, no_tags, is_corpus))
+    analyser += compile_trees(trees, compiler, tags, manifest.alphabet)
     fsts = {"INFLECT": serialize(union(inflector)), "ANALYZE": serialize(union(analyser))}
+    if grid.frequencies:
+        draft = Lookup(Archive(pack(fsts, None, manifest.to_bytes())))
+        if uncut := alone.frequent_words(grid, draft, no_tags):
+            fsts["ANALYZE"] = serialize(
+                union([*(b.compile(compiler, tags) for b in uncut), *analyser])
+            )
     progress(_STAGE, 4, 4)
     return pack(fsts, grid.to_bytes(), manifest.to_bytes())
 

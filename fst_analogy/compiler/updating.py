@@ -2,7 +2,8 @@
 
 import unicodedata
 import warnings
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from itertools import repeat
 
 from fst_analogy.archive.grid_index import ParadigmGrid
@@ -11,9 +12,8 @@ from fst_analogy.records import Triple
 from fst_analogy.tags import TagInventory, TagSet, join_tags, parse_tags
 
 
-def updated_rows(grid: ParadigmGrid, changes: Sequence[Triple], keep: bool) -> list[Triple]:
-    """A changed cell has the user's forms first and, only if `keep`, its old ones after them.
-    One that the user says has no form keeps none."""
+def resolved_rows(grid: ParadigmGrid, changes: Mapping[Triple, int]) -> Counter[Triple]:
+    """The user's rows, with the archive's spelling of lemmas and tags."""
     lemmas, columns = grid.lemmas, grid.columns
     inventory = TagInventory(columns)
     spelling = {unicodedata.normalize("NFC", lemma): lemma for lemma in lemmas}
@@ -22,21 +22,25 @@ def updated_rows(grid: ParadigmGrid, changes: Sequence[Triple], keep: bool) -> l
         if not inventory.knows(tag):
             message = f"the tag {tag!r} is new; the nearest known tags are {inventory.nearest(tag)}"
             warnings.warn(message, InputWarning, stacklevel=4)
-    rows = [
-        Triple(
-            spelling.get(unicodedata.normalize("NFC", lemma), lemma),
-            form,
-            join_tags(resolved[tags]),
-        )
-        for lemma, form, tags in changes
-    ]
-    changed = {(row.lemma, row.tags) for row in rows if not (keep and row.form)}
+    rows = Counter[Triple]()
+    for (lemma, form, tags), count in changes.items():
+        lemma = spelling.get(unicodedata.normalize("NFC", lemma), lemma)
+        rows[Triple(lemma, form, join_tags(resolved[tags]))] += count
+    return rows
+
+
+def updated_rows(grid: ParadigmGrid, changes: Mapping[Triple, int], keep: bool) -> Counter[Triple]:
+    """A changed cell has the user's forms first, as common as its old ones were; and only if
+    `keep`, these after them. One that the user says has no form keeps none."""
+    lemmas, columns = grid.lemmas, [join_tags(tags) for tags in grid.columns]
     counts = {(row, column): numbers for row, column, numbers in grid.counts}
+    commonest = {(lemmas[r], columns[c]): max(own, default=1) for (r, c), own in counts.items()}
+    rows = Counter({row: max(n, commonest.get(row[::2], 1)) for row, n in changes.items()})
+    changed = {(row.lemma, row.tags) for row in rows if not (keep and row.form)}
     for row, column, forms in [*grid.attested, *((r, c, [""]) for r, c in grid.absent)]:
-        lemma, tags = lemmas[row], join_tags(columns[column])
-        if (lemma, tags) not in changed:
+        if (lemmas[row], columns[column]) not in changed:
             for form, count in zip(forms, counts.get((row, column), repeat(1)), strict=False):
-                rows += [Triple(lemma, form, tags)] * count
+                rows.setdefault(Triple(lemmas[row], form, columns[column]), count)
     return rows
 
 

@@ -10,7 +10,7 @@ from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.weights import ATTESTED, INFERRED, MARGIN, TIER_MARGINS
 from fst_analogy.compiler.tails import Sharing
 from fst_analogy.paradigms.arrays import Integers, Reals, changes, places_in_runs
-from fst_analogy.paradigms.entries import Entries
+from fst_analogy.paradigms.entries import LEAST_OTHER, Entries, other_words
 from fst_analogy.paradigms.rules import Rule
 
 # Few distinct costs let many rows share one tail.
@@ -19,6 +19,9 @@ _LEVELS = np.array([0.001, 0.006, 0.02, 0.05, 0.1, 0.19, 0.32, 0.47, 0.63, 0.77,
 _COSTS = np.round(-np.log(_LEVELS) / MARGIN).astype(np.int64)
 _SURER = 0.5
 """In standard deviations above its class's mean, the sureness at which a group pays nothing."""
+_GRADES = 30
+_OWN_SHARE = 0.2
+"""What a reading's own share adds to its agreement with the others."""
 
 
 def costs(probabilities: Reals) -> Integers:
@@ -102,29 +105,6 @@ def keep_firsts(
     return np.where(is_first, firsts[rivals], others)
 
 
-def priors(grid: ParadigmGrid, entries: Entries, for_all: bool = False) -> Reals:
-    """How often each entry's cell turns up in text, going by the training data. The mean is 1.
-
-    With `for_all`, a column's filled cells stand for its empty ones too.
-    """
-    first = (entries.tiers == ATTESTED) & (entries.places == 0)
-    seen = np.bincount(entries.columns[first], minlength=len(grid.columns))
-    filled = np.bincount(entries.columns[entries.places == 0], minlength=len(seen))
-    rates: list[float] = []
-    for part, rows, columns in grid.spans():
-        counts = seen[columns.start : columns.stop]
-        # Shrink towards the mean by as much of the spread as sampling alone explains.
-        mean = counts.sum() / max(len(counts) - part.inferred, 1)
-        spread = counts[: len(counts) - part.inferred].var()
-        trust = max(0.2, 1 - mean * max(0, 1 - mean / len(rows)) / max(spread, 1e-9))
-        rate = np.where(counts > 0, mean + trust * (counts - mean), 0.5 * mean)
-        if part.inferred:
-            rate[-part.inferred :] = np.linspace(0.6, 0.2, part.inferred) * min(mean, 1)
-        rates += list(rate / (np.maximum(filled[columns], 1) if for_all else len(rows)))
-    result: Reals = np.array(rates)[entries.columns]
-    return result / float(result.mean())
-
-
 def analysis_weights(
     grid: ParadigmGrid, entries: Entries, forms: Integers, priors: Reals
 ) -> Integers:
@@ -133,11 +113,12 @@ def analysis_weights(
     Of readings about as likely, the first is the one that agrees most with the others.
     """
     evidence = entries.probabilities * priors
-    shares = evidence / (np.bincount(forms, evidence)[forms] + 0.01 * priors)
+    others = (other_words(entries.forms) * (1 - entries.probabilities)).clip(LEAST_OTHER) * priors
+    shares = evidence / (np.bincount(forms, evidence)[forms] + others)
     cost = costs(shares)
     tiers = np.minimum(entries.tiers, INFERRED)
     # Rounding keeps rows of one class in one order, whatever their confidences.
-    merit = np.round(30 * (_agreement(grid, entries, forms, shares) + 0.2 * shares))
+    merit = np.round(_GRADES * (_agreement(grid, entries, forms, shares) + _OWN_SHARE * shares))
     order = np.lexsort((entries.rows, entries.columns, -priors, cost, -merit, tiers, forms))
     places = places_in_runs(changes(forms[order]))
     result = np.empty_like(cost)

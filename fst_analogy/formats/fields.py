@@ -98,7 +98,7 @@ def split_line(line: str, delimiter: str, quoted: bool = False) -> list[str]:
         fields = []
     else:
         fields = _rejoin_brackets(_csv(line, delimiter, True), delimiter)
-    return [field.strip() for field in fields]
+    return list(map(str.strip, fields))
 
 
 def unquote(tags: str) -> str:

@@ -16,8 +16,11 @@ class Role(StrEnum):
     GLOSS = "gloss"
     """Tags in some tables, and a translation in others."""
     OTHER = "other"
+    COUNT = "count"
+    """Its headings count as `OTHER`, as most files have no use for it."""
 
 
+_COUNT = "((raw|token|corpus|word|abs) )?(count|freq|frequency|frequencie|occurrence)"
 _HEADINGS = {
     Role.LEMMA: "lemma|lemmata|lexeme|head ?word|base|(base|citation|dictionary) form"
     "|infinitive|verbs|nouns|adjectives",
@@ -29,8 +32,8 @@ _HEADINGS = {
     Role.FEATURE: "person|number|case|gender|tense|mood|aspect|voice|polarity|definiteness|degree",
     Role.THEIRS: "(theirs?|apertium|giella|analy[sz]er)( tag)?",
     Role.GLOSS: "gloss|glosse",
-    Role.OTHER: "(\\w+ )?id|no|nr|row|index|rank|count|freq|frequency|note|comment|source"
-    "|translation|meaning|segmentation",
+    Role.OTHER: "(\\w+ )?id|no|nr|row|index|rank|note|comment|source"
+    f"|translation|meaning|segmentation|{_COUNT}",
 }
 
 
@@ -41,6 +44,10 @@ def plain(heading: str) -> str:
 def role_of(heading: str) -> Role | None:
     name = plain(heading)
     return next((r for r, names in _HEADINGS.items() if re.fullmatch(f"({names})s?", name)), None)
+
+
+def names_counts(heading: str) -> bool:
+    return bool(re.fullmatch(f"({_COUNT})s?", plain(heading)))
 
 
 def likely_role_of(heading: str) -> Role | None:

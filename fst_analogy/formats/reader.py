@@ -10,8 +10,10 @@ import re
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from fst_analogy.errors import InputError, InputWarning
+from fst_analogy.formats.conllu import is_conllu
 from fst_analogy.formats.fields import (
     Record,
     find_delimiter,
@@ -19,7 +21,7 @@ from fst_analogy.formats.fields import (
     tabs_for_spaces,
     unquote,
 )
-from fst_analogy.formats.headings import Role, likely_role_of, plain
+from fst_analogy.formats.headings import Role, likely_role_of, names_counts, plain
 from fst_analogy.formats.preamble import Kind, find_preamble, is_comment
 from fst_analogy.formats.shapes import TAG_SHAPES, WORD_SHAPES, Profile, Shape, is_person, shape
 from fst_analogy.formats.text import Line, display_name, read_lines
@@ -31,7 +33,7 @@ Choice = Mapping[Role, Sequence[int]]
 _log = logging.getLogger(__name__)
 
 _SAMPLE = 2000
-_CONLLU = re.compile(r"\d+([-.]\d+)?(\t[^\t]*){5}\t(\d+|_)(\t[^\t]*){3}")
+_GROUPED = re.compile(r"\d{1,3}([ ,.'\u00a0\u202f])\d{3}(\1\d{3})*")
 _FORMS_TABLES = {
     "a Paralex forms table": {"form id", "lexeme", "cell"},
     "a CLDF forms table": {"language id", "parameter id"},
@@ -48,9 +50,8 @@ class Columns:
     def __init__(self, lines: Sequence[Line], name: str, kind: Kind) -> None:
         self.name, self.kind = name, kind
         top = [line for _, line in lines[:500]]
-        body = [line for line in top if not line.startswith("#")]
-        if 2 * sum(bool(_CONLLU.fullmatch(line[:5000])) for line in body) > len(body):
-            raise self.unread("CoNLL-U")
+        if is_conllu(lines):
+            raise InputError(f"{name} is CoNLL-U; give a file with {kind.expected} on each line")
         self.delimiter = find_delimiter(top, max(2, len(kind.roles)))
         every = split_fields(lines, self.delimiter, name)
         records = [record for record in every if not is_comment(record[1], kind)]
@@ -162,6 +163,39 @@ class Columns:
                 heading = f" ({self.header[at][:40]})" if _field(self.header, at) else ""
                 example = profile.filled[0][:40]
                 _log.info(f"{self.name}: column {at + 1}{heading} is left out, such as {example!r}")
+
+
+def count_column(file: Columns, used: Sequence[int], anywhere: bool = False) -> list[int]:
+    """The one that a heading names; or the one column of numbers after the first word, unless
+    these only number the rows."""
+    if named := [at for at, text in enumerate(file.header) if names_counts(text)]:
+        return named[:1]
+    found = [
+        at
+        for at, profile in enumerate(file.profiles)
+        if profile.is_numbers and at not in used and not _is_series(profile.filled)
+        if anywhere or (at > min(used) and not _field(file.header, at))
+    ]
+    return found if len(found) == 1 and all(map(_is_count, file.profiles[found[0]].filled)) else []
+
+
+def parse_count(field: str) -> float:
+    """A blank counts once. A spreadsheet may group the thousands."""
+    if shape(field) == Shape.EMPTY:
+        return 1
+    if not _is_count(field):
+        raise InputError(f"expected a count, found {field[:40]!r}")
+    is_grouped = _GROUPED.fullmatch(field) and not field.startswith("0")
+    return min(float(re.sub(r"\D", "", field) if is_grouped else field.replace(",", ".")), 1e15)
+
+
+def _is_count(field: str) -> bool:
+    return bool(re.fullmatch(r"\d+([.,]\d+)?([eE][-+]?\d+)?", field) or _GROUPED.fullmatch(field))
+
+
+def _is_series(fields: Sequence[str]) -> bool:
+    numbers = [int(field) for field in fields[:50] if field.isdecimal() and len(field) < 20]
+    return len(numbers) > 2 and all(b == a + 1 for a, b in pairwise(numbers))
 
 
 def _set_aside(name: str, what: str, record: Record) -> str:

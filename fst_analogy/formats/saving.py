@@ -7,6 +7,7 @@ import stat
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import BinaryIO
 
@@ -54,6 +55,13 @@ def save(path: StrPath, data: bytes, overwrite: bool = False) -> None:
     """Replaces only an empty file or one of the same type, unless told to `overwrite`."""
     check_target(path, None if overwrite else unless_of_type(identify(data)))
     write_whole(path, data)
+
+
+def compressed(data: bytes, path: StrPath) -> bytes:
+    """As the path's suffix asks, if it does. No time stamp is written."""
+    module = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}.get(Path(path).suffix)
+    settings = {"compresslevel": 6, "mtime": 0} if module == "gzip" else {}
+    return bytes(import_module(module).compress(data, **settings)) if module else data
 
 
 def write_whole(path: StrPath, data: bytes) -> None:

@@ -10,8 +10,8 @@ from statistics import fmean
 from rapidfuzz.distance import Indel, Postfix, Prefix
 
 from fst_analogy.errors import InputError
-from fst_analogy.formats.headings import Role, role_of
-from fst_analogy.formats.reader import Choice, Columns
+from fst_analogy.formats.headings import Role, names_counts, role_of
+from fst_analogy.formats.reader import Choice, Columns, count_column
 from fst_analogy.formats.shapes import Profile, Shape, is_person, shape
 from fst_analogy.schema import features
 from fst_analogy.tags import word_class
@@ -32,9 +32,32 @@ def parse_columns(text: str) -> Choice:
         [at for at, role in enumerate(roles) if role in wanted]
         for wanted in ([Role.LEMMA], [Role.FORM], _TAG_ROLES)
     )
-    if len(lemma) != 1 or len(form) != 1 or not tags:
-        raise InputError(f"--columns must name one lemma, one form and tags, not {text!r}")
-    return {Role.LEMMA: lemma, Role.FORM: form, Role.TAGS: tags}
+    if len(lemma) != 1 or len(form) != 1:
+        raise InputError(f"--columns must name one lemma and one form, not {text!r}")
+    names = text.split(",")
+    count = [at for at, name in enumerate(names) if names_counts(name)][:1]
+    if not tags and len(names) > 2 + len(count) + text.count("skip"):
+        raise InputError(f"--columns names no tags in {text!r}; if there are none, write skip")
+    return {Role.LEMMA: lemma, Role.FORM: form, Role.TAGS: tags, Role.COUNT: count}
+
+
+def choose_pair(file: Columns, lemmas: Container[str]) -> Choice | None:
+    """For a list of lemmas and forms alone, perhaps with counts; None for any other file."""
+    profiles, texts = file.profiles, file.texts
+    if len(texts) != 2 or any(profiles[at].is_tags for at in texts) or file.headed(*_TAG_ROLES):
+        return None
+    first, second = texts
+    count = count_column(file, texts)
+    if count and not file.header and not _is_count(profiles[count[0]]):
+        return None  # They may be persons.
+    named = file.headed(Role.LEMMA), file.headed(Role.FORM)
+    if first in named[0] or second in named[0]:
+        lemma, form = (first, second) if first in named[0] else (second, first)
+    elif _likeness(profiles[first], profiles[second]) < _ALIKE:
+        return None
+    else:
+        lemma, form = _in_order(file, first, second, [], lemmas)
+    return {Role.LEMMA: [lemma], Role.FORM: [form], Role.TAGS: [], Role.COUNT: count}
 
 
 def choose_columns(file: Columns, given: Choice | None, lemmas: Container[str]) -> Choice:
@@ -44,7 +67,7 @@ def choose_columns(file: Columns, given: Choice | None, lemmas: Container[str]) 
         raise InputError(f"{file.name} seems to list derivations (such as N:ADJ), not inflections")
     if given:
         tags = list(given[Role.TAGS])
-        if file.cuts_tags and tags[-1] == max(max(columns) for columns in given.values()):
+        if file.cuts_tags and tags[-1:] == [max(at for own in given.values() for at in own)]:
             more = range(tags[-1] + 1, len(profiles))
             tags += [
                 at for at in more if not profiles[at].is_numbers or _holds_persons(file, at, more)
@@ -52,11 +75,8 @@ def choose_columns(file: Columns, given: Choice | None, lemmas: Container[str]) 
         return {**given, Role.TAGS: tags}
     file.refuse_forms_tables()
     if 2 * sum(len(fields) > 2 for _, fields in file.records[:500]) < len(file.records[:500]):
-        return {
-            Role.LEMMA: [0],
-            Role.FORM: [1],
-            Role.TAGS: [2],
-        }  # The rows will say what they lack.
+        # The rows will say what they lack.
+        return {Role.LEMMA: [0], Role.FORM: [1], Role.TAGS: [2], Role.COUNT: []}
     named = file.headed(Role.LEMMA), file.headed(Role.FORM)
     if named[0] and named[1]:
         lemma, form = named[0][0], named[1][0]
@@ -69,7 +89,8 @@ def choose_columns(file: Columns, given: Choice | None, lemmas: Container[str]) 
         else:
             lemma, form = _in_order(file, first, second, tags, lemmas)
         _doubt_first_row(file, lemma, form, tags)
-    return {Role.LEMMA: [lemma], Role.FORM: [form], Role.TAGS: tags}
+    count = count_column(file, [lemma, form, *tags])
+    return {Role.LEMMA: [lemma], Role.FORM: [form], Role.TAGS: tags, Role.COUNT: count}
 
 
 def _option(file: Columns, lemma: int, form: int, tags: Sequence[int]) -> str:

@@ -41,20 +41,22 @@ def undecodable(name: str, line: int, encoding: str) -> InputError:
 
 
 @contextmanager
-def _opened(path: StrPath, name: str) -> Iterator[BinaryIO]:
+def opened(path: StrPath, name: str | None = None) -> Iterator[BinaryIO]:
     """Decompressed, if it is compressed. A path of `-` is standard input."""
     from xopen import xopen  # Slow to import, and a lookup reads no file.
 
     try:
         with xopen(os.fspath(path), "rb", threads=0) as file:
             yield file
+    except BrokenPipeError:
+        raise
     except (OSError, EOFError, ImportError, lzma.LZMAError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
-        raise InputError(f"cannot read {name}: {cause}") from None
+        raise InputError(f"cannot read {name or display_name(path)}: {cause}") from None
 
 
 def read_bytes(path: StrPath) -> bytes:
-    with _opened(path, display_name(path)) as file:
+    with opened(path) as file:
         return file.read()
 
 
@@ -66,7 +68,7 @@ def read_lines(path: StrPath, encoding: str = "utf-8", name: str | None = None) 
 def stream_lines(path: StrPath, encoding: str = "utf-8", name: str | None = None) -> Iterator[Line]:
     """As `read_lines`, for a file that may be too large to hold."""
     name, number = name or display_name(path), 0
-    with _opened(path, name) as file:
+    with opened(path, name) as file:
         decoder = webencodings.IncrementalDecoder(find_encoding(encoding), errors="strict")
         head = file.read(HEAD)
         if (kind := identify(head)) not in (None, FileType.ATT):

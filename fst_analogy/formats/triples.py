@@ -1,24 +1,34 @@
 """Reads inflection tables: a lemma, a form and its tags on each line."""
 
+import logging
+import math
 import os
 import re
+import sys
+from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from fst_analogy.errors import InputError
+from fst_analogy.errors import InputError, LimitError
+from fst_analogy.formats import conllu
 from fst_analogy.formats.fields import unquote
 from fst_analogy.formats.headings import Role
 from fst_analogy.formats.preamble import Kind, names_columns
-from fst_analogy.formats.reader import Choice, Columns, read_columns
+from fst_analogy.formats.reader import Choice, Columns, parse_count
 from fst_analogy.formats.shapes import TAG_SHAPES, WORD_SHAPES, shape
-from fst_analogy.formats.table_columns import choose_columns, parse_columns
+from fst_analogy.formats.table_columns import choose_columns, choose_pair, parse_columns
+from fst_analogy.formats.text import Line, display_name, read_lines
 from fst_analogy.labels import check_text, check_word_text
+from fst_analogy.limits import MAX_FORMS, MAX_WORD
 from fst_analogy.records import StrPath, Triple
-from fst_analogy.tags import join_tags, parse_tags, word_class
+from fst_analogy.tags import NO_TAGS, join_tags, parse_tags, word_class
+
+_log = logging.getLogger(__name__)
 
 _TABLE = Kind((Role.LEMMA, Role.FORM, Role.TAGS), "a lemma, a form and tags")
+_PAIRS = Kind((Role.LEMMA, Role.FORM), "a lemma and a form")
 _NO_FORM = re.compile(r"[-‐‑‒–—―]+|#DEF#")
 """`#DEF#` is how Paralex marks a defective cell."""
 
@@ -34,9 +44,13 @@ class Table:
     """Rows with nothing for a form, which is then not known."""
     skipped: int = 0
     """Titles, headers and comments."""
+    more: Counter[Triple] = field(default_factory=Counter)
+    """How much oftener a row occurs than it stands in `triples`."""
+    corpus: set[Triple] = field(default_factory=set)
+    """The rows that treebanks gave."""
 
-    def add(self, lemma: str, form: str, tags: str) -> None:
-        lemma, form, tags = lemma.strip(), form.strip(), _clean_tags(tags)
+    def add(self, lemma: str, form: str, tags: str, count: float = 1) -> None:
+        lemma, form, tags = sys.intern(lemma.strip()), form.strip(), _clean_tags(tags)
         if not lemma:
             raise InputError("the lemma is empty")
         check_word_text(lemma)
@@ -47,6 +61,34 @@ class Table:
             self.absent.append(Triple(lemma, "", tags))
         else:
             self.triples.append(Triple(lemma, form, tags))
+            if count > 1:
+                self.more[self.triples[-1]] += math.ceil(count) - 1
+
+    def summary(self) -> str:
+        notes = {
+            "read": len(self.triples),
+            "with a dash for no form": len(self.absent),
+            "with a missing form" + " or lemma" * bool(self.corpus): self.missing,
+            "of title, header or comment": self.skipped,
+        }
+        return f"Rows: {', '.join(f'{n:,} {note}' for note, n in notes.items() if n) or 'none'}"
+
+    def counted(self) -> Counter[Triple]:
+        rows = Counter(self.triples)
+        rows.update(self.more)
+        return rows
+
+    def add_word(self, word: conllu.Word) -> None:
+        """A dash is a word here, and one that is too long to be a word is passed over."""
+        if not word.lemma or max(len(word.lemma), len(word.form)) > MAX_WORD:
+            self.missing += 1
+            return
+        if (row := Triple(word.lemma, word.form, _clean_tags(word.tags))) in self.corpus:
+            self.more[row] += 1
+        else:
+            check_text(word.lemma + word.form)
+            self.triples.append(row)
+            self.corpus.add(row)
 
 
 @lru_cache(maxsize=8192)
@@ -92,16 +134,62 @@ def read_table(
     which known `lemmas` help."""
     table, given = Table(), parse_columns(columns) if columns else None
     for path in paths:
-        file = read_columns(path, _TABLE, encoding)
-        choice = choose_columns(file, given, lemmas)
-        _check_widths(file, choice)
+        lines, name = read_lines(path, encoding), display_name(path)
+        if conllu.is_conllu(lines):
+            _add_treebank(table, lines, name)
+            continue
+        if len(table.triples) + len(lines) > MAX_FORMS:
+            raise LimitError(f"{name} brings the rows past {MAX_FORMS:,}, the limit")
+        file, choice = _columns_of(lines, name, given, lemmas)
+        del lines
         table.skipped += file.set_aside
-        for number, row in file.rows(choice):
+        asked = {role: columns for role, columns in choice.items() if columns}
+        for number, (lemma, form, *rest) in file.rows(asked):
             try:
-                table.add(*row)
+                tags = rest[0] if Role.TAGS in asked else NO_TAGS
+                table.add(lemma, form, tags, parse_count(rest[-1]) if Role.COUNT in asked else 1)
             except InputError as error:
                 raise file.at_line(number, error) from None
     return table
+
+
+def _add_treebank(table: Table, lines: Sequence[Line], name: str) -> None:
+    words = 0
+    for word in conllu.read_words(lines, name):
+        try:
+            table.add_word(word)
+        except InputError as error:
+            raise type(error)(f"{name}, line {word.line}: {error}") from None
+        words += 1
+    _log.info(f"{name}: {words:,} words are read as CoNLL-U, with UPOS and features for tags")
+
+
+def _columns_of(
+    lines: Sequence[Line], name: str, given: Choice | None, lemmas: Container[str]
+) -> tuple[Columns, Choice]:
+    if (not given[Role.TAGS]) if given else _are_pairs(lines[:500], name):
+        file = Columns(lines, name, _PAIRS)
+        if choice := given or choose_pair(file, lemmas):
+            _check_pairs(file, choice)
+            return file, choice
+    file = Columns(lines, name, _TABLE)
+    choice = choose_columns(file, given, lemmas)
+    _check_widths(file, choice)
+    return file, choice
+
+
+def _are_pairs(lines: Sequence[Line], name: str) -> bool:
+    try:
+        return len(Columns(lines, name, _PAIRS).texts) == 2
+    except InputError:
+        return False
+
+
+def _check_pairs(file: Columns, choice: Choice) -> None:
+    least = 1 + max(*choice[Role.LEMMA], *choice[Role.FORM])
+    for number, fields in file.records:
+        if len(fields) < least or any(fields[len(file.profiles) :]):
+            raise file.at_line(number, InputError(f"expected {_PAIRS.expected}"))
 
 
 def _check_widths(file: Columns, choice: Choice) -> None:

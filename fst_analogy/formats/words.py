@@ -36,7 +36,7 @@ def parse_words(lines: Sequence[Line], name: str, as_text: bool | None = None) -
     if not lines:
         raise InputError(f"{name} has no words")
     lines = lines if as_text else tabs_for_spaces(lines)
-    if as_text or (as_text is None and _is_prose(lines)):
+    if as_text or (as_text is None and is_prose(lines)):
         words = [(n, token) for n, line in lines for token in _TOKEN.findall(line.lower())]
     else:
         file = Columns(lines, name, _LIST)
@@ -98,7 +98,7 @@ def read_sentences(path: StrPath, encoding: str = "utf-8") -> list[list[tuple[st
     return [[(word, tag) for _, (word, tag) in sentence] for sentence in words if sentence]
 
 
-def _is_prose(lines: Sequence[Line]) -> bool:
+def is_prose(lines: Sequence[Line]) -> bool:
     """Whether most lines have a space before any tab, or any separator as CSV writes it."""
     sample = [line.strip()[:300] for _, line in lines[:500]]
     several = re.compile(r'(?:[^\t,;]|[,;](?= ))*\S +(?![\d\t"]|[A-Z]+$)\S')

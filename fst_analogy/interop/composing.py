@@ -175,7 +175,12 @@ def _retagged(casing: Casing, converted: dict[TagSet, TagSet | None]) -> Casing:
 def _composed(fsts: dict[str, "Fst"], analyser: Analyser, manifest: Manifest) -> Morphology:
     alphabet = "".join(sorted({*manifest.alphabet, *analyser.alphabet}))
     manifest = replace(
-        manifest, format_version=FORMAT_VERSION, alphabet=alphabet, counts={}, options={}
+        manifest,
+        format_version=FORMAT_VERSION,
+        alphabet=alphabet,
+        counts={},
+        options={},
+        is_corpus=False,
     )
     data = {key: serialize(fst) for key, fst in fsts.items()}
     return Morphology(Archive(pack(data, None, manifest.to_bytes())))

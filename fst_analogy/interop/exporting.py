@@ -3,13 +3,15 @@
 import tempfile
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fst_analogy import labels
-from fst_analogy.archive.archive import HALVES
+from fst_analogy.archive.archive import HALVES, SECTIONS, THEIR_ANALYSER, THEIR_GENERATOR, Archive
+from fst_analogy.archive.manifest import FORMAT_VERSION
 from fst_analogy.archive.weights import INFERRED, TIER
-from fst_analogy.compiler.packing import serialize
+from fst_analogy.compiler.packing import pack, serialize
 from fst_analogy.compiler.pipeline import compile_entries
 from fst_analogy.compiler.splitting import split
 from fst_analogy.equations.strings import one_byte
@@ -26,7 +28,7 @@ from fst_analogy.paradigms.budget import lexicon_cells
 from fst_analogy.paradigms.cells import positions
 from fst_analogy.paradigms.entries import Entries
 from fst_analogy.records import StrPath
-from fst_analogy.tags import join_tags
+from fst_analogy.tags import NO_TAGS, join_tags
 
 if TYPE_CHECKING:
     from pynini import Fst
@@ -41,8 +43,8 @@ def export(
     overwrite: bool = False,
     tags_first: bool = False,
 ) -> None:
-    """`to` is fst, att, hfst, foma or lttoolbox. What a target cannot carry is left out, with a
-    `LeftOutWarning`. `alphabet` adds characters for the targets that must know them all."""
+    """`to` is far, fst, att, hfst, foma or lttoolbox. What a target cannot carry is left out,
+    with a `LeftOutWarning`. `alphabet` adds characters for the targets that must know them all."""
     if to not in _WRITERS:
         raise InputError(f"unknown target {to!r}; choose one of {', '.join(_WRITERS)}")
     labels.check_text(alphabet)
@@ -54,7 +56,10 @@ def export(
     else:
         with tempfile.TemporaryDirectory() as folder:
             data = _WRITERS[to](_Export(morphology, key, alphabet, Path(folder)))
-    save(path, data, overwrite)
+    if to == "far":
+        Archive(data).save(path, overwrite)
+    else:
+        save(path, data, overwrite)
 
 
 class _Export:
@@ -63,12 +68,21 @@ class _Export:
         manifest = morphology.archive.manifest
         self.letters = {*manifest.alphabet, *alphabet}
         notation = morphology.lookup.notation
-        names = {*manifest.tags, *manifest.symbols}
+        names = {NO_TAGS, *manifest.tags, *manifest.symbols}
         names.update(tag for theirs, _ in manifest.theirs.tag_map for tag in theirs)
         self.tags = {tag: notation.symbol(tag) for tag in sorted(names)}
         self.letters.update(*manifest.theirs.frame[1:])
         self.tags |= {opening: opening for opening in manifest.theirs.frame[:1]}
         self.analysing = key == "ANALYZE"
+
+    def far(self) -> bytes:
+        """With what the streams need of an analyser that the archive was learnt from."""
+        if self.key not in ("ANALYZE", "INFLECT"):
+            raise InputError(f"an archive holds ANALYZE or INFLECT, not {self.key}; use --to fst")
+        archive = self.morphology.archive
+        kept = {self.key, THEIR_ANALYSER, THEIR_GENERATOR, *(SECTIONS if self.analysing else ())}
+        fsts = {key: bytes(archive.fst_bytes(key)) for key in archive.transducers if key in kept}
+        return pack(fsts, None, replace(archive.manifest, format_version=FORMAT_VERSION).to_bytes())
 
     def bare(self) -> bytes:
         return serialize(in_their_tags(self.morphology, self.key))
@@ -147,6 +161,7 @@ def _warn(message: str) -> None:
 
 
 _WRITERS: dict[str, Callable[[_Export], bytes]] = {
+    "far": _Export.far,
     "fst": _Export.bare,
     "att": _Export.att,
     "hfst": _Export.hfst,

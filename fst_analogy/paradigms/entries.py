@@ -13,6 +13,10 @@ from fst_analogy.paradigms.cells import cell_numbers, numbers_of, positions, set
 
 RUNNERS_UP = 25_000
 """The most that are kept, beside one for each attested form. They take the most room."""
+SHORT, SPARSER, LEAST_OTHER = 3, 4.0, 0.01
+"""Each letter beyond so many makes a string so much less likely to be some word, to this least."""
+LEAST_ODDS = 0.5
+"""A runner-up is left out if it is this much more likely to be another word."""
 TWIN = 0.99
 """The probability of a form that the table gives for the same tags in another order."""
 
@@ -65,6 +69,9 @@ def list_entries(grid: ParadigmGrid, filled: Entries) -> Entries:
     alike = twins(grid)
     given = _given(grid.attested, ATTESTED, 1.0).then(_given(alike, FILLED, TWIN))
     kept = ~among(filled.cells, set_of(alike))
+    at = np.flatnonzero(filled.places > 0)
+    chances, crowding = filled.probabilities[at], other_words([filled.forms[n] for n in at])
+    kept[at[chances < LEAST_ODDS * crowding * (1 - chances)]] = False
     others = np.flatnonzero(kept & (filled.places > 0))
     likeliest = others[np.argsort(-filled.probabilities[others], kind="stable")]
     kept[likeliest[RUNNERS_UP + len(given.forms) :]] = False
@@ -74,6 +81,13 @@ def list_entries(grid: ParadigmGrid, filled: Entries) -> Entries:
     )
     filled.tiers = np.where(is_inferred[filled.columns], INFERRED, FILLED)
     return filled.then(given)
+
+
+def other_words(forms: Sequence[str]) -> Reals:
+    """The chance that each string is a word outside the table. Most short ones are."""
+    lengths = np.fromiter(map(len, forms), float, len(forms))
+    found: Reals = (SPARSER ** (SHORT - lengths)).clip(LEAST_OTHER, 1)
+    return found
 
 
 def _given(cells: Sequence[tuple[int, int, list[str]]], tier: int, probability: float) -> Entries:

@@ -1,6 +1,7 @@
 """Gathers a table's rows into cells, with one spelling for each word and each tag."""
 
 from collections.abc import Collection, Mapping
+from functools import partial
 from typing import NamedTuple
 from unicodedata import is_normalized, normalize
 
@@ -21,7 +22,7 @@ class GivenCell(NamedTuple):
 _ONCE: list[int] = []
 
 
-def gather(rows: Mapping[Triple, int]) -> list[GivenCell]:
+def gather(rows: Mapping[Triple, int], frequencies: Mapping[str, int]) -> list[GivenCell]:
     """In the order in which the rows first name them."""
     parsed = spell_alike(rows)
     lemmas, forms = (_first_spellings([row[n] for row in rows]) for n in (0, 1))
@@ -37,10 +38,16 @@ def gather(rows: Mapping[Triple, int]) -> list[GivenCell]:
             tally = tallies.setdefault(at, {} if is_new else {cells[at].forms[0]: 1})
             tally[form] = tally.get(form, 0) + count
     for at, tally in tallies.items():
-        ranked = sorted(filter(None, tally), key=lambda form: -tally[form])
-        counts = [tally[form] for form in ranked] if ranked and tally[ranked[0]] > 1 else _ONCE
+        ranked = sorted(filter(None, tally), key=partial(_rank, tally, frequencies))
+        counts = [tally[form] for form in ranked] if max(tally.values()) > 1 else _ONCE
         cells[at] = cells[at]._replace(forms=ranked, counts=counts)
     return cells
+
+
+def _rank(tally: dict[str, int], listed: Mapping[str, int], form: str) -> tuple[bool, int, int]:
+    """A variant that only adds capitals comes last."""
+    is_repeat = not form.islower() and any(o.islower() and o.upper() == form.upper() for o in tally)
+    return is_repeat, -tally[form], -listed.get(form, 0)
 
 
 def _first_spellings(words: Collection[str]) -> dict[str, str]:

@@ -20,6 +20,7 @@ from fst_analogy.tags import TagInventory, TagSet, parse_tags, part_of_speech, w
 _INFERRED_CELLS = 60_000
 """The most cells that inferred columns may add to one part of speech."""
 _VOWEL_SAMPLE = 200_000
+_LISTED_WORDS = 200_000
 
 
 def lay_out(
@@ -27,10 +28,12 @@ def lay_out(
     lemmas: Iterable[tuple[str, str | None]] = (),
     tag_sets: Iterable[str] = (),
     predictions: Sequence[Triple] = (),
+    frequencies: Mapping[str, int] | None = None,
 ) -> ParadigmGrid:
     """The grid with its attested cells only. `lemmas` and `tag_sets` add empty rows and columns,
     and `predictions` those that they need. A triple with no form says that its cell has none."""
-    given = gather(triples if isinstance(triples, Mapping) else Counter(triples))
+    listed = dict(Counter(frequencies).most_common(_LISTED_WORDS))
+    given = gather(triples if isinstance(triples, Mapping) else Counter(triples), listed)
     cells = [cell for cell in given if cell.forms]
     if not cells:
         raise InputError("there is no form to learn from")
@@ -56,7 +59,7 @@ def lay_out(
     sample = cells[:: 1 + len(cells) // _VOWEL_SAMPLE]
     words = {cell.lemma for cell in sample} | {cell.forms[0] for cell in sample}
     parts = [Part(name, sorted(rows[name]), columns[name]) for name in sorted(rows)]
-    grid = ParadigmGrid(find_vowels(words), parts, [])
+    grid = ParadigmGrid(find_vowels(words), parts, [], frequencies=listed)
     if grid.size > MAX_CELLS:
         raise LimitError(
             f"the grid would have {grid.size:,} cells (lemmas times tag sets); "

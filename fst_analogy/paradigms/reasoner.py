@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import chain, compress, islice
 
 import numpy as np
+from rapidfuzz.distance import Postfix
 
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.weights import TIER
@@ -143,7 +144,7 @@ class Reasoner:
         donors = zip(
             (part.lemmas[row - rows.start] for row in cells.rows), cells.forms, strict=True
         )
-        for a, b in sorted(donors, key=lambda donor: -_shared_ending(donor[0], reading.lemma)):
+        for a, b in sorted(donors, key=lambda donor: -Postfix.similarity(donor[0], reading.lemma)):
             if b and a != reading.lemma:
                 found = solutions(a, b, reading.lemma, self.grid.vowels)
                 if any(form == reading.form for form, _ in found):
@@ -161,8 +162,3 @@ class Reasoner:
 def _known(column: int, reading: Reading) -> KnownCell:
     attested = reading.source == "attested"
     return KnownCell(column, reading.form[:MAX_WORD], math.exp(-reading.cost), attested)
-
-
-def _shared_ending(a: str, b: str) -> int:
-    pairs = zip(reversed(a), reversed(b), strict=False)
-    return next((n for n, (x, y) in enumerate(pairs) if x != y), min(len(a), len(b)))

@@ -100,7 +100,7 @@ def align(vowels: str, lemmas: list[str], width: int, entries: Entries) -> Align
 def find_equations(alignments: Alignments, entries: Entries) -> list[Equation]:
     """The distinct ones. Each entry gets the number of its own."""
     texts, numbers = alignments.equations(SHORTER_STEMS)
-    entries.equations = np.array(numbers)
+    entries.equations = np.array(numbers[: len(entries.forms)])
     return list(map(Equation, texts))
 
 
@@ -113,7 +113,7 @@ def inflection_rules(alignments: Alignments, evidence: Reals) -> list[Rule]:
 def analysis_rules(alignments: Alignments, evidence: Reals) -> list[Rule]:
     """Learnt from form to lemma, so that likely tags and lemma-like endings weigh in."""
     settings = ANALYSIS | {"least_node": float(evidence.sum()) / ANALYSIS_NODES}
-    return learn_rules(alignments, False, evidence, settings)
+    return learn_rules(alignments, False, evidence, settings) if evidence.any() else []
 
 
 def learn_rules(

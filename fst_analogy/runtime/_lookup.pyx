@@ -3,9 +3,10 @@ from cpython.object cimport PyObject, PyTypeObject
 from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_SET_ITEM
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
-from libc.math cimport INFINITY, exp, llrint, log
+from libc.math cimport INFINITY, exp, log
 from libc.string cimport memchr
-from libcpp.string cimport string, to_string
+from libcpp.string cimport string
+from libcpp.string_view cimport string_view
 from libcpp.vector cimport vector
 
 from unicodedata import is_normalized
@@ -18,6 +19,7 @@ from fst_analogy.records import Reading
 
 cdef extern from "Python.h":
     object PyType_GenericAlloc(PyTypeObject*, Py_ssize_t)
+    void PyObject_GC_UnTrack(void*)
     bint PyUnicode_IS_ASCII(object)
 
 
@@ -41,14 +43,27 @@ cdef extern from "runtime/search.hpp" namespace "runtime" nogil:
         void read(const char*, size_t, bint, bint) except +
 
     cdef cppclass Answer:
-        string text
         float weight
 
+    cdef cppclass NativeConstraint "runtime::Constraint":
+        vector[vector[string]] lists
+        float start "from", stop "to"
+
     cdef cppclass Query:
+        const NativeConstraint* constraint
         string input
         vector[Answer] answers
+        string_view text(size_t)
+
+    void swap "std::swap"(Query&, Query&)
+    Query& scratch(const NativeConstraint*)
 
     void search(const Transducer&, Query&, size_t, float) except +raise_damage
+
+
+cdef extern from "runtime/lines.hpp" namespace "runtime" nogil:
+    void append_hfst_line(string&, const string&, string_view, double) except +
+    void append_triple(string&, const string&, string_view) except +
 
 
 cdef extern from "runtime/walk.hpp" namespace "runtime" nogil:
@@ -115,10 +130,14 @@ cdef Kind classify(word) noexcept:
     return UNFIT if c.isspace() else kind if has_letter else CASED
 
 
-cdef str decode(const char* text, size_t size):
-    cdef str word = PyUnicode_DecodeUTF8(text, size, "replace")
+cdef str decode(string_view text):
+    cdef str word = PyUnicode_DecodeUTF8(text.data(), text.size(), "replace")
     # 0xEF starts the stand-in for "<", and few other characters.
-    return word.replace(OPEN, "<") if memchr(text, 0xEF, size) else word
+    return word.replace(OPEN, "<") if memchr(text.data(), 0xEF, text.size()) else word
+
+
+cdef inline string_view view(const string& text) noexcept:
+    return string_view(text.data(), text.size())
 
 
 cdef inline void put(record, int at, field) noexcept:
@@ -135,6 +154,7 @@ cdef object reading(lemma, form, tags, cost, int tier):
     put(record, 2, tags)
     put(record, 3, cost)
     put(record, 4, source)
+    PyObject_GC_UnTrack(<void*> record)  # It holds only strings and a number.
     return record
 
 
@@ -159,14 +179,6 @@ cdef void charge(Ledger* ledger, float weight, bint shares) noexcept:
     ledger.spent += probability
 
 
-cdef int append_cost(string& out, double cost) except -1:
-    # As "%.6f\n" would, in a tenth of the time.
-    cdef long long millionths = llrint(cost * 1e6)
-    out.append(to_string(millionths // 1000000)).append(b".")
-    out.append(to_string(1000000 + millionths % 1000000), 1, 6).append(b"\n")
-    return 0
-
-
 @cython.final
 cdef class Letters:
     cdef Alphabet alphabet
@@ -174,6 +186,21 @@ cdef class Letters:
     def __init__(self, dict letters):
         for character, (keys, plain) in letters.items():
             self.alphabet.add(to_labels(character), [to_labels(key) for key in keys], plain)
+
+
+@cython.final
+cdef class Constraint:
+    cdef NativeConstraint native
+
+    def __init__(self, lists, skipped=(0, 0)):
+        self.native.lists = lists
+        self.native.start, self.native.stop = skipped
+
+
+cdef inline const NativeConstraint* native(Constraint constraint) noexcept:
+    if constraint is None:
+        return NULL
+    return &constraint.native
 
 
 cdef bytes to_labels(str text):
@@ -198,13 +225,13 @@ cdef class Runner:
         cdef Query query
         query.input = text.encode(errors="replace")
         search(self.fst, query, EVERY, ceiling)
-        return [(query.answers[i].text, query.answers[i].weight) for i in range(query.answers.size())]
+        return [(query.text(i).data()[:query.text(i).size()], query.answers[i].weight) for i in range(query.answers.size())]
 
     cpdef list spellings(self, Letters letters, str text, bytes tags, float ceiling):
         cdef Walk walk
         walk.run(self.fst, letters.alphabet, to_labels(text), tags, ceiling, False, SPELLINGS)
         return [
-            (decode(walk.matches[i].word.data(), walk.matches[i].word.size()), walk.matches[i].weight)
+            (decode(view(walk.matches[i].word)), walk.matches[i].weight)
             for i in range(walk.matches.size())
         ]
 
@@ -220,23 +247,26 @@ cdef class Runner:
         found = []
         for i in range(walk.matches.size()):
             match = &walk.matches[i]
-            found.append((len(decode(spelt.data(), match.length)), decode(match.word.data(), match.word.size())))
+            found.append((len(decode(view(spelt).substr(0, match.length))), decode(view(match.word))))
         return found, walk.reached_end
 
 
 cdef class Lexicon(Runner):
     cdef Letters letters
     cdef object normal_form
-    cdef float rules  # What the lightest path that is not a word of the table weighs.
+    cdef float lexicon, rules  # What the lightest guess weighs, and the lightest for a word outside the table.
 
-    def __init__(self, fst, Letters letters not None, normal_form, float rules):
+    def __init__(self, fst, Letters letters not None, normal_form, float lexicon, float rules):
         Runner.__init__(self, fst)
-        self.letters, self.normal_form, self.rules = letters, normal_form, rules
+        self.letters, self.normal_form, self.lexicon, self.rules = letters, normal_form, lexicon, rules
+
+    cdef bint is_known(self, Query* query) noexcept nogil:
+        return not query.answers.empty() and query.answers[0].weight < self.lexicon
 
     cdef bint is_normal(self, word) except -1:
         return PyUnicode_IS_ASCII(word) or not self.normal_form or is_normalized(self.normal_form, word)
 
-    cdef bint has_one_spelling(self, Query& query) except -1 nogil:
+    cdef bint has_one_spelling(self, Query* query) except -1 nogil:
         # Whether the table has no other word that this one may stand for.
         cdef Walk walk
         cdef string key
@@ -248,117 +278,154 @@ cdef class Lexicon(Runner):
         return walk.matches.empty() or (walk.matches.size() == 1 and walk.matches[0].word == word)
 
 
-cdef int set_input(Query& query, word, size_t room) except -1:
+cdef int set_input(Query* query, word) except -1:
     cdef Py_ssize_t size
     cdef const char* text = PyUnicode_AsUTF8AndSize(word, &size)
-    query.input.reserve(size + room)
     query.input.assign(text, size)
     return 0
 
 
 @cython.final
-cdef class Inflector(Lexicon):
+cdef class Batch:
+    # Inputs end to end, to work on without the GIL.
+    cdef string texts
+    cdef vector[size_t] ends
+    cdef vector[Kind] kinds
+
+    cdef int add(self, word, bytes tags) except -1:
+        cdef Kind kind = UNFIT if tags is None else classify(word)
+        cdef Py_ssize_t size
+        cdef const char* text
+        if kind != UNFIT:
+            text = PyUnicode_AsUTF8AndSize(word, &size)
+            self.texts.append(text, size).append(<const char*> tags, len(tags))
+        self.kinds.push_back(kind)
+        self.ends.push_back(self.texts.size())
+        return 0
+
+    cdef int load(self, size_t i, Query* query) except -1 nogil:
+        cdef size_t start = self.ends[i - 1] if i else 0
+        query.input.assign(self.texts.data() + start, self.ends[i] - start)
+        return 0
+
+
+cdef class WordFinder(Lexicon):
+    cdef bint find(self, Query* query, Kind kind) except -1 nogil:
+        # Whether the first answer is one that no other spelling could change.
+        return False
+
+    cdef object word(self, Query* query, Kind kind, typed):
+        if kind == UNFIT or not self.find(query, kind) or not (self.is_known(query) or self.is_normal(typed)):
+            return None
+        return decode(first_word(query))
+
+    cdef list words(self, Batch batch, list typed):
+        cdef Query* query = &scratch(NULL)
+        cdef string found
+        cdef vector[size_t] ends = vector[size_t](1, 0)
+        cdef vector[char] known
+        cdef size_t i
+        with nogil:
+            for i in range(batch.kinds.size()):
+                batch.load(i, query)
+                if batch.kinds[i] != UNFIT and self.find(query, batch.kinds[i]):
+                    found.append(first_word(query).data(), first_word(query).size())
+                ends.push_back(found.size())
+                known.push_back(self.is_known(query))
+        return [
+            decode(string_view(found.data() + ends[i], ends[i + 1] - ends[i]))
+            if ends[i + 1] > ends[i] and (known[i] or self.is_normal(typed[i]))
+            else None
+            for i in range(batch.kinds.size())
+        ]
+
+
+cdef inline string_view first_word(Query* query) noexcept nogil:
+    cdef string_view text = query.text(0)
+    return text.substr(0, text.find(<char> b"<", 0))
+
+
+@cython.final
+cdef class Inflector(WordFinder):
     cdef dict columns
 
     def __init__(self, fst, letters, normal_form, dict columns):
-        Lexicon.__init__(self, fst, letters, normal_form, RULES)
+        Lexicon.__init__(self, fst, letters, normal_form, LEXICON, RULES)
         self.columns = columns
 
-    cdef int prepare(self, Query& query, lemma, bytes column) except -1:
-        set_input(query, lemma, len(column))
+    cdef Query* prepare(self, lemma, bytes column) except NULL:
+        cdef Query* query = &scratch(NULL)
+        set_input(query, lemma)
         query.input.append(<const char*> column, len(column))
-        return 0
+        return query
 
-    cdef bint run(self, Query& query, Kind kind) except -1 nogil:
-        # Whether there is an answer that no other spelling could change.
-        search(self.fst, query, 1, INFINITY)
-        if query.answers.empty() or query.answers[0].text.empty():
+    cdef bint find(self, Query* query, Kind kind) except -1 nogil:
+        search(self.fst, query[0], 1, INFINITY)
+        if query.answers.empty() or query.text(0).empty():
             return False
-        return query.answers[0].weight < LEXICON or (kind == PLAIN and self.has_one_spelling(query))
-
-    cdef object settle(self, Query& query, lemma):
-        if query.answers[0].weight >= LEXICON and not self.is_normal(lemma):
-            return None
-        return decode(query.answers[0].text.data(), query.answers[0].text.size())
+        return self.is_known(query) or (kind == PLAIN and self.has_one_spelling(query))
 
     def entries(self, str key, str tags):
         return self.spellings(self.letters, key, self.columns[tags], self.rules)
 
     def best(self, lemma, tags):
-        cdef Query query
         cdef Kind kind = classify(lemma)
         column = self.columns.get(tags)
-        if kind == UNFIT or column is None:
-            return None
-        self.prepare(query, lemma, column)
-        return self.settle(query, lemma) if self.run(query, kind) else None
+        return None if kind == UNFIT or column is None else self.word(self.prepare(lemma, column), kind, lemma)
 
     def best_of_each(self, list pairs):
-        cdef vector[Query] queries = vector[Query](len(pairs))
-        cdef vector[Kind] kinds = vector[Kind](len(pairs))
-        cdef size_t i
-        for i, (lemma, tags) in enumerate(pairs):
-            column = self.columns.get(tags)
-            kinds[i] = UNFIT if column is None else classify(lemma)
-            if kinds[i] != UNFIT:
-                self.prepare(queries[i], lemma, column)
-        with nogil:
-            for i in range(queries.size()):
-                if kinds[i] != UNFIT and not self.run(queries[i], kinds[i]):
-                    kinds[i] = UNFIT
-        return [
-            None if kinds[i] == UNFIT else self.settle(queries[i], pairs[i][0])
-            for i in range(queries.size())
-        ]
+        cdef Batch batch = Batch()
+        cdef list lemmas = []
+        for lemma, tags in pairs:
+            batch.add(lemma, self.columns.get(tags))
+            lemmas.append(lemma)
+        return self.words(batch, lemmas)
 
     def lightest(self, list lemmas, list tags):
-        cdef Query query
+        cdef Query* query
         cdef list forms = [], found = []
         for lemma, column in zip(lemmas, tags):
-            self.prepare(query, (<str> lemma).replace("<", OPEN), self.columns[column])
-            search(self.fst, query, 1, INFINITY)
+            query = self.prepare((<str> lemma).replace("<", OPEN), self.columns[column])
+            search(self.fst, query[0], 1, INFINITY)
             query.answers.resize(1)
-            forms.append(decode(query.answers[0].text.data(), query.answers[0].text.size())[:MAX_WORD])
             found.append(query.answers[0].weight)
+            forms.append(decode(query.text(0))[:MAX_WORD])
         return forms, found
 
     def readings(self, str lemma, str tags, size_t n):
-        cdef Query query
+        cdef Query query = self.prepare(labels.escape(lemma), self.columns[tags])[0]
         cdef Ledger ledger = Ledger(0, 0, 0, 0)
         cdef size_t i
-        self.prepare(query, labels.escape(lemma), self.columns[tags])
         search(self.fst, query, n, INFINITY)
         result = []
         for i in range(query.answers.size()):
-            if query.answers[i].text.empty():  # The cell has no form.
+            if query.text(i).empty():  # The cell has no form.
                 break
             charge(&ledger, query.answers[i].weight, False)
-            form = decode(query.answers[i].text.data(), query.answers[i].text.size())
-            result.append(reading(lemma, form, tags, ledger.cost, ledger.tier))
+            result.append(reading(lemma, decode(query.text(i)), tags, ledger.cost, ledger.tier))
         return result
 
 
 @cython.final
-cdef class Analyzer(Lexicon):
+cdef class Analyzer(WordFinder):
     cdef dict tags
     cdef object other_tags
     cdef size_t guesses
-    cdef float back_off, lexicon
+    cdef float back_off
 
     def __init__(self, fst, letters, normal_form, dict tags, other_tags, size_t guesses, float back_off):
-        Lexicon.__init__(self, fst, letters, normal_form, back_off + RULES)
+        Lexicon.__init__(self, fst, letters, normal_form, back_off or LEXICON, back_off + RULES)
         self.tags = tags
         self.other_tags = other_tags
         self.back_off = back_off
-        self.lexicon = back_off or LEXICON
         self.guesses = guesses
 
-    cdef int run(self, Query& query, size_t n) except -1 nogil:
+    cdef int run(self, Query* query, size_t n) except -1 nogil:
         # No number asks for every lexicon reading or, if there is none, a few guesses.
         if n == 0:
-            search(self.fst, query, EVERY * EVERY, self.lexicon)
+            search(self.fst, query[0], EVERY * EVERY, self.lexicon)
         if n or query.answers.empty():
-            search(self.fst, query, n if n else self.guesses, INFINITY)
+            search(self.fst, query[0], n if n else self.guesses, INFINITY)
         return 0
 
     cdef bint price(self, Ledger* ledger, float weight, size_t n) noexcept:
@@ -370,45 +437,50 @@ cdef class Analyzer(Lexicon):
         charge(ledger, weight - self.back_off, True)
         return n or first or ledger.tier < GUESSED or ledger.cost <= FAR_FETCHED
 
-    cdef list listed(self, Query& query, form, size_t n):
+    cdef list listed(self, Query* query, form, size_t n):
         cdef Ledger ledger = Ledger(0, 0, 0, 0)
         cdef size_t i, cut
+        cdef string_view text, last
         cdef list result = []
+        lemma = None
         for i in range(query.answers.size()):
-            text, weight = &query.answers[i].text, query.answers[i].weight
+            text, weight = query.text(i), query.answers[i].weight
             if not self.price(&ledger, weight, n):
                 break
             cut = min(text.find(<char> b"<", 0), text.size())
             spelt = text.data()[cut:text.size()]
             if cut and (tags := self.tags.get(spelt)) is not None:
-                lemma = decode(text.data(), cut)
+                if text.substr(0, cut) != last:
+                    last = text.substr(0, cut)
+                    lemma = decode(last)
             else:
-                lemma, tags = self.other_tags(text[0])
+                last = string_view()
+                lemma, tags = self.other_tags(text.data()[:text.size()])
             tier = GUESSED if 0 < self.back_off <= weight else ledger.tier
             result.append(reading(lemma, form, tags, ledger.cost, tier))
         return result
 
-    cdef bint is_known(self, Query& query) noexcept nogil:
-        return not query.answers.empty() and query.answers[0].weight < self.lexicon
-
-    cdef bint answer(self, Query& query, Kind kind, size_t n) except -1 nogil:
-        # Whether no other spelling or case could change the answers.
+    cdef bint answer(self, Query* query, Kind kind, size_t n) except -1 nogil:
+        # Whether there are answers that no other spelling or case could change.
         self.run(query, n)
         if kind == PLAIN:
-            return self.is_known(query) or self.has_one_spelling(query)
+            return not query.answers.empty() and (self.is_known(query) or self.has_one_spelling(query))
         return self.is_known(query) and query.answers.back().weight < self.lexicon and self.has_one_spelling(query)
 
-    cdef bint ask(self, Query& query, form, size_t n) except -1:
+    cdef bint find(self, Query* query, Kind kind) except -1 nogil:
+        return not self.back_off and self.answer(query, kind, 1)
+
+    cdef bint ask(self, Query* query, form, size_t n) except -1:
         cdef Kind kind = classify(form)
         if kind == UNFIT:
             return False
-        set_input(query, form, 0)
+        set_input(query, form)
         return self.answer(query, kind, n) and (self.is_known(query) or self.is_normal(form))
 
     def entries(self, str key):
         return self.spellings(self.letters, key, b"", self.rules)
 
-    def hfst_lines(self, forms, size_t n):
+    def lines(self, forms, size_t n, bint hfst=False):
         cdef Query query
         cdef Ledger ledger
         cdef string out
@@ -416,66 +488,89 @@ cdef class Analyzer(Lexicon):
         cdef list result = []
         for form in forms:
             out.clear()
-            if self.ask(query, form, n):
+            if self.ask(&query, form, n):
                 ledger = Ledger(0, 0, 0, 0)
                 for i in range(query.answers.size()):
                     if not self.price(&ledger, query.answers[i].weight, n):
                         break
-                    out.append(query.input).append(b"\t").append(query.answers[i].text).append(b"\t")
-                    append_cost(out, ledger.cost)
+                    if hfst:
+                        append_hfst_line(out, query.input, query.text(i), ledger.cost)
+                    else:
+                        append_triple(out, query.input, query.text(i))
             plain = out.size() and not memchr(out.data(), 0xEF, out.size())
-            out.append(b"\n")
-            result.append(decode(out.data(), out.size()) if plain else None)
+            out.push_back(b"\n")
+            result.append(decode(view(out)) if plain else None)
         return result
 
-    def best(self, form, size_t n):
+    def best(self, form, size_t n, Constraint constraint=None):
+        # Making the records may run any Python, so the query is lent to this call alone.
         cdef Query query
-        return self.listed(query, form, n) if self.ask(query, form, n) else None
+        swap(query, scratch(native(constraint)))
+        found = self.listed(&query, form, n) if self.ask(&query, form, n) else None
+        swap(query, scratch(NULL))
+        return found
 
-    def best_of_each(self, list forms, size_t n):
+    def lemma(self, form, Constraint constraint=None):
+        cdef Kind kind = classify(form)
+        cdef Query* query = &scratch(native(constraint))
+        if kind != UNFIT:
+            set_input(query, form)
+        return self.word(query, kind, form)
+
+    def lemma_of_each(self, list forms):
+        cdef Batch batch = Batch()
+        for form in forms:
+            batch.add(form, b"")
+        return self.words(batch, forms)
+
+    def best_of_each(self, list forms, size_t n, Constraint constraint=None):
         cdef vector[Query] queries = vector[Query](len(forms))
-        cdef vector[Kind] kinds = vector[Kind](len(forms))
+        cdef Batch batch = Batch()
+        cdef const NativeConstraint* wanted = native(constraint)
         cdef size_t i
-        for i, form in enumerate(forms):
-            kinds[i] = classify(form)
-            if kinds[i] != UNFIT:
-                set_input(queries[i], form, 0)
+        for form in forms:
+            batch.add(form, b"")
         with nogil:
             for i in range(queries.size()):
-                if kinds[i] != UNFIT and not self.answer(queries[i], kinds[i], n):
-                    kinds[i] = UNFIT
+                batch.load(i, &queries[i])
+                queries[i].constraint = wanted
+                if batch.kinds[i] != UNFIT and not self.answer(&queries[i], batch.kinds[i], n):
+                    batch.kinds[i] = UNFIT
         return [
-            self.listed(queries[i], forms[i], n)
-            if kinds[i] != UNFIT and (self.is_known(queries[i]) or self.is_normal(forms[i]))
+            self.listed(&queries[i], forms[i], n)
+            if batch.kinds[i] != UNFIT and (self.is_known(&queries[i]) or self.is_normal(forms[i]))
             else None
             for i in range(queries.size())
         ]
 
     def knows(self, form):
-        cdef Query query
-        cdef Kind kind = classify(form)
-        if kind == UNFIT:
+        if classify(form) == UNFIT:
             return None
-        set_input(query, form, 0)
-        search(self.fst, query, 1, self.lexicon)
+        cdef Query* query = &scratch(NULL)
+        set_input(query, form)
+        search(self.fst, query[0], 1, self.lexicon)
         if not query.answers.empty():
             return True
         return False if self.has_one_spelling(query) and self.is_normal(form) else None
 
-    def has(self, str form):
-        cdef Query query
-        set_input(query, labels.escape(form), 0)
+    def has(self, str form, Constraint constraint=None):
+        cdef Query query = exactly(form, constraint)
         search(self.fst, query, 1, self.lexicon)
         return not query.answers.empty()
 
-    def listed_for(self, str form):
-        cdef Query query
-        set_input(query, labels.escape(form), 0)
+    def listed_for(self, str form, Constraint constraint=None):
+        cdef Query query = exactly(form, constraint)
         search(self.fst, query, EVERY * EVERY, self.rules)
-        return self.listed(query, form, EVERY)
+        return self.listed(&query, form, EVERY)
 
-    def readings(self, str form, size_t n):
-        cdef Query query
-        set_input(query, labels.escape(form), 0)
-        self.run(query, n)
-        return self.listed(query, form, n)
+    def readings(self, str form, size_t n, Constraint constraint=None):
+        cdef Query query = exactly(form, constraint)
+        self.run(&query, n)
+        return self.listed(&query, form, n)
+
+
+cdef Query exactly(str form, Constraint constraint) except *:
+    cdef Query query
+    query.constraint = native(constraint)
+    query.input = to_labels(form)
+    return query

@@ -16,7 +16,7 @@ from fst_analogy.archive.manifest import Spelling
 from fst_analogy.archive.weights import BACK_OFF, SOURCES
 from fst_analogy.labels import spell_tags
 from fst_analogy.records import Reading
-from fst_analogy.runtime._lookup import Analyzer, Inflector, Letters, Runner
+from fst_analogy.runtime._lookup import Analyzer, Constraint, Inflector, Letters, Runner
 from fst_analogy.runtime.notation import Notation
 from fst_analogy.runtime.oddities import oddity
 from fst_analogy.runtime.spelling import (
@@ -27,8 +27,9 @@ from fst_analogy.runtime.spelling import (
     has_points,
     is_in_capitals,
     key,
+    shared_start,
 )
-from fst_analogy.tags import TagInventory, TagSet, parse_tags
+from fst_analogy.tags import NO_TAGS, TagInventory, TagSet, parse_tags
 
 GUESSES = 3
 """How many guesses an analysis gives when no number is asked for."""
@@ -36,6 +37,11 @@ SHARES = {Likeness.LIKELY: 0.7, Likeness.POSSIBLE: 0.3}
 """The probability that a query means a word of the table that it is not the same as."""
 ACRONYM = 0.2
 """The probability that a word in capitals takes its affixes in lower case."""
+NAME = {False: 8, True: 200}
+"""The odds that an unknown word with a capital is a name: beside a table, and beside a corpus."""
+CHANCE_ENDING = 0.2
+"""What is left of them for each letter that a rule would cut."""
+LONGEST_ACRONYM = 5
 _MOST_LEMMA_TAGS = 4
 """That a query may leave out."""
 
@@ -112,7 +118,10 @@ class Lookup:
                 self._archive.fst_bytes("ANALYZE"),
                 self._letters,
                 self._manifest.form_spelling.normal_form,
-                {spell_tags(tags).encode(): text for tags, text in self.columns.items()},
+                {
+                    spell_tags(tags).encode(): text
+                    for tags, text in [*self.columns.items(), ((NO_TAGS,), NO_TAGS)]
+                },
                 self.notation.read_labels,
                 GUESSES,
                 BACK_OFF if self._manifest.job else 0,
@@ -186,54 +195,83 @@ class Lookup:
         best = (readings for readings in found if readings)
         return min(best, key=lambda rs: (SOURCES.index(rs[0].source), rs[0].cost), default=[])
 
-    def analyze(self, form: str, n: int) -> list[Reading]:
+    def analyze(self, form: str, n: int, wanted: Constraint | None = None) -> list[Reading]:
         """For a cleaned form. An `n` of 0 asks for every lexicon reading, else a few guesses."""
-        if not any(map(str.isupper, form)) and self.analyzer.has(form):
-            return self.analyzer.readings(form, n)
+        if not any(map(str.isupper, form)) and self.analyzer.has(form, wanted):
+            return self.analyzer.readings(form, n, wanted)
         if not (typed := self.speller.tidy(form)):
             return []
         matches = self.matches(typed, self.analyzer.entries, self._manifest.form_spelling)
         same = [m.word for m in matches if m.likeness == Likeness.SAME]
-        entries = [reading for word in same for reading in self.analyzer.listed_for(word)]
+        entries = [reading for word in same for reading in self.analyzer.listed_for(word, wanted)]
         readings = _known(entries)
         if not readings or n > len(readings):
-            guesses = self._guess_analyses(typed, n)
+            guesses = self._guess_analyses(typed, n, wanted)
             others = [] if readings else matches[len(same) :]
+            others = [m for m in others if self.analyzer.listed_for(m.word, wanted)]
             readings += [r for r in entries if r.source == "guessed"][: n or GUESSES]
-            readings += self._beside_guesses(others, guesses) if others else guesses
+            readings += self._beside_guesses(others, guesses, wanted) if others else guesses
             n = n or GUESSES * (not others)
         return _listed(readings, lambda r: (r.lemma, r.tags))[: n or None]
 
-    def _beside_guesses(self, matches: list[Match], guesses: list[Reading]) -> list[Reading]:
+    def _beside_guesses(
+        self, matches: list[Match], guesses: list[Reading], wanted: Constraint | None
+    ) -> list[Reading]:
         """Unsure matches come first, but for filled cells that are only possible."""
-        found = [(m.likeness, r) for m in matches for r in self.analyzer.listed_for(m.word)]
+        found = [(m.likeness, r) for m in matches for r in self.analyzer.listed_for(m.word, wanted)]
         found.sort(key=lambda pair: (pair[0], pair[1].source, pair[1].cost))
         total = max(1, sum(math.exp(-reading.cost) for _, reading in found))
         first: list[Reading] = []
         rest = _guesses(guesses, 1 - SHARES[matches[0].likeness])
         for likeness, reading in found:
             is_first = likeness == Likeness.LIKELY or reading.source == "attested"
+            # A corpus spells as text does, and is full of names that look like words.
+            is_first &= not self._manifest.is_corpus or (
+                likeness == Likeness.LIKELY and reading.form[0].islower()
+            )
             (first if is_first else rest).extend(_guesses([reading], SHARES[likeness] / total))
         return first + sorted(rest, key=lambda r: r.cost)
 
-    def _guess_analyses(self, form: str, n: int) -> list[Reading]:
+    def _guess_analyses(self, form: str, n: int, wanted: Constraint | None) -> list[Reading]:
         """Rules are learnt from the table's words, which seldom have capitals."""
 
         def guess(word: str) -> list[Reading]:
             word = encodings(word, self._manifest.form_spelling)[0]
-            return [r for r in self.analyzer.readings(word, n) if r.source == "guessed"]
+            return [r for r in self.analyzer.readings(word, n, wanted) if r.source == "guessed"]
 
         if (kind := oddity(form)) and kind not in self._manifest.oddities:
             return []
-        speller = self.speller
-        if is_in_capitals(form):
-            found = guess(speller.lower(form))
-            return [r._replace(lemma=self._in_own_case(r.lemma, r.tags)) for r in found]
-        as_typed = guess(form) if self._own_capitals or not form[0].isupper() else []
-        if not form[0].isupper() or (as_typed and as_typed[0].tags in self._own_capitals):
-            return as_typed
-        found = guess(speller.lower(form[0]) + form[1:])
-        return [Reading(speller.capitalize(r.lemma, form), form, *r[2:]) for r in found] or as_typed
+        if not form[0].isupper():
+            return guess(form)
+        speller, is_corpus = self.speller, self._manifest.is_corpus
+        in_capitals = is_in_capitals(form)
+        names = guess(form) if self._own_capitals and not in_capitals else []
+        names = [r for r in names if r.lemma[0].isupper() or not is_corpus]
+        if names and not is_corpus and names[0].tags in self._own_capitals:
+            return names
+        if names and is_corpus and form[1:] != form[1:].lower():
+            return names
+        lower = speller.lower(form) if in_capitals else speller.lower(form[0]) + form[1:]
+        words = guess(lower)
+        if not words or (wanted and words[0].tags not in self._capitalised):
+            names = []
+        elif not (names and is_corpus):
+            names = [Reading(form, form, words[0].tags if wanted else NO_TAGS, 0, "guessed")]
+        keeps_capital = not (in_capitals or is_corpus)
+        found = [
+            Reading(speller.capitalize(r.lemma, form), form, *r[2:])
+            if keeps_capital
+            else r._replace(lemma=self._in_own_case(r.lemma, r.tags))
+            for r in words
+        ]
+        if not names or (wanted and not in_capitals):
+            return names or found
+        # The more of its end a rule explains, the less likely it is that a name ends so by chance.
+        cut = len(lower) - shared_start(lower, words[0].lemma)
+        is_long = in_capitals and len(form) > LONGEST_ACRONYM
+        odds = NAME[is_corpus] * CHANCE_ENDING**cut * (not is_long) + 0.01
+        first, second = _guesses(names, odds / (1 + odds)), _guesses(found, 1 / (1 + odds))
+        return first + second if odds > 1 else second + first
 
     def _in_own_case(self, lemma: str, column: str) -> str:
         return self.speller.capitalize(lemma) if column in self._capitalised else lemma

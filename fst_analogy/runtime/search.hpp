@@ -9,27 +9,49 @@
 namespace runtime {
 
 struct Answer {
-  std::string text;
+  uint32_t at, size;  // In the query's texts.
   float weight;
 };
 
+struct Constraint {
+  std::vector<std::vector<std::string>> lists;  // An answer must hold one text of each,
+  float from = 0, to = 0;                       // and its weight must not lie between these.
+
+  bool admits(std::string_view text, float weight) const {
+    auto holds = [&](const std::string& tag) { return text.find(tag) != text.npos; };
+    auto holds_one = [&](const auto& list) { return std::any_of(list.begin(), list.end(), holds); };
+    return (weight < from || weight >= to) && std::all_of(lists.begin(), lists.end(), holds_one);
+  }
+};
+
 struct Query {
+  const Constraint* constraint = nullptr;
   std::string input;
   std::vector<Answer> answers;  // Lightest first.
+  std::string texts;
+
+  std::string_view text(size_t i) const { return {texts.data() + answers[i].at, answers[i].size}; }
 };
+
+// One that a thread uses again and again, so that a lookup allocates nothing.
+inline Query& scratch(const Constraint* constraint) {
+  thread_local Query query;
+  query.constraint = constraint;
+  return query;
+}
 
 class Search {
  public:
   // Looks for paths lighter than `ceiling`.
   Search(const Transducer& fst, Query& query, size_t wanted, float ceiling)
       : fst_(fst), input_(reinterpret_cast<const uint8_t*>(query.input.data())), end_(input_ + query.input.size()),
-        sought_(query.input), answers_(query.answers), wanted_(wanted), bound_(ceiling) {
-    answers_.clear();
+        sought_(query.input), constraint_(query.constraint), answers_(query.answers), texts_(query.texts), wanted_(wanted), bound_(ceiling) {
+    answers_.clear(), texts_.clear();
     visit(fst.start, input_, output_, 0, nullptr, 0);
   }
 
  private:
-  static constexpr int kMaxDepth = 2000, kMaxSteps = 5000000, kMaxOutput = 16384;
+  static constexpr int kMaxDepth = 2000, kMaxSteps = 5000000, kMaxOutput = 16384, kMaxTexts = 1 << 28;
 
   // The nodes passed since the last byte was read. Meeting one again is an epsilon cycle.
   struct Trail {
@@ -77,23 +99,26 @@ class Search {
   }
 
   void accept(std::string_view text, float weight) {
+    if (constraint_ && !constraint_->admits(text, weight)) return;
     steps_ += answers_.size() / 8;
-    auto same = std::find_if(answers_.begin(), answers_.end(), [&](const Answer& a) { return a.text == text; });
+    auto same = std::find_if(answers_.begin(), answers_.end(), [&](const Answer& a) { return std::string_view(texts_.data() + a.at, a.size) == text; });
     if (same != answers_.end()) {
       if (same->weight <= weight) return;
       answers_.erase(same);
     }
     if (answers_.size() == wanted_) answers_.pop_back();
-    if (answers_.empty()) answers_.reserve(std::min<size_t>(wanted_, 8));
     auto at = std::find_if(answers_.begin(), answers_.end(), [&](const Answer& a) { return a.weight > weight; });
-    answers_.insert(at, {std::string(text), weight});
+    answers_.insert(at, {uint32_t(texts_.size()), uint32_t(text.size()), weight});
+    if ((texts_ += text).size() > kMaxTexts) give_up();
     if (answers_.size() == wanted_) bound_ = answers_.back().weight;
   }
 
   const Transducer& fst_;
   const uint8_t *const input_, *const end_;
   const Sought sought_;
+  const Constraint* const constraint_;
   std::vector<Answer>& answers_;
+  std::string& texts_;
   const size_t wanted_;
   float bound_;
   size_t steps_ = 0;

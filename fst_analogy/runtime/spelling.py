@@ -92,6 +92,12 @@ def is_in_capitals(word: str) -> bool:
     return word.isupper() and any(map(str.isupper, word[1:]))
 
 
+def shared_start(a: str, b: str) -> int:
+    return next(
+        (n for n, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b))
+    )
+
+
 def has_points(word: str) -> bool:
     """Whether it has marks that are no part of a letter, such as Hebrew's vowels."""
     return any(map(is_optional_mark, unicodedata.normalize("NFC", word)))
@@ -203,9 +209,7 @@ class Speller:
         if typed.islower():
             return self.lower(form)
         if len(typed) == len(lemma):
-            shared = next(
-                (n for n, (a, b) in enumerate(zip(form, lemma, strict=False)) if a != b), len(lemma)
-            )
+            shared = shared_start(form, lemma)
             if self.lower(typed[:shared]) == self.lower(form[:shared]):
                 form = typed[:shared] + form[shared:]
         return (

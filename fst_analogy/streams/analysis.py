@@ -14,6 +14,7 @@ from fst_analogy.runtime._lookup import Letters, Runner
 from fst_analogy.runtime.spelling import is_in_capitals
 from fst_analogy.streams.apertium import BLANK, CACHED, Stream, escape, unescape
 from fst_analogy.streams.dictionary import Dictionary, with_case
+from fst_analogy.tags import NO_TAGS
 
 _LONGEST = 1000
 """Characters in a unit."""
@@ -181,6 +182,9 @@ class ApertiumAnalyzer(Stream):
             return []
         if not any(map(str.isalpha, form)):
             readings = [reading for reading in readings if reading.source != "guessed"]
+        if readings and readings[0].tags == NO_TAGS and readings[0].source == "guessed":
+            return []  # What is left alone is an unknown word to Apertium.
+        readings = [r for r in readings if r.tags != NO_TAGS or r.source != "guessed"]
         spell = self._notation.spell
         analyses = (
             spell(self._lemma(reading, form), reading.tags, _escape_lemma) for reading in readings

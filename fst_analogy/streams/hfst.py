@@ -28,7 +28,7 @@ class HfstLookup:
         if self._analyser:
             out = [self._their_analyses(self._analyser, line, n) for line in lines]
         elif self._notation.is_as_labels:
-            out = morphology.lookup.analyzer.hfst_lines(list(lines), n or 0)
+            out = morphology.lookup.analyzer.lines(list(lines), n or 0, hfst=True)
         rest = [at for at, text in enumerate(out) if text is None]
         words = [lines[at] for at in rest]
         found = morphology.analyze_batch(

@@ -1,0 +1,104 @@
+"""Compiles all of pymorphy3's Russian dictionary, from OpenCorpora, and races pymorphy3 on it.
+
+    python benchmarks/russian.py FOLDER
+
+Needs `pip install pymorphy3[fast] pymorphy3-dicts-ru`. The table and the archives are kept in
+FOLDER; delete them to compile again.
+"""
+
+import json
+import random
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from common import command, row
+
+# Each runs in a new process, and prints its first answer's delay, its memory and its speeds.
+RACE = """
+import json, sys, time
+start = time.perf_counter()
+{}
+analyze("стали")
+first = time.perf_counter() - start
+figures = []
+for words in json.load(sys.stdin):
+    times = []
+    for _ in range(3):
+        start = time.process_time()
+        for word in words:
+            analyze(word)
+        times.append(1e6 * (time.process_time() - start) / len(words))
+    figures.append(min(times))
+memory = dict(line.split()[:2] for line in open("/proc/self/status") if line.startswith("Vm"))
+print(json.dumps([first, int(memory["VmRSS:"]) / 1e3, int(memory["VmHWM:"]) / 1e3, *figures]))
+"""
+OURS = "from fst_analogy import Morphology; analyze = Morphology.load(sys.argv[1]).analyze"
+THEIRS = "import pymorphy3; analyze = pymorphy3.MorphAnalyzer().parse"
+NAMES = "First answer, s", "Resident memory, MB", "Its peak, MB", "Known word, µs", "Unknown, µs"
+
+
+def write_table(path):
+    import pymorphy3
+
+    dictionary, tag_sets = pymorphy3.MorphAnalyzer().dictionary, {}
+    with path.open("w", encoding="utf-8") as file:
+        file.write("lemma\tform\ttags\n")
+        for form, slot in dictionary.words.iteritems():
+            if slot not in tag_sets:
+                tags = str(dictionary.build_tag_info(*slot))
+                tag_sets[slot] = tags.replace(" ", ";").replace(",", ";")
+            file.write(f"{dictionary.build_normal_form(*slot, form)}\t{form}\t{tag_sets[slot]}\n")
+
+
+def queries(table):
+    """Random forms; and the same with two letters of the stem changed, where that is no word."""
+    import pymorphy3
+
+    choice, knows = random.Random(0), pymorphy3.MorphAnalyzer().word_is_known
+    with table.open(encoding="utf-8") as file:
+        known = [line.split("\t")[1] for line in file if choice.random() < 0.001]
+    choice.shuffle(known)
+    changed = (w[0] + choice.choice("аоуи") + choice.choice("бвгдж") + w[3:] for w in known)
+    return known, [word for word in changed if len(word) > 5 and not knows(word)]
+
+
+def race(setup, words, *args):
+    argv = [sys.executable, "-P", "-c", RACE.format(setup), *args]
+    runs = [
+        json.loads(subprocess.check_output(argv, input=json.dumps(words), text=True))
+        for _ in range(3)
+    ]
+    return map(min, *runs)
+
+
+def main():
+    import pymorphy3_dicts_ru
+
+    table, whole, half = (Path(sys.argv[1], n) for n in ("ru.tsv", "ru.far", "analyser.far"))
+    if not table.exists():
+        write_table(table)
+    if not whole.exists():
+        start = time.perf_counter()
+        cpu, peak = command("compile", table, "-o", whole)
+        wall, size = time.perf_counter() - start, whole.stat().st_size / 1e6
+        print(f"Compiled in {wall:.0f} s, {cpu:.0f} s of CPU and {peak:,.0f} MB, to {size:.0f} MB")
+    packed = half.with_suffix(".far.xz")
+    for path in half, packed:
+        if not path.exists():
+            command("export", whole, "--to", "far", "--fst", "ANALYZE", "-o", path)
+    words, data = queries(table), Path(pymorphy3_dicts_ru.get_path()).iterdir()
+    sizes = half.stat().st_size, packed.stat().st_size, sum(path.stat().st_size for path in data)
+    runs = race(OURS, words, half), race(OURS, words, packed), race(THEIRS, words)
+    row("", "Ours", "Ours, from `.xz`", "pymorphy3", "Ratio")
+    row(*["---"] * 5)
+    for name, *figures in [
+        ("On disk, MB", *(s / 1e6 for s in sizes)),
+        *zip(NAMES, *runs, strict=True),
+    ]:
+        row(name, *(f"{figure:.3g}" for figure in figures), f"{figures[2] / figures[0]:.1f}×")
+
+
+if __name__ == "__main__":
+    main()

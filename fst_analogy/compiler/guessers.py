@@ -1,0 +1,62 @@
+"""The analyser's guesser: one tree of rules; and for a corpus, more for what a caller may know.
+
+Names end otherwise than other words, and a verb otherwise than a noun. So a corpus also gets a
+tree for words with a capital, which comes first, and last one for each part of speech.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from fst_analogy.archive.grid_index import ParadigmGrid
+from fst_analogy.archive.weights import BY_PART, GUESSED
+from fst_analogy.compiler.branches import Compiled, guesser
+from fst_analogy.equations.openfst import import_pynini
+from fst_analogy.equations.strings import one_byte
+from fst_analogy.equations.transducer import Compiler
+from fst_analogy.paradigms._rules import Alignments
+from fst_analogy.paradigms.arrays import Reals
+from fst_analogy.paradigms.entries import Entries
+from fst_analogy.paradigms.rules import ANALYSIS, Rule, analysis_rules
+
+LEAST_NAMES = 20
+"""The weight of examples that makes a tree for capitals."""
+_TIERS = ANALYSIS["depth"] + 2
+
+
+class Trees(NamedTuple):
+    words: list[Rule]
+    names: list[Rule]
+    parts: list[Rule]
+
+
+def learn_trees(
+    grid: ParadigmGrid, entries: Entries, alignments: Alignments, weights: Reals
+) -> Trees:
+    if not grid.is_corpus:
+        return Trees(analysis_rules(alignments, weights), [], [])
+    is_name = np.array([lemma[0].isupper() for lemma in grid.lemmas])[entries.rows]
+    is_name &= LEAST_NAMES <= weights[is_name].sum() < weights.sum() - LEAST_NAMES
+    parts = [
+        rule
+        for _, rows, _ in grid.spans()
+        for is_own in [(rows.start <= entries.rows) & (entries.rows < rows.stop)]
+        for rule in analysis_rules(alignments, weights * is_own)
+    ]
+    words, names = (analysis_rules(alignments, weights * own) for own in (~is_name, is_name))
+    return Trees(words, names, parts)
+
+
+def compile_trees(
+    trees: Trees, compiler: Compiler, tags: Sequence[str], alphabet: str
+) -> list[Compiled]:
+    tiers = GUESSED + _TIERS * bool(trees.names), GUESSED, BY_PART
+    words, names, parts = (
+        [guesser(False, rules, tags, tier).compile(compiler, tags)] if rules else []
+        for rules, tier in zip(trees, tiers, strict=True)
+    )
+    capitals = import_pynini().string_map([(c, c) for c in alphabet if c.isupper()])
+    capitalised = (capitals + one_byte().star).optimize()
+    names = [each._replace(fst=capitalised @ each.fst.arcsort("ilabel")) for each in names]
+    return words + names + parts

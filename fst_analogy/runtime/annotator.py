@@ -1,0 +1,66 @@
+"""Gives a word of a treebank or a pipeline what it lacks: lemma, part of speech and features."""
+
+import unicodedata
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from fst_analogy.errors import InputError
+from fst_analogy.records import Reading
+from fst_analogy.runtime.oddities import oddity
+from fst_analogy.tags import NO_TAGS, parse_tags
+from fst_analogy.universal import feature_of, to_universal, upos_of
+
+Analyze = Callable[[str, int | None, str | None], list[Reading]]
+
+_REMEMBERED = 1 << 16
+_READINGS = 50
+"""Searched for one with a given lemma."""
+
+
+class Annotation(NamedTuple):
+    """As CoNLL-U writes them: `_` is not given."""
+
+    lemma: str = "_"
+    upos: str = "_"
+    feats: str = "_"
+
+
+class Annotator:
+    """What is given narrows the readings, and stays. Running text repeats itself, so the latest
+    answers are kept."""
+
+    def __init__(self, analyze: Analyze) -> None:
+        self._analyze = analyze
+        self._universal = lru_cache(None)(lambda tags: to_universal(parse_tags(tags)))
+        self.annotate = lru_cache(_REMEMBERED)(self._annotate)
+
+    def _annotate(
+        self, form: str, lemma: str = "_", upos: str = "_", feats: str = "_"
+    ) -> Annotation:
+        # A tagger's own labels, such as spaCy's SPACE, say nothing here.
+        known = [upos] * bool(upos_of(upos)) + list(filter(feature_of, feats.split("|")))
+        try:
+            readings = self._analyze(
+                form, 1 if lemma == "_" else _READINGS, ";".join(known) or None
+            )
+        except InputError:  # It is too long to be a word, or is no text.
+            readings = []
+        reading = next((r for r in readings if lemma in ("_", r.lemma)), None)
+        if reading and reading.tags != NO_TAGS:
+            own_upos, own_feats = self._universal(reading.tags)
+        else:
+            own_upos, own_feats = _kind(form), "_"
+        if feats == "_" and upos in ("_", own_upos):
+            feats = own_feats
+        return Annotation(
+            reading.lemma if reading else form if lemma == "_" else lemma,
+            own_upos if upos == "_" else upos,
+            feats,
+        )
+
+
+def _kind(form: str) -> str:
+    if (kind := oddity(form)) == "symbol" and unicodedata.category(form[0])[0] == "P":
+        return "PUNCT"
+    return {"number": "NUM", "symbol": "SYM", "address": "SYM"}.get(kind or "", "X")

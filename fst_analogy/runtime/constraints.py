@@ -1,0 +1,44 @@
+"""Turns the tags that a caller already knows into what a reading must have."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from fst_analogy.archive.weights import BY_PART, GUESSED, TIER
+from fst_analogy.labels import spell_tags
+from fst_analogy.runtime._lookup import Constraint
+from fst_analogy.tags import NO_TAGS, TagInventory, parse_tags
+from fst_analogy.universal import feature_of, upos_of
+
+_NEAREST = {"AUX": "VERB", "SCONJ": "CCONJ"}
+"""Tag sets that lack the first count its words as the second."""
+
+
+class Constraints:
+    def __init__(self, tags: Sequence[str], by_part: bool) -> None:
+        self._by_part = by_part
+        self._inventory = TagInventory([(tag,) for tag in tags])
+        self._alike: dict[str | None, list[str]] = defaultdict(list)
+        for tag in tags:
+            for name in {upos_of(tag), feature_of(tag)} - {None}:
+                self._alike[name].append(tag)
+
+    def __call__(self, text: str) -> list[Constraint]:
+        """All the tags; then, to fall back on, the part of speech alone. A feature that the table
+        has no tag for asks nothing, and a part of speech that it lacks asks for no analysis."""
+        parts, others = list[list[bytes]](), list[list[bytes]]()
+        for tag in parse_tags(text):
+            upos, feature = upos_of(tag), feature_of(tag)
+            if self._inventory.knows(tag) or not (upos or feature or tag == NO_TAGS):
+                (own,) = self._inventory.resolve(tag)
+                alike = [own, *self._alike.get(feature or upos, ())]
+            elif upos:
+                alike = self._alike.get(upos) or self._alike.get(_NEAREST.get(upos)) or [NO_TAGS]
+            else:
+                alike = self._alike.get(feature, [])
+            if alike:
+                wanted = [spell_tags([each]).encode() for each in dict.fromkeys(alike)]
+                (parts if upos and not feature else others).append(wanted)
+        steps = [parts + others, parts] if parts and others else [parts + others]
+        is_own = self._by_part and parts and parts[0] != [spell_tags([NO_TAGS]).encode()]
+        skipped = (TIER * GUESSED, TIER * BY_PART) if is_own else (0, 0)
+        return [Constraint(step, skipped) for step in steps if step]
