@@ -36,6 +36,8 @@ print(json.dumps([first, int(memory["VmRSS:"]) / 1e3, int(memory["VmHWM:"]) / 1e
 """
 OURS = "from fst_analogy import Morphology; analyze = Morphology.load(sys.argv[1]).analyze"
 THEIRS = "import pymorphy3; analyze = pymorphy3.MorphAnalyzer().parse"
+PLAIN = f"sys.modules['dawg'] = None; {THEIRS}"
+"""As `pip install pymorphy3` gives it, without its optional C extension."""
 NAMES = "First answer, s", "Resident memory, MB", "Its peak, MB", "Known word, µs", "Unknown, µs"
 
 
@@ -89,15 +91,24 @@ def main():
         if not path.exists():
             command("export", whole, "--to", "far", "--fst", "ANALYZE", "-o", path)
     words, data = queries(table), Path(pymorphy3_dicts_ru.get_path()).iterdir()
-    sizes = half.stat().st_size, packed.stat().st_size, sum(path.stat().st_size for path in data)
-    runs = race(OURS, words, half), race(OURS, words, packed), race(THEIRS, words)
-    row("", "Ours", "Ours, from `.xz`", "pymorphy3", "Ratio")
-    row(*["---"] * 5)
+    sizes = half.stat().st_size, packed.stat().st_size, *[sum(p.stat().st_size for p in data)] * 2
+    runs = (
+        race(OURS, words, half),
+        race(OURS, words, packed),
+        race(PLAIN, words),
+        race(THEIRS, words),
+    )
+    row("", "Ours", "Ours, from `.xz`", "pymorphy3", "With its C extension", "Ratios")
+    row(*["---"] * 6)
     for name, *figures in [
         ("On disk, MB", *(s / 1e6 for s in sizes)),
         *zip(NAMES, *runs, strict=True),
     ]:
-        row(name, *(f"{figure:.3g}" for figure in figures), f"{figures[2] / figures[0]:.1f}×")
+        row(
+            name,
+            *(f"{figure:.3g}" for figure in figures),
+            "; ".join(f"{theirs / figures[0]:.1f}×" for theirs in figures[2:]),
+        )
 
 
 if __name__ == "__main__":

@@ -46,7 +46,8 @@ def unescape(word: str) -> str:
 
 
 def spell_tags(tags: Iterable[str]) -> str:
-    return "".join(f"<{escape(tag).replace('>', CLOSE)}>" for tag in tags)
+    text = escape("\0".join(tags)).replace(">", CLOSE).replace("\0", "><")
+    return text and f"<{text}>"
 
 
 def encode(word: str, tags: Iterable[str] = ()) -> bytes:

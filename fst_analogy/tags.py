@@ -33,8 +33,9 @@ def parse_tags(text: str) -> TagSet:
     """Splits at `;` or `|`, except inside brackets: `V;NOM(2;SG)` has two tags."""
     if len(text) > MAX_TAGS * (MAX_TAG + 2):
         raise LimitError(f"{text[:20]!r}... is too long for {MAX_TAGS} tags, the limit")
-    pieces, depth = [""], 0
-    for token in _SEPARATORS.split(text):
+    is_flat = "(" not in text and ")" not in text
+    pieces, depth = text.replace("|", ";").split(";") if is_flat else [""], 0
+    for token in () if is_flat else _SEPARATORS.split(text):
         depth += (token == "(") - (token == ")")
         if depth < 0:
             break
@@ -44,7 +45,7 @@ def parse_tags(text: str) -> TagSet:
             pieces[-1] += token
     if depth:
         raise InputError(f"the brackets in the tags {text!r} do not match")
-    tags = tuple(tag for piece in pieces if (tag := piece.strip()))
+    tags = tuple(filter(None, map(str.strip, pieces)))
     if not tags:
         raise InputError("there are no tags; write them like V;PST")
     if len(tags) > MAX_TAGS or max(map(len, tags)) > MAX_TAG:

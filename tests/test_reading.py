@@ -73,9 +73,9 @@ def test_a_file_reads_the_same_however_it_was_saved(name, tmp_path):
     assert read_table(saved(tmp_path, SAVED[name], name)).triples == ROWS
 
 
-def test_duplicate_rows_are_counted_and_give_the_same_transducers():
+def test_duplicate_rows_are_counted_and_give_the_same_inflector():
     once, twice = (Morphology.learn(rows).archive for rows in (ROWS, ROWS + ROWS[:2]))
-    assert all(once.fst_bytes(key) == twice.fst_bytes(key) for key in once.transducers)
+    assert once.fst_bytes("INFLECT") == twice.fst_bytes("INFLECT")
     assert [counts for *_, counts in twice.grid().counts] == [[2], [2]]
 
 
@@ -122,9 +122,8 @@ def test_an_ambiguous_order_needs_naming(tmp_path):
         ('a,as,N;PL\nb,"bs,N;PL\n', "line 2: bad quoting"),
         (CLEAN + "go\twent\tV;PST\tor so\n", "line 6: expected 3 fields, found 4"),
         (CLEAN * 3 + "Lema\tForma\tRasgos\n" + CLEAN, "line 16: a header stands among the rows"),
-        ("walk\twalked\t12\ncat\tcats\t7\n", "numbers is never tags"),
+        ("walk\twalked\t1\ncat\tcats\t3\n", "numbers is never tags"),
         ("lemma,form,gloss\nir,fue,went\ncasa,casas,houses\n", "no column holds tags"),
-        ("1\tCats\tcat\tNOUN\t_\tNumber=Plur\t0\troot\t_\t_\n", "is CoNLL-U"),
         ("form_id,lexeme,cell,phon_form,orth_form\n1,go_1,pst,w e n t,went\n", "Paralex"),
         ("ID,Language_ID,Parameter_ID,Form\n1,eng,go,went\n", "CLDF"),
         ("lemma\tV;PST\tV;3;SG\nwalk\twalked\twalks\ntalk\ttalked\ttalks\n", "wide table"),

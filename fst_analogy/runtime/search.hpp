@@ -4,6 +4,7 @@
 
 #include <string_view>
 
+#include "equations/bits.hpp"
 #include "runtime/transducer.hpp"
 
 namespace runtime {
@@ -63,10 +64,12 @@ class Search {
 
   void follow(const Transducer::Arc& arc, const uint8_t* in, char* out, float weight, const Trail* trail, int depth) {
     if ((weight += arc.weight) >= bound_ || arc.reads > size_t(end_ - in)) return;
-    const char* text = fst_.pool.data() + arc.text;
-    for (uint32_t i = 0; i < arc.reads; ++i)
+    const char* text = arc.input();
+    const Transducer::Node& target = fst_.node(arc.target);
+    analogy::prefetch(&target), analogy::prefetch(&target + 1), analogy::prefetch(&target + 2);
+    for (uint32_t i = 1; i < arc.reads; ++i)  // The first is the arc's key.
       if (uint8_t(text[i]) != in[i]) return;
-    if (!sought_.may_follow(fst_.nodes[arc.target].outline, in + arc.reads)) return;
+    if (!sought_.may_follow(target.outline, in + arc.reads)) return;
     if (arc.writes > size_t(output_ + kMaxOutput - out)) give_up();
     for (uint32_t i = 0; i < arc.writes; i += Transducer::kPadding)
       std::memcpy(out + i, text + arc.reads + i, Transducer::kPadding);
@@ -77,22 +80,22 @@ class Search {
     if (depth > kMaxDepth) give_up();
     for (const Trail* passed = before; passed; passed = passed->before, ++steps_)
       if (passed->node == number) return;
-    const Transducer::Node& node = fst_.nodes[number];
-    const uint8_t* keys = fst_.keys.data();
+    const Transducer::Node& node = fst_.node(number);
+    const uint8_t* keys = node.keys();
+    const Transducer::Arc* arcs = node.arcs();
     for (Trail trail{number, before};; trail.before = nullptr) {
-      if ((steps_ += 1 + node.reading - node.first) > kMaxSteps) give_up();
+      if ((steps_ += 1 + node.idle) > kMaxSteps) give_up();
       if (in == end_ && weight + node.final < bound_) accept({output_, size_t(out - output_)}, weight + node.final);
-      for (uint32_t i = node.first; i < node.reading; ++i) follow(fst_.arcs[i], in, out, weight, &trail, depth);
+      for (uint32_t i = 0; i < node.idle; ++i) follow(arcs[i], in, out, weight, &trail, depth);
       if (in == end_) return;
-      uint32_t i = node.reading;
-      if (node.last - i > 8) {
-        const void* found = std::memchr(keys + i, *in, node.last - i);
-        i = found ? uint32_t(static_cast<const uint8_t*>(found) - keys) : node.last;
+      uint32_t i = node.idle;
+      if (node.count - i > 8) {
+        const void* found = std::memchr(keys + i, *in, node.count - i);
+        i = found ? uint32_t(static_cast<const uint8_t*>(found) - keys) : node.count;
       }
-      while (i < node.last && keys[i] < *in) ++i;
-      for (; i < node.last && keys[i] == *in; ++i, ++steps_) follow(fst_.arcs[i], in, out, weight, nullptr, depth);
-      const int loop = fst_.loop_of[number];
-      if (loop < 0 || !fst_.loops[loop][*in] || weight >= bound_) return;
+      while (i < node.count && keys[i] < *in) ++i;
+      for (; i < node.count && keys[i] == *in; ++i, ++steps_) follow(arcs[i], in, out, weight, nullptr, depth);
+      if (node.loop < 0 || !fst_.loops[node.loop][*in] || weight >= bound_) return;
       if (out == output_ + kMaxOutput) give_up();
       *out++ = char(*in++);
     }

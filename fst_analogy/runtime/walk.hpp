@@ -115,7 +115,7 @@ class Walk {
     if (weight >= ceiling_) return false;
     for (uint8_t byte : bytes)
       if (!read(byte, place)) return false;
-    if (!prefixes_ && place.at < text_.size() && !fst_->nodes[target].outline.tags.has(tag_sum_)) return false;
+    if (!prefixes_ && place.at < text_.size() && !fst_->node(target).outline.tags.has(tag_sum_)) return false;
     const size_t before = word_.size();
     word_ += bytes;
     const bool found = visit(target, place, weight, depth + 1);
@@ -129,18 +129,18 @@ class Walk {
     DeadEnd& dead = dead_[state * 0x9E3779B97F4A7C15 >> (64 - DeadEnds::kBits)];
     if (dead.walk == walk_ && dead.state == state && dead.weight <= weight) return false;
     dead = {walk_, state, weight};  // Already, so that a cycle that reads nothing ends.
-    const Transducer::Node& node = fst_->nodes[number];
+    const Transducer::Node& node = fst_->node(number);
     const bool whole = prefixes_ ? place.at > 0 && tags_.empty() : place.at == text_.size() + tags_.size();
     bool found = whole && !place.row && weight + node.final < ceiling_ && accept(place, weight + node.final);
     const bool in_word = place.at < text_.size();
     const uint64_t wanted = in_word ? Alphabet::bit(text_[place.at]) : 0;
     const uint64_t* starts = alphabet_->starts[place.row].data();
-    for (uint32_t i = node.first; i < node.last; ++i) {
-      if (in_word && i >= node.reading && !(starts[fst_->keys[i]] & wanted)) continue;
-      const Transducer::Arc& arc = fst_->arcs[i];
-      found |= follow({fst_->pool.data() + arc.text, arc.reads}, arc.target, place, weight + arc.weight, depth);
+    for (uint32_t i = 0; i < node.count; ++i) {
+      if (in_word && i >= node.idle && !(starts[node.keys()[i]] & wanted)) continue;
+      const Transducer::Arc& arc = node.arcs()[i];
+      found |= follow({arc.input(), arc.reads}, arc.target, place, weight + arc.weight, depth);
     }
-    if (const int loop = fst_->loop_of[number]; loop >= 0)
+    if (const int loop = node.loop; loop >= 0)
       for (int byte = 1; byte < 256; ++byte)
         if (const char c = char(byte); fst_->loops[loop][byte] && (!in_word || starts[byte] & wanted))
           found |= follow({&c, 1}, number, place, weight, depth);
