@@ -14,7 +14,15 @@ from fst_analogy.errors import (
     UnknownTagError,
 )
 from fst_analogy.morphology import Morphology
-from fst_analogy.records import Analogy, Explanation, Reading, Suspect, Triple
+from fst_analogy.records import (
+    Analogy,
+    Explanation,
+    InflectionClass,
+    PrincipalPart,
+    Reading,
+    Suspect,
+    Triple,
+)
 from fst_analogy.version import __version__
 
 if TYPE_CHECKING:
@@ -51,12 +59,14 @@ __all__ = [
     "Explanation",
     "FstAnalogyError",
     "Grid",
+    "InflectionClass",
     "InputError",
     "InputWarning",
     "LeftOutWarning",
     "LimitError",
     "MissingDependencyError",
     "Morphology",
+    "PrincipalPart",
     "Reading",
     "Suspect",
     "Triple",

@@ -13,6 +13,8 @@ from fst_analogy.limits import check_n_best
 from fst_analogy.records import (
     Explanation,
     Frequencies,
+    InflectionClass,
+    PrincipalPart,
     Progress,
     Reading,
     StrPath,
@@ -149,7 +151,7 @@ class Morphology:
                 -math.log(max(p, 1e-6)),
                 "guessed",
             )
-            for form, p, _ in (self._reasoner.candidates(row, wanted) if row else ())
+            for form, p, _ in (self.reasoner.candidates(row, wanted) if row else ())
         ]
 
     def analyze(self, form: str, n: int | None = None, tags: str | None = None) -> list[Reading]:
@@ -235,14 +237,14 @@ class Morphology:
         if not (lemma := clean(lemma)):
             return []
         row = []
-        for column in self._reasoner.row_columns(self._row(self.lookup.speller.tidy(lemma), "")):
+        for column in self.reasoner.row_columns(self._row(self.lookup.speller.tidy(lemma), "")):
             readings = self.lookup.inflect(lemma, column, 100)
             row += [r for r in readings if r.source == "attested"] or readings[:1]
         return row
 
     def cells(self) -> Iterator[Reading]:
         """The best form of every cell, row by row, without the inferred columns."""
-        for lemma, columns in self._reasoner.rows():
+        for lemma, columns in self.reasoner.rows():
             for column in columns:
                 yield from self.lookup.inflect(lemma, column, 1)
 
@@ -251,6 +253,38 @@ class Morphology:
         from fst_analogy.paradigms.viewing import paradigm_view
 
         return paradigm_view(lemmas, self.paradigm, self._explain)
+
+    def save_sheet(self, path: StrPath, format: str | None = None, overwrite: bool = False) -> None:
+        """Writes the filled table as `xlsx` or `csv`, which the path's suffix may say instead."""
+        grid, readings = self.reasoner.grid, self.lookup.inflector.readings
+        from fst_analogy.paradigms.sheet_filling import save_sheets
+
+        save_sheets(grid, lambda lemma, tags: readings(lemma, tags, 1), path, format, overwrite)
+
+    def elicit(self, n: int = 20) -> list[Reading]:
+        """The cells whose answers would teach the most, each with our best form or an empty one."""
+        check_n_best(n)
+        return [
+            (
+                self.lookup.inflector.readings(*cell, 1)
+                or [Reading(cell[0], "", cell[1], math.inf, "guessed")]
+            )[0]
+            for cell in self.reasoner.questions(n)
+        ]
+
+    def classes(self, n: int | None = None) -> list[InflectionClass]:
+        """The inflection classes, largest first: all, or `n` for each part of speech."""
+        return self.reasoner.classes(n)
+
+    def principal_parts(self) -> list[PrincipalPart]:
+        """For each part of speech: the lemma, and the few cells that best predict the rest."""
+        return self.reasoner.principal_parts()
+
+    def view_classes(self, n: int | None = None) -> "View":
+        classes, parts = self.classes(n), self.principal_parts()
+        from fst_analogy.paradigms.viewing import classes_view
+
+        return classes_view(classes, parts)
 
     def explain(self, lemma: str, tags: str, n: int = 3) -> list[Explanation]:
         """The answer and then the runners-up, each with the analogies that give it."""
@@ -262,7 +296,7 @@ class Morphology:
         from fst_analogy.paradigms.audit import audit
 
         check_n_best(n)
-        return audit(self._reasoner, n, progress)
+        return audit(self.reasoner, n, progress)
 
     @property
     def counts(self) -> dict[str, int]:
@@ -310,7 +344,7 @@ class Morphology:
 
     def _row(self, typed: str, column: str) -> str:
         """The lemma of the grid that a tidy word stands for; else the spelling to guess from."""
-        if not typed or self._reasoner.has_row(typed):
+        if not typed or self.reasoner.has_row(typed):
             return typed
         spelling = self.archive.manifest.lemma_spelling
         matches = self.lookup.matches(typed, lambda key: self._rows.get(key, []), spelling)
@@ -321,8 +355,8 @@ class Morphology:
         lemma, _, tags, *_ = readings[0]
         typed = self.lookup.speller.tidy(lemma)
         if (row := self._row(typed, tags)) == lemma:
-            return self._reasoner.explain(readings)
-        own = self._reasoner.explain(self.inflections(row, tags, len(readings)))
+            return self.reasoner.explain(readings)
+        own = self.reasoner.explain(self.inflections(row, tags, len(readings)))
         found = {self.lookup.speller.respell(e.reading.form, row, typed): e for e in reversed(own)}
         return [
             Explanation(r, found[r.form].analogies if r.form in found else ()) for r in readings
@@ -331,7 +365,7 @@ class Morphology:
     @cached_property
     def _rows(self) -> dict[str, list[tuple[str, float]]]:
         rows: dict[str, list[tuple[str, float]]] = {}
-        for lemma in self._reasoner.grid.lemmas:
+        for lemma in self.reasoner.grid.lemmas:
             rows.setdefault(key(lemma), []).append((lemma, 0))
         return rows
 
@@ -360,7 +394,7 @@ class Morphology:
         return lru_cache(maxsize=4096)(lambda tags: [*constraints(notation.read_tags(tags)), None])
 
     @cached_property
-    def _reasoner(self) -> "Reasoner":
+    def reasoner(self) -> "Reasoner":
         with full_install():
             from fst_analogy.paradigms.reasoner import Reasoner
 

@@ -75,6 +75,28 @@ class Explanation(NamedTuple):
     analogies: tuple[Analogy, ...]
 
 
+class InflectionClass(NamedTuple):
+    """Lemmas that inflect alike, but for the exceptions."""
+
+    part: str
+    exemplar: str
+    members: list[str]
+    exceptions: list[Triple]
+    patterns: dict[str, str]
+    """For each tag set, such as `~ar → ~o`. A `~` is a stretch of the stem."""
+    forms: dict[str, str]
+    sources: dict[str, Source]
+    """The exemplar's."""
+
+
+class PrincipalPart(NamedTuple):
+    """`entropy` is the mean for a cell, in bits, once this one and those before it are known."""
+
+    part: str
+    tags: str
+    entropy: float
+
+
 class Suspect(NamedTuple):
     """An attested row, and the form that the rest of the grid would give its cell."""
 

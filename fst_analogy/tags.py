@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
+from functools import cached_property
 from itertools import combinations
 
 from fst_analogy.errors import InputError, LimitError, UnknownTagError
+from fst_analogy.glosses import GlossWriter, categories
 from fst_analogy.limits import MAX_TAG, MAX_TAGS
 
 TagSet = tuple[str, ...]
@@ -98,36 +100,54 @@ class TagOrder:
 
 
 class TagInventory:
-    """Finds the column that a query means, whatever its order and case."""
+    """Finds the column that a query means, whatever its order and case, and its glosses' dots."""
 
     def __init__(self, columns: Sequence[TagSet]) -> None:
         """Of several columns with the same tags, the first is the default."""
-        self._columns = frozenset(columns)
-        self._by_members = {tuple(sorted(tags)): tags for tags in reversed(columns)}
-        self._tags = frozenset(tag for tags in columns for tag in tags)
+        self._columns = dict.fromkeys(columns)
+        self._in_order = {categories(tags): tags for tags in reversed(columns)}
+        self._by_members = {tuple(sorted(own)): tags for own, tags in self._in_order.items()}
+        self._tags = frozenset(tag for own in self._in_order for tag in own)
         self._by_key = {_key(tag): tag for tag in sorted(self._tags, reverse=True)}
-        self._order: TagOrder | None = None
 
     def resolve(self, text: str, admit_new: bool = False) -> TagSet:
         """The column for these tags or, if there is none, the tags as a column would have them."""
-        given = parse_tags(text)
-        tags = tuple(
-            t if admit_new and _key(t) not in self._by_key else self._spell(t) for t in given
+        own = self._spell_all(given := parse_tags(text), admit_new)
+        return self._column(given, own) or self.write(own)
+
+    def admit(self, text: str) -> TagSet:
+        """The column for these tags; else the tags as typed, but for the case of known ones."""
+        own = self._spell_all(given := parse_tags(text), True)
+        return self._column(given, own) or tuple(self._by_key.get(_key(t), t) for t in given)
+
+    def write(self, members: Iterable[str]) -> TagSet:
+        """Categories in the table's order, joined into its kind of tags."""
+        order, writer = self._style
+        return writer(order(members))
+
+    @cached_property
+    def _style(self) -> tuple[TagOrder, GlossWriter]:
+        return TagOrder(self._in_order), GlossWriter(self._columns)
+
+    def _spell_all(self, tags: TagSet, admit_new: bool) -> TagSet:
+        own = categories(tags)
+        return tuple(
+            t if admit_new and _key(t) not in self._by_key else self._spell(t) for t in own
         )
-        if tags in self._columns:
-            return tags
-        for members in sorted(tags), sorted(set(tags)):
-            if column := self._by_members.get(tuple(members)):
-                return column
-        self._order = self._order or TagOrder(self._columns)
-        return self._order(tags)
+
+    def _column(self, given: TagSet, own: TagSet) -> TagSet | None:
+        if given in self._columns:
+            return given
+        found = (self._by_members.get(tuple(sorted(members))) for members in (own, set(own)))
+        return self._in_order.get(own) or next(filter(None, found), None)
 
     def knows(self, text: str) -> bool:
         """Whether this is a tag set of known tags."""
         try:
-            return "\t" not in text and all(_key(tag) in self._by_key for tag in parse_tags(text))
+            own = categories(parse_tags(text))
         except InputError:
             return False
+        return "\t" not in text and all(_key(tag) in self._by_key for tag in own)
 
     def nearest(self, tag: str) -> str:
         from difflib import get_close_matches
@@ -148,7 +168,7 @@ class TagInventory:
 
 def tag_key(text: str) -> TagSet:
     """Equal for tag sets that differ only in order and case."""
-    return tuple(sorted(map(_key, parse_tags(text))))
+    return tuple(sorted(map(_key, categories(parse_tags(text)))))
 
 
 def _key(tag: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 
+from fst_analogy.glosses import categories
 from fst_analogy.tags import TagSet, part_of_speech, word_class
 
 UPOS = frozenset(
@@ -51,7 +52,7 @@ def to_universal(tags: TagSet) -> tuple[str, str]:
     """UPOS and FEATS as CoNLL-U writes them. A tag with no counterpart is left out."""
     first = tags[0] if tags[0] in UPOS else part_of_speech(tags) or tags[0]
     values = defaultdict(set)
-    for feature in filter(None, map(feature_of, tags)):
+    for feature in filter(None, map(feature_of, categories(tags))):
         name, _, value = feature.partition("=")
         values[name].update(value.split(","))
     feats = [

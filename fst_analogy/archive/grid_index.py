@@ -3,9 +3,10 @@
 import json
 import zlib
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from itertools import chain, pairwise
 
+from fst_analogy.formats.sheets import Sheet
 from fst_analogy.limits import MAX_CELLS, MAX_WORD
 from fst_analogy.tags import TagSet
 
@@ -24,6 +25,8 @@ class Part:
     """How many of the last columns were found by analogy between tag sets."""
     lemma_tags: list[str] = field(default_factory=list)
     """Those that belong to a lemma, as a noun's gender does."""
+    traits: dict[str, list[str]] = field(default_factory=dict)
+    """What a sheet's columns such as gender say of each lemma. They are no tags."""
 
 
 @dataclass
@@ -44,6 +47,16 @@ class ParadigmGrid:
     """The table's columns, as it first gives them."""
     frequencies: dict[str, int] = field(default_factory=dict)
     """The commonest words of a list or a text, and their counts."""
+    rows: list[int] = field(default_factory=list)
+    """The table's rows, as it first gives them."""
+    sheets: list[Sheet] = field(default_factory=list)
+    """The user's wide sheets, to give back."""
+
+    def row_order(self) -> list[int]:
+        return list(dict.fromkeys([*self.rows, *range(len(self.lemmas))]))
+
+    def column_order(self) -> list[int]:
+        return list(dict.fromkeys([*self.order, *range(len(self.columns))]))
 
     @property
     def lemmas(self) -> list[str]:
@@ -72,7 +85,10 @@ class ParadigmGrid:
             yield part, rows, columns
 
     def to_bytes(self) -> bytes:
-        fields = vars(self) | {"parts": [asdict(part) for part in self.parts]}
+        fields = vars(self) | {
+            "parts": list(map(vars, self.parts)),
+            "sheets": list(map(vars, self.sheets)),
+        }
         return zlib.compress(json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode())
 
     @classmethod
@@ -90,6 +106,8 @@ class ParadigmGrid:
             [(row, column, counts) for row, column, counts in fields.get("counts", ())],
             list(fields.get("order", ())),
             dict(fields.get("frequencies", ())),
+            list(fields.get("rows", ())),
+            [Sheet(**sheet) for sheet in fields.get("sheets", ())],
         )
         if not grid._is_whole():
             raise ValueError("the grid index contradicts itself")
@@ -114,6 +132,11 @@ class ParadigmGrid:
             and all(type(c) is int and 0 <= c < len(part_of_column) for c in self.order)
             and all(type(n) is int and n > 0 for _, _, counts in self.counts for n in counts)
             and all(type(n) is int and n > 0 for n in self.frequencies.values())
+            and all(type(row) is int and 0 <= row < len(part_of_row) for row in self.rows)
+            and all(map(Sheet.is_whole, self.sheets))
+            and all(
+                len(own) == len(p.lemmas) for p in self.parts for own in dict(p.traits).values()
+            )
             and len(set(self.columns)) == len(part_of_column)
             and all(isinstance(word, str) and len(word) <= MAX_WORD for word in words)
             and all(

@@ -7,13 +7,24 @@ import warnings
 
 import click
 
-from fst_analogy.cli import analyze, compile, compose, evaluate, grids, lookup, solve, stats, update
+from fst_analogy.cli import (
+    analyze,
+    compile,
+    compose,
+    evaluate,
+    fieldwork,
+    grids,
+    lookup,
+    solve,
+    stats,
+    update,
+)
 from fst_analogy.cli.output import complain
 from fst_analogy.errors import FstAnalogyError
 from fst_analogy.extras import full_install
 from fst_analogy.version import __version__
 
-_MODULES = compile, lookup, analyze, update, evaluate, stats, compose, solve, grids
+_MODULES = compile, lookup, analyze, update, fieldwork, evaluate, stats, compose, solve, grids
 
 
 @click.group(

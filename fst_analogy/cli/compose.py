@@ -109,20 +109,30 @@ def learn(
 @options.archive
 @click.option(
     "--to",
-    type=click.Choice(["far", "fst", "att", "hfst", "foma", "lttoolbox"]),
+    type=click.Choice(["far", "fst", "att", "hfst", "foma", "lttoolbox", "lexc", "dix"]),
     required=True,
     help="The toolkit to write for; far is an archive of one direction.",
 )
 @options.output("The file to write.")
 @click.option("--fst", "key", default="INFLECT", help="INFLECT, ANALYZE, LEXICON or GUESSER.")
 @click.option("--alphabet", default="", help="More characters that guesses may have.")
+@click.option("--tag-map", type=options.PATH, help="For lexc and dix: their tags, a tab, and ours.")
 @click.option("--tags-first", is_flag=True, help="Read <V><PST>go, which OpenFst does faster.")
 def export_(
-    archive: Path, to: str, output: str, force: bool, key: str, alphabet: str, tags_first: bool
+    archive: Path,
+    to: str,
+    output: str,
+    force: bool,
+    key: str,
+    alphabet: str,
+    tags_first: bool,
+    tag_map: Path | None,
 ) -> None:
-    """Write one transducer for another toolkit."""
+    """Write one transducer, or the lexicon's source, for another toolkit."""
     from fst_analogy.interop import export
 
-    check_output(output, force, [archive], None)
+    check_output(output, force, [archive, tag_map], None)
     with _writing(output, True):
-        export(Morphology.load(archive), to, output, key.upper(), alphabet, force, tags_first)
+        export(
+            Morphology.load(archive), to, output, key.upper(), alphabet, force, tags_first, tag_map
+        )

@@ -1,6 +1,5 @@
-"""`download`, `update`, `audit` and `cells`."""
+"""`download`, `update` and `audit`."""
 
-import math
 import sys
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import click
 
 from fst_analogy.cli import options
 from fst_analogy.cli.options import check_output
-from fst_analogy.cli.output import reading_line, reading_summary, report_written, show_progress
+from fst_analogy.cli.output import reading_summary, report_written, show_progress
 from fst_analogy.morphology import Morphology
 
 app = click.Group()
@@ -41,7 +40,7 @@ def download(code: str, cache: Path | None, mirror: str | None, files: tuple[str
 
 @app.command()
 @options.archive
-@click.argument("rows", nargs=-1, help="Files of new or corrected triples.")
+@click.argument("rows", nargs=-1, help="Files of new or corrected triples, or an edited sheet.")
 @options.output()
 @options.additions
 @click.option("--keep", is_flag=True, help="Keep a cell's old forms too.")
@@ -89,14 +88,3 @@ def audit(archive: Path, n: int) -> None:
         suspects = Morphology.load(archive).audit(n, progress)
     for (lemma, form, tags), expected, probability, analogies in suspects:
         print(f"{lemma}\t{form}\t{tags}\t{expected}\t{probability:.3f}", *analogies, sep="\t")
-
-
-@app.command()
-@options.archive
-@click.option("--below", type=options.SHARE, help="Only the cells that are less sure than this.")
-@options.details
-def cells(archive: Path, below: float | None, details: bool) -> None:
-    """List the grid's cells, row by row; or the doubtful ones, for another system to predict."""
-    for cell in Morphology.load(archive).cells():
-        if below is None or round(math.exp(-cell.cost), 2) < below:
-            sys.stdout.write(reading_line(cell, details))

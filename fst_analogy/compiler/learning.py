@@ -17,6 +17,7 @@ from fst_analogy.compiler.source import carry_source
 from fst_analogy.equations.openfst import import_pynini
 from fst_analogy.formats.frequencies import to_counts
 from fst_analogy.formats.lists import read_lemmas, read_tag_sets
+from fst_analogy.formats.sheets import Sheet, merged
 from fst_analogy.formats.triples import TableSource, to_table
 from fst_analogy.paradigms import ranker
 from fst_analogy.paradigms.budget import cells_to_fill
@@ -49,10 +50,13 @@ class _Given:
     tag_sets: list[str]
     predicted: list[Triple]
     frequencies: dict[str, int]
+    sheets: list[Sheet]
 
     def lay_out(self) -> tuple[ParadigmGrid, dict[str, int]]:
         """The grid, and the options for the manifest."""
-        grid = lay_out(self.rows, self.lemmas, self.tag_sets, self.predicted, self.frequencies)
+        grid = lay_out(
+            self.rows, self.lemmas, self.tag_sets, self.predicted, self.frequencies, self.sheets
+        )
         added = len(set(self.lemmas)), len(set(self.tag_sets))
         return grid, dict(zip(("added_lemmas", "added_tag_sets"), added, strict=True))
 
@@ -91,6 +95,7 @@ def update(
         updating.added_columns(base) + given.tag_sets,
         updating.without(given.predicted + updating.predicted_rows(base), gone),
         given.frequencies or base.frequencies,
+        [sheet.without(gone) for sheet in merged(base.sheets, given.sheets)],
     ).lay_out()
     updating.keep_order(base, grid)
     removed = [row._replace(form="") for row in rows if row.lemma in gone]
@@ -114,6 +119,7 @@ def _read(sources: Sources, known: set[str]) -> _Given:
         read_tag_sets(tags, encoding) if isinstance(tags, str | os.PathLike) else list(tags),
         to_table(sources.predictions, sources.columns, encoding, known).triples,
         {} if sources.frequencies is None else to_counts(sources.frequencies, encoding),
+        table.sheets,
     )
 
 

@@ -118,7 +118,7 @@ class Lexicon:
             if inflect:
                 found = self._shapes[shape].bind(self._lemmas[row]) or "", ""
             else:
-                whole = Equation(self._stem(head, True)[0]).inverse()
+                whole = self._shapes[shape].bind(self._lemmas[row], inverse=True) or Equation()
                 steps, ending = whole.split_ending()
                 is_short = len(self._lemmas[row]) - len(ending) < SHORT_STEM
                 found = (steps, INSERT + ending) if is_short else (whole, "")

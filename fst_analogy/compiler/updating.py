@@ -3,13 +3,14 @@
 import unicodedata
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import repeat
 
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.errors import InputError, InputWarning
+from fst_analogy.glosses import categories
 from fst_analogy.records import Triple
-from fst_analogy.tags import TagInventory, TagSet, join_tags, parse_tags
+from fst_analogy.tags import TagInventory, TagSet, join_tags
 
 
 def resolved_rows(grid: ParadigmGrid, changes: Mapping[Triple, int]) -> Counter[Triple]:
@@ -18,7 +19,7 @@ def resolved_rows(grid: ParadigmGrid, changes: Mapping[Triple, int]) -> Counter[
     inventory = TagInventory(columns)
     spelling = {unicodedata.normalize("NFC", lemma): lemma for lemma in lemmas}
     resolved = {text: _resolve(inventory, text) for text in dict.fromkeys(r.tags for r in changes)}
-    for tag in dict.fromkeys(tag for tags in resolved.values() for tag in tags):
+    for tag in dict.fromkeys(tag for tags in resolved.values() for tag in categories(tags)):
         if not inventory.knows(tag):
             message = f"the tag {tag!r} is new; the nearest known tags are {inventory.nearest(tag)}"
             warnings.warn(message, InputWarning, stacklevel=4)
@@ -57,17 +58,20 @@ def without(rows: Iterable[Triple], lemmas: set[str]) -> list[Triple]:
 
 
 def keep_order(old: ParadigmGrid, new: ParadigmGrid) -> None:
-    """The user's rows come first in an update, but their columns do not."""
-    old_columns, columns = old.columns, new.columns
-    places = {old_columns[column]: place for place, column in enumerate(old.order)}
-    new.order.sort(key=lambda column: places.get(columns[column], len(places)))
+    """The user's rows come first in an update, but not in the table's order."""
+    lemmas, columns = old.lemmas, old.columns
+    _sort_as(new.order, new.columns, [columns[column] for column in old.column_order()])
+    _sort_as(new.rows, new.lemmas, [lemmas[row] for row in old.row_order()])
+
+
+def _sort_as(numbers: list[int], names: Sequence[Hashable], order: Sequence[Hashable]) -> None:
+    places = {name: place for place, name in enumerate(dict.fromkeys(order))}
+    numbers.sort(key=lambda number: places.get(names[number], len(places)))
 
 
 def _resolve(inventory: TagInventory, text: str) -> TagSet:
     """Nothing says where a new tag belongs but the user's own order."""
-    if inventory.knows(text):
-        return inventory.resolve(text)
-    return tuple(inventory.resolve(tag, admit_new=True)[0] for tag in parse_tags(text))
+    return inventory.resolve(text) if inventory.knows(text) else inventory.admit(text)
 
 
 def predicted_rows(grid: ParadigmGrid) -> list[Triple]:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.weights import ATTESTED, INFERRED, MARGIN, TIER_MARGINS
 from fst_analogy.compiler.tails import Sharing
+from fst_analogy.glosses import categories
 from fst_analogy.paradigms.arrays import Integers, Reals, changes, places_in_runs
 from fst_analogy.paradigms.entries import LEAST_OTHER, Entries, other_words
 from fst_analogy.paradigms.rules import Rule
@@ -131,9 +132,10 @@ def _agreement(grid: ParadigmGrid, entries: Entries, forms: Integers, shares: Re
     lemmas = np.unique(grid.lemmas, return_inverse=True)[1][entries.rows]
     groups = np.unique(forms * len(grid.lemmas) + lemmas, return_inverse=True)[1]
     lemma_right = np.bincount(groups, shares)[groups]
-    sizes = np.array([len(set(tags)) for tags in grid.columns])[entries.columns]
+    members = list(map(categories, grid.columns))
+    sizes = np.array([len(set(tags)) for tags in members])[entries.columns]
     columns_of: dict[str, list[int]] = defaultdict(list)
-    for column, tags in enumerate(grid.columns):
+    for column, tags in enumerate(members):
         for tag in tags:
             columns_of[tag].append(column)
     shared = np.zeros(len(forms))

@@ -11,7 +11,7 @@ control character, which no word has, and then the letters that it applies to.
 
 import re
 from functools import lru_cache
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 COPY, DELETE, INSERT = "\x01", "\x02", "\x03"
 CONSONANT, VOWEL, CLUSTER, STEM, LETTER = "\x04", "\x05", "\x06", "\x07", "\x08"
@@ -46,6 +46,11 @@ class Equation(str):
         edits = takewhile(lambda step: step[0] in (DELETE, INSERT), self.steps)
         return "".join(letters for step, letters in edits if step == INSERT)
 
+    @property
+    def pattern(self) -> tuple[str, str]:
+        """What it reads and what it writes, with `~` for each stretch that it copies."""
+        return _pattern(self)
+
     def split_ending(self) -> tuple["Equation", str]:
         """All but what is inserted last, and that."""
         head, step, ending = self.rpartition(INSERT)
@@ -57,9 +62,10 @@ class Equation(str):
             _EDIT.sub(lambda m: Equation.of(DELETE + (m[2] or ""), INSERT + (m[1] or "")), self)
         )
 
-    def bind(self, word: str, vowels: str = "") -> "Equation | None":
+    def bind(self, word: str, vowels: str = "", inverse: bool = False) -> "Equation | None":
         """The equation that reads this word alone, or None if this one does not read it."""
         reader, bound, _ = _compiled(self, vowels)
+        bound = _inverse_template(bound) if inverse else bound
         return (
             Equation(bound.format(*found.groups())) if (found := reader.fullmatch(word)) else None
         )
@@ -67,6 +73,21 @@ class Equation(str):
     def solve(self, word: str, vowels: str = "") -> str | None:
         reader, _, written = _compiled(self, vowels)
         return written.format(*found.groups()) if (found := reader.fullmatch(word)) else None
+
+
+@lru_cache(maxsize=65536)
+def _pattern(equation: Equation) -> tuple[str, str]:
+    read = written = ""
+    for copies, steps in groupby(equation.steps, lambda step: step[0] not in (DELETE, INSERT)):
+        edits = dict(steps)
+        read += "~" if copies else edits.get(DELETE, "")
+        written += "~" if copies else edits.get(INSERT, "")
+    return read, written
+
+
+@lru_cache(maxsize=65536)
+def _inverse_template(template: str) -> str:
+    return Equation(template).inverse()
 
 
 @lru_cache(maxsize=65536)

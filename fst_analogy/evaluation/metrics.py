@@ -10,6 +10,7 @@ from typing import Protocol
 from rapidfuzz.distance import Levenshtein
 
 from fst_analogy.errors import InputError
+from fst_analogy.glosses import categories
 from fst_analogy.records import Reading, Triple
 from fst_analogy.tags import parse_tags
 
@@ -76,6 +77,6 @@ def _string_scores(distances: list[int]) -> dict[str, float]:
 
 @lru_cache(maxsize=65536)
 def _overlap(found: str, wanted: str) -> tuple[float, float, float]:
-    ours, theirs = set(parse_tags(found)), set(parse_tags(wanted))
+    ours, theirs = (set(categories(parse_tags(text))) for text in (found, wanted))
     shared = len(ours & theirs)
     return shared / len(ours), shared / len(theirs), 2 * shared / (len(ours) + len(theirs))

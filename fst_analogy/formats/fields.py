@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from fst_analogy.errors import InputError
 from fst_analogy.formats.headings import role_of
 from fst_analogy.formats.text import Line
+from fst_analogy.formats.workbooks import BREAK
 
 Record = tuple[int, list[str]]
 
@@ -73,6 +74,31 @@ def split_fields(lines: Sequence[Line], delimiter: str, name: str) -> list[Recor
     while records and not any(fields[margin] for _, fields in records):
         margin += 1
     return [(number, fields[margin:]) for number, fields in records] if margin else records
+
+
+def records_of(lines: Sequence[Line], delimiter: str, name: str) -> list[Record]:
+    """For a file whose notes may run over several lines. All records have the same length."""
+    if delimiter == "\t":
+        rows = [split_line(line, "\t", is_quoted(line)) for _, line in lines]
+        numbers = [number for number, _ in lines]
+    else:
+        texts = (f"{line}\n" for _, line in lines)
+        reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=True, strict=True)
+        rows, numbers, done = [], [], 0
+        try:
+            for row in reader:
+                rows.append([field.strip().replace("\n", BREAK) for field in row])
+                numbers.append(lines[done][0])
+                done = reader.line_num
+        except csv.Error as error:
+            raise InputError(f"{name}, line {lines[done][0]}: bad quoting ({error})") from None
+    kept = [
+        (n, row)
+        for n, row in zip(numbers, rows, strict=True)
+        if any(row) and row[0].lower() != "sep="
+    ]
+    width = max((max(at for at, field in enumerate(row, 1) if field) for _, row in kept), default=0)
+    return [(number, row[:width] + [""] * (width - len(row))) for number, row in kept]
 
 
 def _refuse_broken_cells(lines: Sequence[Line], name: str) -> None:

@@ -22,13 +22,15 @@ class Cell(NamedTuple):
     analogy: Analogy | None = None
 
 
-class Sheet(NamedTuple):
+class Panel(NamedTuple):
     """`cells` maps (row, column) to a cell, and leaves the empty ones out."""
 
     caption: str
     rows: Sequence[str]
     columns: Sequence[str]
     cells: Mapping[tuple[int, int], Cell]
+    notes: Sequence[tuple[str, str]] = ()
+    """Headings and texts, to stand under it."""
 
 
 def check_cells(count: int, remedy: str) -> None:
@@ -41,7 +43,7 @@ class View:
     """Jupyter shows it. `page` and `save` give the same as a document."""
 
     title: str
-    sheets: Sequence[Sheet]
+    panels: Sequence[Panel]
     shading: str
     """What a deeper colour means."""
 
@@ -63,13 +65,13 @@ class View:
 
     def _repr_html_(self) -> str:
         style = files(__package__).joinpath("page.css").read_text("utf-8")
-        sources = sorted({cell.source for sheet in self.sheets for cell in sheet.cells.values()})
+        sources = sorted({cell.source for panel in self.panels for cell in panel.cells.values()})
         keys = "".join(f'<span class="{source}">{source}</span> ' for source in sources)
         shading = escape(self.shading) * (sources != ["attested"])
         # The two further classes keep MathJax from typesetting a word with dollar signs.
         return (
             f'<div class="fst-analogy tex2jax_ignore mathjax_ignore">\n<style>\n{style}</style>\n'
-            f'<p class="legend">{keys}{shading}</p>\n{"".join(map(_table, self.sheets))}</div>\n'
+            f'<p class="legend">{keys}{shading}</p>\n{"".join(map(_table, self.panels))}</div>\n'
         )
 
 
@@ -78,20 +80,21 @@ def _text(text: str) -> str:
     return f"<bdi>{escape(text)}</bdi>"
 
 
-def _table(sheet: Sheet) -> str:
-    letters = [c for cell in sheet.cells.values() for c in cell.words[0]]
+def _table(panel: Panel) -> str:
+    letters = [c for cell in panel.cells.values() for c in cell.words[0]]
     kinds = [unicodedata.bidirectional(c) for c in letters]
     direction = "rtl" if kinds.count("R") + kinds.count("AL") > kinds.count("L") else "ltr"
-    head = "".join(f'<th scope="col">{_text(name)}</th>' for name in sheet.columns)
+    head = "".join(f'<th scope="col">{_text(name)}</th>' for name in panel.columns)
     body = "".join(
         f'<tr><th scope="row">{_text(name)}</th>'
-        + "".join(_cell(sheet.cells.get((row, column))) for column in range(len(sheet.columns)))
+        + "".join(_cell(panel.cells.get((row, column))) for column in range(len(panel.columns)))
         + "</tr>\n"
-        for row, name in enumerate(sheet.rows)
+        for row, name in enumerate(panel.rows)
     )
     return (
-        f'<table dir="{direction}">\n<caption>{_text(sheet.caption)}</caption>\n'
+        f'<table dir="{direction}">\n<caption>{_text(panel.caption)}</caption>\n'
         f"<thead><tr><td></td>{head}</tr></thead>\n<tbody>\n{body}</tbody>\n</table>\n"
+        + "".join(f'<p class="note"><b>{_text(a)}:</b> {_text(b)}</p>\n' for a, b in panel.notes)
     )
 
 

@@ -21,7 +21,7 @@ from fst_analogy.formats.fields import (
     tabs_for_spaces,
     unquote,
 )
-from fst_analogy.formats.headings import Role, likely_role_of, names_counts, plain
+from fst_analogy.formats.headings import Role, likely_role_of, names_counts
 from fst_analogy.formats.preamble import Kind, find_preamble, is_comment
 from fst_analogy.formats.shapes import TAG_SHAPES, WORD_SHAPES, Profile, Shape, is_person, shape
 from fst_analogy.formats.text import Line, display_name, read_lines
@@ -34,10 +34,6 @@ _log = logging.getLogger(__name__)
 
 _SAMPLE = 2000
 _GROUPED = re.compile(r"\d{1,3}([ ,.'\u00a0\u202f])\d{3}(\1\d{3})*")
-_FORMS_TABLES = {
-    "a Paralex forms table": {"form id", "lexeme", "cell"},
-    "a CLDF forms table": {"language id", "parameter id"},
-}
 
 
 def read_columns(path: StrPath, kind: Kind, encoding: str = "utf-8") -> "Columns":
@@ -65,18 +61,6 @@ class Columns:
         self._notes = [_set_aside(name, what, record) for what, record in named if record]
         self._is_guess = is_guess
         self._align()
-
-    def unread(self, what: str) -> InputError:
-        return InputError(
-            f"{self.name} is {what}, which cannot be read yet; "
-            f"give a file with {self.kind.expected} on each line"
-        )
-
-    def refuse_forms_tables(self) -> None:
-        """Their lexemes and cells are identifiers, which only their other tables explain."""
-        for what, headings in _FORMS_TABLES.items():
-            if headings <= set(map(plain, self.header)):
-                raise self.unread(what)
 
     @cached_property
     def profiles(self) -> list[Profile]:

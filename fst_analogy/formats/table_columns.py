@@ -73,7 +73,6 @@ def choose_columns(file: Columns, given: Choice | None, lemmas: Container[str]) 
                 at for at in more if not profiles[at].is_numbers or _holds_persons(file, at, more)
             ]
         return {**given, Role.TAGS: tags}
-    file.refuse_forms_tables()
     if 2 * sum(len(fields) > 2 for _, fields in file.records[:500]) < len(file.records[:500]):
         # The rows will say what they lack.
         return {Role.LEMMA: [0], Role.FORM: [1], Role.TAGS: [2], Role.COUNT: []}
@@ -158,7 +157,10 @@ def _word_columns(file: Columns) -> tuple[int, int]:
         and len(set(firsts)) > 0.8 * len(firsts)
         and not any(profiles[at].share(Shape.TAGS) > 0.5 for at in bundles)
     ):
-        raise file.unread("a wide table, with a column for each cell")
+        raise InputError(
+            f"{file.name} seems to be a wide table; put a heading over each column, such as "
+            f"lemma, 1SG.PRS and 2SG.PRS"
+        )
     pair = max(combinations(words[:30], 2), key=lambda p: _likeness(profiles[p[0]], profiles[p[1]]))
     tags = bundles or [at for at in words if at not in pair][:1]
     raise InputError(

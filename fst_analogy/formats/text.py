@@ -15,12 +15,13 @@ import webencodings
 
 from fst_analogy.errors import InputError, LimitError
 from fst_analogy.formats.signatures import HEAD, FileType, identify
+from fst_analogy.formats.workbooks import workbook_lines
 from fst_analogy.limits import MAX_LINE
 from fst_analogy.records import StrPath
 
 Line = tuple[int, str]
 
-_WORKBOOKS = FileType.XLSX, FileType.XLS, FileType.ODS
+_WORKBOOKS = FileType.XLS, FileType.ODS
 
 
 def display_name(path: StrPath) -> str:
@@ -71,8 +72,11 @@ def stream_lines(path: StrPath, encoding: str = "utf-8", name: str | None = None
     with opened(path, name) as file:
         decoder = webencodings.IncrementalDecoder(find_encoding(encoding), errors="strict")
         head = file.read(HEAD)
-        if (kind := identify(head)) not in (None, FileType.ATT):
-            advice = "; save it as CSV" * (kind in _WORKBOOKS)
+        if (kind := identify(head)) == FileType.XLSX:
+            yield from workbook_lines(head + file.read(), name)
+            return
+        if kind not in (None, FileType.ATT):
+            advice = "; save it as .xlsx or CSV" * (kind in _WORKBOOKS)
             raise InputError(f"{name} is {kind}, which cannot be read here{advice}")
         chunks = chain([head], iter(lambda: file.read(1 << 20), b""))
         for lines in split_lines(partial(next, chunks, b""), decoder, name, encoding):

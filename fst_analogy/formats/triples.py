@@ -5,21 +5,27 @@ import math
 import os
 import re
 import sys
+import warnings
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
-from fst_analogy.errors import InputError, LimitError
+from fst_analogy.errors import InputError, InputWarning, LimitError
 from fst_analogy.formats import conllu
 from fst_analogy.formats.fields import unquote
+from fst_analogy.formats.forms_tables import Row, read_forms_table
 from fst_analogy.formats.headings import Role
 from fst_analogy.formats.preamble import Kind, names_columns
 from fst_analogy.formats.reader import Choice, Columns, parse_count
 from fst_analogy.formats.shapes import TAG_SHAPES, WORD_SHAPES, shape
+from fst_analogy.formats.sheet_columns import find_sheet
+from fst_analogy.formats.sheets import Sheet, forms_in, without_guesses
 from fst_analogy.formats.table_columns import choose_columns, choose_pair, parse_columns
 from fst_analogy.formats.text import Line, display_name, read_lines
+from fst_analogy.formats.workbooks import SHEET
 from fst_analogy.labels import check_text, check_word_text
 from fst_analogy.limits import MAX_FORMS, MAX_WORD
 from fst_analogy.records import StrPath, Triple
@@ -31,6 +37,10 @@ _TABLE = Kind((Role.LEMMA, Role.FORM, Role.TAGS), "a lemma, a form and tags")
 _PAIRS = Kind((Role.LEMMA, Role.FORM), "a lemma and a form")
 _NO_FORM = re.compile(r"[-‐‑‒–—―]+|#DEF#")
 """`#DEF#` is how Paralex marks a defective cell."""
+
+
+def is_dash(form: str, lemma: str) -> bool:
+    return form != lemma and bool(_NO_FORM.fullmatch(form))
 
 
 @dataclass
@@ -48,6 +58,7 @@ class Table:
     """How much oftener a row occurs than it stands in `triples`."""
     corpus: set[Triple] = field(default_factory=set)
     """The rows that treebanks gave."""
+    sheets: list[Sheet] = field(default_factory=list)
 
     def add(self, lemma: str, form: str, tags: str, count: float = 1) -> None:
         lemma, form, tags = sys.intern(lemma.strip()), form.strip(), _clean_tags(tags)
@@ -57,7 +68,7 @@ class Table:
         check_word_text(form)
         if not form:
             self.missing += 1
-        elif form != lemma and _NO_FORM.fullmatch(form):
+        elif is_dash(form, lemma):
             self.absent.append(Triple(lemma, "", tags))
         else:
             self.triples.append(Triple(lemma, form, tags))
@@ -134,23 +145,75 @@ def read_table(
     which known `lemmas` help."""
     table, given = Table(), parse_columns(columns) if columns else None
     for path in paths:
-        lines, name = read_lines(path, encoding), display_name(path)
-        if conllu.is_conllu(lines):
-            _add_treebank(table, lines, name)
-            continue
-        if len(table.triples) + len(lines) > MAX_FORMS:
-            raise LimitError(f"{name} brings the rows past {MAX_FORMS:,}, the limit")
-        file, choice = _columns_of(lines, name, given, lemmas)
-        del lines
-        table.skipped += file.set_aside
-        asked = {role: columns for role, columns in choice.items() if columns}
-        for number, (lemma, form, *rest) in file.rows(asked):
-            try:
-                tags = rest[0] if Role.TAGS in asked else NO_TAGS
-                table.add(lemma, form, tags, parse_count(rest[-1]) if Role.COUNT in asked else 1)
-            except InputError as error:
-                raise file.at_line(number, error) from None
+        pages = _pages(read_lines(path, encoding), display_name(path))
+        # A worksheet with one column is a note to its reader.
+        tables = [page for page in pages if any("\t" in line.strip() for _, line in page[2])]
+        for name, _, lines in pages if tables else ():
+            if lines and all(name != other for other, _, _ in tables):
+                warnings.warn(f"{name} is left out: it has no table", InputWarning, stacklevel=2)
+        for name, title, lines in tables or pages[:1]:
+            _add_page(table, lines, name, title, len(tables) > 1, given, lemmas)
     return table
+
+
+def _pages(lines: list[Line], name: str) -> list[tuple[str, str, list[Line]]]:
+    """The name for messages, the title and the lines of each worksheet, or of a plain file."""
+    if not lines or not lines[0][1].startswith(SHEET):
+        return [(name, "", lines)]
+    starts = [at for at, (number, _) in enumerate(lines) if not number]
+    return [
+        (f"{name}, sheet {title}", title, lines[start + 1 : end])
+        for start, end in pairwise([*starts, len(lines)])
+        for title in [lines[start][1].removeprefix(SHEET)]
+    ]
+
+
+def _add_page(
+    table: Table,
+    lines: list[Line],
+    name: str,
+    title: str,
+    is_one: bool,
+    given: Choice | None,
+    lemmas: Container[str],
+) -> None:
+    if len(table.triples) + len(lines) > MAX_FORMS:
+        raise LimitError(f"{name} brings the rows past {MAX_FORMS:,}, the limit")
+    if conllu.is_conllu(lines):
+        _add_treebank(table, lines, name)
+        return
+    rows = None if given else read_forms_table(lines, name)
+    if not (rows or given) and (found := find_sheet(lines, name, title, is_one)):
+        table.sheets.append(sheet := without_guesses(found[0]))
+        rows = _sheet_rows(sheet, found[1], name)
+    if not rows:
+        file, choice = _columns_of(lines, name, given, lemmas)
+        lines.clear()
+        table.skipped += file.set_aside
+        rows = _table_rows(file, choice)
+    for number, lemma, form, tags, count in rows:
+        try:
+            table.add(lemma, form, tags, parse_count(count) if count else 1)
+        except InputError as error:
+            raise type(error)(f"{name}, line {number}: {error}") from None
+
+
+def _table_rows(file: Columns, choice: Choice) -> Iterator[Row]:
+    asked = {role: columns for role, columns in choice.items() if columns}
+    for number, (lemma, form, *rest) in file.rows(asked):
+        tags = rest[0] if Role.TAGS in asked else NO_TAGS
+        yield number, lemma, form, tags, rest[-1] if Role.COUNT in asked else ""
+
+
+def _sheet_rows(sheet: Sheet, numbers: Sequence[int], name: str) -> Iterator[Row]:
+    for number, (row, columns) in zip(numbers, sheet.paradigms(), strict=True):
+        lemma = row[sheet.lemma]
+        if not lemma and any(text and tags for text, tags in zip(row, sheet.tags, strict=True)):
+            raise InputError(f"{name}, line {number}: there are forms, and the lemma is empty")
+        for at, tags in columns.items():
+            yield from (
+                (number, lemma, form, tags, "") for form in forms_in(row[at], lemma) or [""]
+            )
 
 
 def _add_treebank(table: Table, lines: Sequence[Line], name: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from fst_analogy.equations.definition import distance, is_analogy
 from fst_analogy.errors import InputError
-from fst_analogy.formats.page import Cell, Sheet, View, check_cells
+from fst_analogy.formats.page import Cell, Panel, View, check_cells
 from fst_analogy.grids.filling import Prediction
 from fst_analogy.grids.grid import Grid, Position
 from fst_analogy.records import Analogy
@@ -23,11 +23,11 @@ def view_grids(grids: Iterable[tuple[Grid, Iterable[Prediction]]]) -> View:
         kept.append((grid, predictions))
     if not kept:
         raise InputError("there is no grid to show")
-    sheets = [_sheet(number, *filled) for number, filled in enumerate(kept)]
-    return View("analogical grids", sheets, "A deeper colour is a lower p-value in Fisher's test.")
+    panels = [_sheet(number, *filled) for number, filled in enumerate(kept)]
+    return View("analogical grids", panels, "A deeper colour is a lower p-value in Fisher's test.")
 
 
-def _sheet(number: int, grid: Grid, predictions: Iterable[Prediction]) -> Sheet:
+def _sheet(number: int, grid: Grid, predictions: Iterable[Prediction]) -> Panel:
     cells = {
         at: Cell([grid.cells[at]], "attested", 1, grid.tags.get(at, ""), analogy)
         for at, analogy in _rectangles(grid)
@@ -37,7 +37,7 @@ def _sheet(number: int, grid: Grid, predictions: Iterable[Prediction]) -> Sheet:
         cells[row, column] = Cell([word], "filled", 1 - min(p_value, 1), note, analogies[0])
     caption = f"Grid {number}: {grid.height} × {grid.width}, saturation {grid.saturation:.0%}"
     rows, columns = ([*map(str, range(n))] for n in (grid.height, grid.width))
-    return Sheet(caption, rows, columns, cells)
+    return Panel(caption, rows, columns, cells)
 
 
 def _rectangles(grid: Grid) -> Iterator[tuple[Position, Analogy | None]]:

@@ -1,5 +1,6 @@
 """Writes an archive's transducers for other toolkits, so that their best answer is ours."""
 
+import math
 import tempfile
 import warnings
 from collections.abc import Callable
@@ -17,18 +18,20 @@ from fst_analogy.compiler.splitting import split
 from fst_analogy.equations.strings import one_byte
 from fst_analogy.errors import InputError, LeftOutWarning
 from fst_analogy.formats.saving import save
+from fst_analogy.glosses import categories
 from fst_analogy.interop import tools
 from fst_analogy.interop.att import Machine, format_att
+from fst_analogy.interop.continuations import Section, find_continuations
+from fst_analogy.interop.dix import format_dix
+from fst_analogy.interop.lexc import MOST_PREFIXES, format_lexc
 from fst_analogy.interop.running_text import for_running_text
 from fst_analogy.interop.symbols import to_machine, with_neighbours
+from fst_analogy.interop.tag_map import TagMap, report_unmapped
 from fst_analogy.interop.tags_first import with_tags_first
 from fst_analogy.interop.their_tags import framed, in_their_tags, source_of
 from fst_analogy.morphology import Morphology
-from fst_analogy.paradigms.budget import lexicon_cells
-from fst_analogy.paradigms.cells import positions
-from fst_analogy.paradigms.entries import Entries
 from fst_analogy.records import StrPath
-from fst_analogy.tags import NO_TAGS, join_tags
+from fst_analogy.tags import NO_TAGS, parse_tags
 
 if TYPE_CHECKING:
     from pynini import Fst
@@ -42,8 +45,9 @@ def export(
     alphabet: str = "",
     overwrite: bool = False,
     tags_first: bool = False,
+    tag_map: TagMap | StrPath | None = None,
 ) -> None:
-    """`to` is far, fst, att, hfst, foma or lttoolbox. What a target cannot carry is left out,
+    """`to` is far, fst, att, hfst, foma, lttoolbox, lexc or dix. What it cannot carry is left out,
     with a `LeftOutWarning`. `alphabet` adds characters for the targets that must know them all."""
     if to not in _WRITERS:
         raise InputError(f"unknown target {to!r}; choose one of {', '.join(_WRITERS)}")
@@ -51,11 +55,14 @@ def export(
     morphology.archive.check_key(key)
     if tags_first and (to != "fst" or key not in ("INFLECT", *HALVES)):
         raise InputError("--tags-first goes with --to fst, and INFLECT, LEXICON or GUESSER")
+    if tag_map and to not in ("lexc", "dix"):
+        raise InputError("--tag-map goes with --to lexc or dix")
+    rules = tag_map if tag_map is None or isinstance(tag_map, TagMap) else TagMap.load(tag_map)
     if tags_first:
         data = serialize(with_tags_first(morphology.fst(key), morphology.lookup.columns))
     else:
         with tempfile.TemporaryDirectory() as folder:
-            data = _WRITERS[to](_Export(morphology, key, alphabet, Path(folder)))
+            data = _WRITERS[to](_Export(morphology, key, alphabet, Path(folder), rules))
     if to == "far":
         Archive(data).save(path, overwrite)
     else:
@@ -63,7 +70,10 @@ def export(
 
 
 class _Export:
-    def __init__(self, morphology: Morphology, key: str, alphabet: str, folder: Path) -> None:
+    def __init__(
+        self, morphology: Morphology, key: str, alphabet: str, folder: Path, tag_map: TagMap | None
+    ) -> None:
+        self.tag_map = tag_map
         self.morphology, self.key, self.folder = morphology, key, folder
         manifest = morphology.archive.manifest
         self.letters = {*manifest.alphabet, *alphabet}
@@ -130,16 +140,38 @@ class _Export:
 
     def _best_of_lexicon(self) -> "Fst":
         """Each cell's attested forms, or else its best: foma could not tell a runner-up from it."""
-        grid = self.morphology.archive.grid()
-        lemmas, columns = grid.lemmas, [join_tags(tags) for tags in grid.columns]
-        attested = {(row, column): forms for row, column, forms in grid.attested}
-        listed = []
-        for row, column in zip(*(x.tolist() for x in positions(lexicon_cells(grid))), strict=True):
-            best = self.morphology.lookup.inflector.readings(lemmas[row], columns[column], 1)
-            filled = [reading.form for reading in best if reading.source != "guessed"]
-            listed += [(row, column, f, 0, 1.0, 0) for f in attested.get((row, column), filled)]
-        tags, entries = [labels.spell_tags(tags) for tags in grid.columns], Entries.of(listed)
-        return compile_entries(lemmas, tags, entries, entries.tiers, grid.vowels)
+        grid, entries = self.morphology.reasoner.grid, self.morphology.reasoner.lexicon
+        tags = [labels.spell_tags(tags) for tags in grid.columns]
+        return compile_entries(grid.lemmas, tags, entries, entries.tiers * 0, grid.vowels)
+
+    def lexc(self) -> bytes:
+        return "".join(format_lexc(self._sections(self._symbol, MOST_PREFIXES))).encode()
+
+    def dix(self) -> bytes:
+        return "".join(format_dix(self._sections(lambda tag: tag.strip("+"), math.inf))).encode()
+
+    def _symbol(self, tag: str) -> str:
+        """A tag map's `+Pl` and `[UPOS=NOUN]` are symbols as they stand."""
+        is_marked = self.tag_map and (tag.startswith(("+", "[")) or tag.endswith("+"))
+        return tag if is_marked else self.morphology.lookup.notation.symbol(tag)
+
+    def _sections(self, symbol: Callable[[str], str], most_prefixes: float) -> list[Section]:
+        parts, notation = self.morphology.reasoner.paradigms, self.morphology.lookup.notation
+        names = {tags for _, rows in parts for row in rows.values() for tags in row}
+        theirs = {
+            text: self.tag_map.to_theirs(categories(parse_tags(text)))
+            or self.tag_map.to_theirs(parse_tags(text))
+            if self.tag_map
+            else notation.to_theirs(text)
+            for text in sorted(names)
+        }
+        if not any(theirs.values()):
+            raise InputError("the tag map converts none of the archive's tag sets")
+        unmapped = [categories(parse_tags(text)) for text, own in theirs.items() if not own]
+        mapped = {tag for _, ours in self.tag_map.lines for tag in ours} if self.tag_map else set()
+        report_unmapped("the archive's", unmapped, mapped, "are left out")
+        symbols = {text: tuple(map(symbol, own or ())) for text, own in theirs.items()}
+        return find_continuations(parts, symbols.get, most_prefixes)
 
     def _no_wildcard(self, program: str) -> None:
         if self.key != "LEXICON":
@@ -165,6 +197,8 @@ _WRITERS: dict[str, Callable[[_Export], bytes]] = {
     "fst": _Export.bare,
     "att": _Export.att,
     "hfst": _Export.hfst,
+    "lexc": _Export.lexc,
+    "dix": _Export.dix,
     "foma": _Export.foma,
     "lttoolbox": _Export.lttoolbox,
 }

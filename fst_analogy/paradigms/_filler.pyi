@@ -10,7 +10,11 @@ Proposed = tuple[list[int], bytes]
 
 class Filling:
     def __init__(self, vowels: str, settings: Mapping[bytes, Sequence[float]]) -> None: ...
-    def add_part(self, lemmas: Iterable[str], tag_sets: Sequence[Sequence[int]]) -> None: ...
+    def add_part(
+        self, lemmas: Iterable[str], traits: Sequence[int], tag_sets: Sequence[Sequence[int]]
+    ) -> None:
+        """`traits` has a byte for each of a lemma's, and 0 for one that is not known."""
+
     def add_cells(self, cells: Iterable[tuple[int, int, str, float, bool, bool]]) -> None:
         """Once, in order: row, column, form, confidence, whether given, and whether open."""
 

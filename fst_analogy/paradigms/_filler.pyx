@@ -1,4 +1,4 @@
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint32_t
 from libcpp cimport bool
 from libcpp.map cimport map
 from libcpp.string cimport string
@@ -18,7 +18,7 @@ cdef extern from "paradigms/filler.hpp" namespace "paradigms" nogil:
         Vowels vowels
         vector[Cell] cells
         void configure(const map[string, vector[float]]&) except +
-        void add_part(const vector[Word]&, const vector[vector[int]]&) except +
+        void add_part(const vector[Word]&, const vector[uint32_t]&, const vector[vector[int]]&) except +
         void add_cell(int, int, const Word&, float, bool, bool) except +
 
     cdef cppclass Support:
@@ -62,11 +62,11 @@ cdef class Filling:
         self.native.grid.vowels = Vowels(to_word(vowels))
         self.native.grid.configure(settings)
 
-    def add_part(self, lemmas, vector[vector[int]] tag_sets):
+    def add_part(self, lemmas, vector[uint32_t] traits, vector[vector[int]] tag_sets):
         cdef vector[Word] words
         for lemma in lemmas:
             words.push_back(to_word(lemma))
-        self.native.grid.add_part(words, tag_sets)
+        self.native.grid.add_part(words, traits, tag_sets)
 
     def add_cells(self, cells):
         for row, column, form, confidence, attested, is_open in cells:

@@ -127,9 +127,10 @@ class Ballot {
       float similarity = (*table.metric)(Overlap(start.signature, donor.signature));
       // Without rows to compare, the third share goes to the very nearest donors.
       float alike = kind <= kFilledRows ? likeness(row, donor.row) : similarity;
+      const float own = table.weight_for(donor, start.signature);
       for (int i = 0; i < donor.count; ++i) {
         Tally& tally = tallies_[donor.patterns[i]];
-        float weight = donor.weight * (i ? settings_.other_alignment : 1);
+        float weight = own * (i ? settings_.other_alignment : 1);
         if (!tally.donor) voted_.push_back(donor.patterns[i]);
         tally.plain += weight, tally.similar += weight * similarity, tally.alike += weight * similarity * alike;
         if (weight * similarity > tally.nearest) tally.nearest = weight * similarity, tally.donor = &donor;
@@ -209,7 +210,8 @@ class Ballot {
   void solve_formally(const Donors& table, const Cell& start, const Row& row) {
     nearest_.clear();
     table.near(start.signature, [&](const Donor& donor) {
-      if (donor.row != row.number) nearest_.push_back({-donor.weight * (*table.metric)(Overlap(start.signature, donor.signature)), &donor});
+      const float similarity = (*table.metric)(Overlap(start.signature, donor.signature));
+      if (donor.row != row.number) nearest_.push_back({-similarity * table.weight_for(donor, start.signature), &donor});
     });
     const auto last = nearest_.begin() + std::min(nearest_.size(), settings_.formal_donors);
     std::partial_sort(nearest_.begin(), last, nearest_.end());

@@ -56,7 +56,19 @@ class Donors {
       }
       std::sort(beginnings_.begin(), beginnings_.end());
     }
+    uint32_t known = 0;
+    for (const Donor& donor : donors) known |= donor.signature.traits;
+    for (int trait = 0; trait < 4; ++trait)
+      if (known >> 8 * trait & 255) choose_penalty(trait, trials);
     choose_metric(trials);
+  }
+
+  // What a donor's vote keeps for a word, by the traits in which their lemmas differ.
+  float weight_for(const Donor& donor, const Signature& word) const {
+    float weight = donor.weight;
+    for (uint32_t a = word.traits, b = donor.signature.traits, trait = 0; a && b; a >>= 8, b >>= 8, ++trait)
+      if (a & 255 && b & 255 && (a ^ b) & 255) weight *= penalties_[trait];
+    return weight;
   }
 
   // Visits the donors nearest to a word by its ending and by its beginning.
@@ -83,7 +95,17 @@ class Donors {
   static uint64_t ending_key(const Signature& s) { return reverse_bytes(s.ending); }
   static uint64_t beginning_key(const Signature& s) { return reverse_bytes(s.beginning); }
 
-  void choose_metric(size_t trials) {
+  void choose_penalty(int trait, size_t trials) {
+    float best = -INFINITY, chosen = 1;
+    for (float penalty : grid_->settings->other_trait) {
+      penalties_[trait] = penalty;
+      if (const float found = choose_metric(trials); found > best) best = found + grid_->settings->blend_lead, chosen = penalty;
+    }
+    penalties_[trait] = chosen;
+  }
+
+  // Returns its log likelihood.
+  float choose_metric(size_t trials) {
     constexpr int kMost = 8;
     const Settings& settings = *grid_->settings;
     const Metric* metrics = grid_->metrics.data();
@@ -98,8 +120,9 @@ class Donors {
         bool same = std::find(held.patterns, held.patterns + held.count, pattern) != held.patterns + held.count;
         if (other.row == held.row || (!same && !patterns[pattern].fits(held.a->form))) return;
         Overlap overlap(held.signature, other.signature);
+        const float weight = weight_for(other, held.signature);
         for (int m = 0; m < count; ++m) {
-          float vote = other.weight * metrics[m](overlap);
+          float vote = weight * metrics[m](overlap);
           all[m] += vote;
           if (same) agree[m] += vote;
         }
@@ -114,9 +137,11 @@ class Donors {
     int best = int(std::max_element(likelihood, likelihood + count) - likelihood);
     metric = metrics + best;
     reliability = (right[best] + settings.prior_reliability) / (total + 1);
+    return likelihood[best];
   }
 
   const ParadigmGrid* grid_;
+  float penalties_[4] = {1, 1, 1, 1};
   Numbering numbering_;
   std::vector<float> support_;
   std::vector<uint64_t> endings_, beginnings_;

@@ -67,7 +67,7 @@ class Entries:
 def list_entries(grid: ParadigmGrid, filled: Entries) -> Entries:
     """The table's own forms, and the filled ones that are kept."""
     alike = twins(grid)
-    given = _given(grid.attested, ATTESTED, 1.0).then(_given(alike, FILLED, TWIN))
+    given = given_entries(grid.attested, ATTESTED, 1.0).then(given_entries(alike, FILLED, TWIN))
     kept = ~among(filled.cells, set_of(alike))
     at = np.flatnonzero(filled.places > 0)
     chances, crowding = filled.probabilities[at], other_words([filled.forms[n] for n in at])
@@ -90,7 +90,9 @@ def other_words(forms: Sequence[str]) -> Reals:
     return found
 
 
-def _given(cells: Sequence[tuple[int, int, list[str]]], tier: int, probability: float) -> Entries:
+def given_entries(
+    cells: Sequence[tuple[int, int, list[str]]], tier: int, probability: float
+) -> Entries:
     numbers = np.repeat(numbers_of(cells), [len(forms) for _, _, forms in cells])
     forms, zeros = [form for _, _, forms in cells for form in forms], numbers * 0
     places = places_in_runs(changes(numbers))

@@ -34,7 +34,7 @@ struct Filling {
   }
 
   void write(int row, int column, const Word& form, float confidence) {
-    pending[column].push_back({grid.index(row, column), grid.make_cell(grid.lemmas[row].form, form, confidence, false)});
+    pending[column].push_back({grid.index(row, column), grid.make_cell(grid.lemmas[row], form, confidence, false)});
   }
 
   void end_pass() {
@@ -83,10 +83,10 @@ class Proposer {
   // For a row given from outside, with its cells in some columns of the part.
   void propose_for(int row, const Word& lemma, const std::vector<GivenCell>& given) {
     const Part& part = target_->routes.part;
-    Cell head{lemma, Signature(lemma, grid_.vowels), 1, 0, true};
+    Cell head{lemma, Signature(lemma, grid_.vowels, row < 0 ? 0 : grid_.lemmas[row].signature.traits), 1, 0, true};
     std::vector<Cell> cells(part.columns);
     for (const GivenCell& cell : given)
-      cells.at(cell.column - part.first_column) = grid_.make_cell(lemma, cell.form, cell.confidence, cell.attested);
+      cells.at(cell.column - part.first_column) = grid_.make_cell(head, cell.form, cell.confidence, cell.attested);
     clear();
     ballot_.keep_support = true;
     add({grid_, row, &head, cells.data(), part.first_column});

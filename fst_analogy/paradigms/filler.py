@@ -18,11 +18,21 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from fst_analogy.archive.grid_index import ParadigmGrid
+from fst_analogy.archive.grid_index import ParadigmGrid, Part
 from fst_analogy.archive.weights import FILLED
+from fst_analogy.glosses import categories
+from fst_analogy.limits import MOST_TRAITS
 from fst_analogy.paradigms import ranker
 from fst_analogy.paradigms._filler import Filling, Proposer
-from fst_analogy.paradigms.arrays import Integers, Reals, among, changes, distinct, places_in_runs
+from fst_analogy.paradigms.arrays import (
+    Integers,
+    Reals,
+    among,
+    changes,
+    distinct,
+    numbered,
+    places_in_runs,
+)
 from fst_analogy.paradigms.cells import cell_numbers, numbers_of, positions
 from fst_analogy.paradigms.entries import Entries
 from fst_analogy.paradigms.features import FEATURES, ROUTES
@@ -95,7 +105,10 @@ class Filler:
     ) -> None:
         self._last_ranker = rankers[-1]
         self._columns = {tags: number for number, tags in enumerate(grid.columns)}
-        self._tags = {tag: n for n, tag in enumerate(sorted({t for c in self._columns for t in c}))}
+        self._tags = {
+            tag: n
+            for n, tag in enumerate(sorted({t for c in self._columns for t in categories(c)}))
+        }
         self._homes = [(n, tags) for n, part in enumerate(grid.parts) for tags in part.columns]
         self._attested = Counter(column for _, column, _ in grid.attested)
         self._runners_up: dict[int, list[tuple[int, int, str, int, float, int]]] = {}
@@ -105,7 +118,9 @@ class Filler:
         }
         self._filling = Filling(grid.vowels, settings)
         for part in grid.parts:
-            self._filling.add_part(part.lemmas, list(map(self._numbers, part.columns)))
+            self._filling.add_part(
+                part.lemmas, _packed_traits(part), list(map(self._numbers, part.columns))
+            )
         # An outside system's forms are donors like the table's own, and are never solved again.
         given = np.concatenate([numbers_of(grid.attested), numbers_of(grid.predicted)])
         self._cells = distinct(given, open_cells)
@@ -205,7 +220,16 @@ class Filler:
         proposer.aim(self._numbers(tags), self._columns.get(tags, -1), part)
 
     def _numbers(self, tags: TagSet) -> list[int]:
-        return [self._tags[tag] for tag in tags]
+        return [self._tags[tag] for tag in categories(tags)]
+
+
+def _packed_traits(part: Part) -> list[int]:
+    packed = np.zeros(len(part.lemmas), int)
+    for place, values in enumerate(list(part.traits.values())[:MOST_TRAITS]):
+        numbers = numbered(["", *values])[1][1:]
+        packed |= np.where(numbers > 0, numbers % 255 + 1, 0) << 8 * place
+    found: list[int] = packed.tolist()
+    return found
 
 
 def _matrix(features: bytes) -> ranker.Floats:

@@ -68,10 +68,10 @@ struct ParadigmGrid {
       metrics.emplace_back(&settings->similarities[at], settings->tapers.data());
   }
 
-  void add_part(const std::vector<Word>& words, const std::vector<std::vector<int>>& tag_sets) {
+  void add_part(const std::vector<Word>& words, const std::vector<uint32_t>& traits, const std::vector<std::vector<int>>& tag_sets) {
     const size_t stride = (tag_sets.size() + 63) / 64;
     parts.push_back({int(lemmas.size()), int(words.size()), int(columns.size()), int(tag_sets.size()), runs_.size(), stride});
-    for (const Word& word : words) lemmas.push_back({word, Signature(word, vowels), 1, 0, true});
+    for (size_t i = 0; i < words.size(); ++i) lemmas.push_back({words[i], Signature(words[i], vowels, traits[i]), 1, 0, true});
     for (const auto& tags : tag_sets) columns.push_back({TagSet(tags), int(parts.size()) - 1, {}, {}});
     runs_.resize(runs_.size() + words.size() * stride);
   }
@@ -81,7 +81,7 @@ struct ParadigmGrid {
     const auto [number, bit] = place(row, column);
     if (!runs_[number].present) runs_[number].first = cells.size();
     runs_[number].present |= bit;
-    cells.push_back(form.empty() ? Cell{} : make_cell(lemmas[row].form, form, confidence, attested));
+    cells.push_back(form.empty() ? Cell{} : make_cell(lemmas[row], form, confidence, attested));
     if (attested) columns[column].attested.push_back(row);
     if (open) columns[column].open.push_back(row);
   }
@@ -94,14 +94,15 @@ struct ParadigmGrid {
   // Of a cell that was added.
   size_t index(int row, int column) const { return &at(row, column) - cells.data(); }
 
-  Cell make_cell(WordView lemma, const Word& form, float confidence, bool attested) const {
+  Cell make_cell(const Cell& head, const Word& form, float confidence, bool attested) const {
+    const WordView lemma = head.form;
     Alignment stem = align(lemma, form, vowels);
     uint64_t affixes = 0;
     for (int i = 0; i <= stem.size; ++i) {
       auto [deleted, inserted] = stem.gap(i, lemma, form);
       affixes = mix(mix(affixes, deleted), inserted);
     }
-    return {form, Signature(form, vowels), confidence, uint32_t(affixes), attested};
+    return {form, Signature(form, vowels, head.signature.traits), confidence, uint32_t(affixes), attested};
   }
 
  private:

@@ -7,12 +7,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from fst_analogy.archive.grid_index import ParadigmGrid, Part
 from fst_analogy.equations.vowels import find_vowels
 from fst_analogy.errors import InputError, LimitError
+from fst_analogy.formats.sheets import Sheet
+from fst_analogy.glosses import categories
 from fst_analogy.labels import check_word_text
 from fst_analogy.limits import MAX_CELLS, MAX_COLUMNS
 from fst_analogy.paradigms.cells import by_part, numbers_of
 from fst_analogy.paradigms.columns import infer_columns
 from fst_analogy.paradigms.gathering import gather
 from fst_analogy.paradigms.lemma_tags import find_lemma_tags
+from fst_analogy.paradigms.sheet_rows import SheetRows
 from fst_analogy.paradigms.tag_sets import name_parts
 from fst_analogy.records import Triple
 from fst_analogy.tags import TagInventory, TagSet, parse_tags, part_of_speech, word_class
@@ -29,6 +32,7 @@ def lay_out(
     tag_sets: Iterable[str] = (),
     predictions: Sequence[Triple] = (),
     frequencies: Mapping[str, int] | None = None,
+    sheets: Sequence[Sheet] = (),
 ) -> ParadigmGrid:
     """The grid with its attested cells only. `lemmas` and `tag_sets` add empty rows and columns,
     and `predictions` those that they need. A triple with no form says that its cell has none."""
@@ -40,15 +44,20 @@ def lay_out(
     counts = Counter(cell.tags for cell in cells)
     if len(counts) > MAX_COLUMNS:
         raise LimitError(f"there are {len(counts):,} tag sets; the limit is {MAX_COLUMNS:,}")
-    part_of = name_parts(cells)
+    in_sheets = SheetRows(sheets, TagInventory(list(counts)))
+    part_of = name_parts(cells, in_sheets.groups)
     rows: dict[str, set[str]] = defaultdict(set)
     columns: dict[str, list[TagSet]] = defaultdict(list)
     for tags in sorted(counts, key=lambda tags: (-counts[tags], tags)):
         columns[part_of[tags]].append(tags)
+    for tags in in_sheets.columns:
+        if tags not in counts:
+            columns[part_of[tags]].append(tags)
     absent = [cell for cell in given if not cell.forms]
     _add_fresh_columns(columns, part_of, {cell.tags for cell in absent})
     for lemma, tags, _, _ in given:
         rows[part_of[tags]].add(lemma)
+    in_sheets.add_rows(rows, part_of)
     _add_rows(rows, lemmas)
     predicted = _add_predictions(rows, columns, part_of, predictions)
     for cell in given if predicted else ():
@@ -65,7 +74,8 @@ def lay_out(
             f"the grid would have {grid.size:,} cells (lemmas times tag sets); "
             f"the limit is {MAX_CELLS:,}"
         )
-    _add_inferred_columns(grid, counts)
+    if not sheets:  # A sheet has a heading for every column that there is.
+        _add_inferred_columns(grid, counts)
 
     places = {
         tags: (row_of, column)
@@ -83,19 +93,24 @@ def lay_out(
     grid.absent = sorted(place(*cell[:2]) for cell in absent)
     grid.counts = sorted((*place(*cell[:2]), cell.counts) for cell in cells if cell.counts)
     grid.order = [places[tags][1] for tags in dict.fromkeys(cell.tags for cell in given)]
+    first_rows = {(places[tags][0][lemma]): None for lemma, tags, _, _ in given}
+    grid.rows, grid.sheets = list(first_rows), list(sheets)
+    in_sheets.describe(grid, part_of)
     for part, attested in zip(parts, by_part(grid, numbers_of(grid.attested)), strict=True):
         part.lemma_tags = find_lemma_tags(part, *attested)
     return grid
 
 
 def _add_inferred_columns(grid: ParadigmGrid, counts: Mapping[TagSet, int]) -> None:
-    taken = {frozenset(tags) for tags in grid.columns}
+    taken = {frozenset(categories(tags)) for tags in grid.columns}
     for part in grid.parts:
         seen = {tags: counts[tags] for tags in part.columns if tags in counts}
         # In the full table of one word, every column is seen once and none is missing.
         room = _INFERRED_CELLS // len(part.lemmas) if len(part.lemmas) > 1 else 0
-        inferred = [tags for tags in infer_columns(seen, room) if frozenset(tags) not in taken]
-        taken.update(map(frozenset, inferred))
+        inferred = [
+            tags for tags in infer_columns(seen, room) if frozenset(categories(tags)) not in taken
+        ]
+        taken.update(frozenset(categories(tags)) for tags in inferred)
         part.columns += inferred
         part.inferred = len(inferred)
 
@@ -105,8 +120,10 @@ def nearest_part(tags: TagSet, columns: dict[str, list[TagSet]]) -> str:
     name = part_of_speech(tags)
     if name is not None and name in columns:
         return name
-    wanted = set(tags)
-    return min(sorted(columns), key=lambda p: min(len(wanted ^ set(c)) for c in columns[p]))
+    wanted = set(categories(tags))
+    return min(
+        sorted(columns), key=lambda p: min(len(wanted ^ set(categories(c))) for c in columns[p])
+    )
 
 
 def _add_fresh_columns(

@@ -5,24 +5,30 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import chain, compress, islice
+from itertools import chain, islice
 
 import numpy as np
 from rapidfuzz.distance import Postfix
 
 from fst_analogy.archive.grid_index import ParadigmGrid
-from fst_analogy.archive.weights import TIER
+from fst_analogy.archive.weights import ATTESTED, FILLED, GUESSED, TIER
 from fst_analogy.equations.pairs import solutions
 from fst_analogy.limits import MAX_WORD
-from fst_analogy.paradigms import ranker
-from fst_analogy.paradigms.arrays import Integers, distinct
-from fst_analogy.paradigms.budget import cells_to_fill
+from fst_analogy.paradigms import eliciting, ranker
+from fst_analogy.paradigms.arrays import Integers
+from fst_analogy.paradigms.budget import lexicon_cells
 from fst_analogy.paradigms.cells import numbers_of, positions
-from fst_analogy.paradigms.entries import Entries
+from fst_analogy.paradigms.entries import Entries, given_entries
 from fst_analogy.paradigms.filler import DIRECT_ROUTES, Candidate, Filler, KnownCell
+from fst_analogy.paradigms.inflection_classes import (
+    Paradigm,
+    find_classes,
+    find_principal_parts,
+    paradigms,
+)
 from fst_analogy.paradigms.layout import nearest_part
 from fst_analogy.paradigms.lemma_tags import column_kinds, fitting_columns
-from fst_analogy.records import Analogy, Explanation, Reading
+from fst_analogy.records import Analogy, Explanation, InflectionClass, PrincipalPart, Reading
 from fst_analogy.runtime.lookup import Lookup
 from fst_analogy.tags import TagSet, join_tags, parse_tags
 
@@ -50,42 +56,76 @@ class Reasoner:
         with self._lock:
             if not self._filler:
                 weights = ranker.shipped().weights[0]
-                self._filler = Filler(self.grid, self._open_cells, weights, self._filled)
+                self._filler = Filler(self.grid, self._filled.cells, weights, self._filled)
             yield self._filler
-
-    @cached_property
-    def _open_cells(self) -> Integers:
-        return cells_to_fill(self.grid)
 
     @cached_property
     def _filled(self) -> Entries:
         """The grid's forms, read back from the inflector."""
-        rows, columns = positions(distinct(self._open_cells, numbers_of(self.grid.attested)))
+        rows, columns = positions(lexicon_cells(self.grid))
         lemmas, names = (np.array(x, object) for x in (self.grid.lemmas, list(chain(*self._names))))
         forms, weights = self._lookup.inflector.lightest(
             lemmas[rows].tolist(), names[columns].tolist()
         )
-        chances, zeros = (
-            np.exp(-(np.array(weights) % TIER)) * np.fromiter(map(bool, forms), bool),
-            rows * 0,
-        )
-        return Entries(rows, columns, forms, zeros, chances, zeros, zeros)
+        tiers, costs = np.divmod(np.array(weights), TIER)
+        has_form = np.fromiter(map(bool, forms), bool, len(forms))
+        tiers = np.where(has_form, tiers, GUESSED).astype(int)
+        return Entries(rows, columns, forms, tiers, np.exp(-costs) * has_form, rows * 0, rows * 0)
 
     def _attested_columns(self, row: int | None) -> Integers:
         rows, columns = self._attested
         return columns[slice(*np.searchsorted(rows, [0, 0] if row is None else [row, row + 1]))]
 
     def rows(self) -> Iterator[tuple[str, list[str]]]:
-        """Each row's lemma and columns."""
-        for number, part in enumerate(self.grid.parts):
-            for lemma in part.lemmas:
-                yield lemma, self._columns(number, lemma)
+        """Each row's lemma and columns, in the table's order."""
+        lemmas, parts = self.grid.lemmas, [n for n, own in enumerate(self._rows) for _ in own]
+        for row in self.grid.row_order():
+            yield lemmas[row], self._columns(parts[row], lemmas[row])
 
     def _columns(self, part: int, lemma: str) -> list[str]:
         """Inferred ones are left out: the training data does not say that they exist."""
-        names = self._names[part][: len(self._names[part]) - self.grid.parts[part].inferred]
         attested = self._attested_columns(self._rows[part].get(lemma)) - self._spans[part][2].start
-        return sorted(compress(names, fitting_columns(self._kinds[part], attested)))
+        order = self._orders[part]
+        fitting = order[fitting_columns(self._kinds[part], attested)[order]]
+        return [self._names[part][column] for column in fitting.tolist()]
+
+    @cached_property
+    def _orders(self) -> list[Integers]:
+        places = np.argsort(self.grid.column_order())
+        return [np.argsort(places[c.start : c.stop - part.inferred]) for part, _, c in self._spans]
+
+    @cached_property
+    def _real(self) -> Entries:
+        """`_filled`, but for the inferred columns."""
+        is_real = np.zeros(len(self.grid.columns), bool)
+        for part, _, columns in self._spans:
+            is_real[columns.start : columns.stop - part.inferred] = True
+        return self._filled.take(np.flatnonzero(is_real[self._filled.columns]))
+
+    @property
+    def lexicon(self) -> Entries:
+        """Every attested form, and the best one of each filled cell."""
+        attested = given_entries(self.grid.attested, ATTESTED, 1.0)
+        return attested.then(self._real.take(np.flatnonzero(self._real.tiers == FILLED)))
+
+    @cached_property
+    def paradigms(self) -> list[tuple[str, dict[str, Paradigm]]]:
+        return list(paradigms(self.grid, self.lexicon))
+
+    def classes(self, n: int | None) -> list[InflectionClass]:
+        found = [each for part in self.paradigms for each in find_classes(*part)[:n]]
+        return sorted(found, key=lambda each: -len(each.members))
+
+    def principal_parts(self) -> list[PrincipalPart]:
+        return [each for part in self.paradigms for each in find_principal_parts(*part)]
+
+    def questions(self, n: int) -> list[tuple[str, str]]:
+        """The lemma and tags of the cells to ask about."""
+        cells = self._real.take(np.flatnonzero(self._real.tiers != ATTESTED))
+        lemmas, names = self.grid.lemmas, list(chain(*self._names))
+        forms = np.bincount(self._attested[1], minlength=len(names))
+        chosen = eliciting.choose(lemmas, cells, forms, n)
+        return [(lemmas[cells.rows[at]], names[cells.columns[at]]) for at in chosen]
 
     def has_row(self, lemma: str) -> bool:
         return any(lemma in rows for rows in self._rows)

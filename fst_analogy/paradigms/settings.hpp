@@ -13,7 +13,7 @@ struct Settings {
 #define LIST(name) name = given.at(#name)
 #define REAL(name) name = given.at(#name)[0]
 #define COUNT(name) name = size_t(given.at(#name)[0])
-  const std::vector<float> LIST(similarities), LIST(tapers), LIST(differences), LIST(enough_donors);
+  const std::vector<float> LIST(similarities), LIST(tapers), LIST(other_trait), LIST(differences), LIST(enough_donors);
   const float REAL(blend_lead), REAL(least_share), REAL(prior_reliability), REAL(least_donor), REAL(form_distance),
       REAL(unmeasured), REAL(neighbour_decay), REAL(neighbour_share), REAL(filled_source), REAL(filled_target),
       REAL(filled_start), REAL(pair_decay), REAL(route_decay), REAL(difference_decay), REAL(least_own_row),

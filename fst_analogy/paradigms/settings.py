@@ -28,6 +28,8 @@ class FillSettings(NamedTuple):
     """Beyond so many, a shared letter counts half."""
     blend_lead: float = 0.7
     """The log likelihood by which another similarity must beat the blend."""
+    other_trait: tuple[float, ...] = (0.003, 0.1, 1)
+    """What a donor of another gender or class may keep of its vote. Each table chooses so too."""
     least_share: float = 0.05
     """Added to the vote for a donor that is left out, before its log is taken."""
     prior_reliability: float = 0.4

@@ -16,9 +16,10 @@ struct Signature {
   uint32_t beginning = 0;  // The first 4.
   uint32_t vowels = 0;     // The last 4 vowels.
   uint32_t shape = 0;      // Consonant or vowel, two bits each, last first.
+  uint32_t traits = 0;     // Up to 4 of its lemma's, such as gender; 0 where one is not known.
 
   Signature() = default;
-  Signature(WordView word, const Vowels& is_vowel) {
+  Signature(WordView word, const Vowels& is_vowel, uint32_t traits) : traits(traits) {
     auto code = [](char32_t c) { return uint32_t(c % 251 + 1); };
     for (char32_t c : word) {
       ending = ending << 8 | code(c);

@@ -1,9 +1,10 @@
 """Decides which of a table's tags are the same, and which tag sets make one part of speech."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from itertools import combinations
 
+from fst_analogy.glosses import categories
 from fst_analogy.records import Triple
 from fst_analogy.tags import TagSet, parse_tags, part_of_speech, word_class
 
@@ -56,14 +57,17 @@ def _contrasting(
     return together | {tag for tag, count in votes.items() if count > max(1, rows[tag] / 2)}
 
 
-def name_parts(cells: Collection[tuple[str, TagSet, object, object]]) -> dict[TagSet, str]:
+def name_parts(
+    cells: Collection[tuple[str, TagSet, object, object]], together: Iterable[Sequence[TagSet]] = ()
+) -> dict[TagSet, str]:
     """The part of speech that the tags name; failing that the first tag, merged with those that
-    the same lemmas have. That a few nouns are verbs too does not make the two one."""
+    the same lemmas have. That a few nouns are verbs too does not make the two one.
+    The columns that stand `together` in a sheet are one part."""
     names = {t: part_of_speech(t) or word_class(t[0]) for t in {cell[1] for cell in cells}}
     lemmas: dict[str, set[str]] = defaultdict(set)
     for lemma, tags, _, _ in cells:
         if names[tags] is None:
-            lemmas[tags[0]].add(lemma)
+            lemmas[categories(tags)[0]].add(lemma)
     common = sorted(lemmas, key=lambda first: (-len(lemmas[first]), first))[:500]
     overlaps, closest = {}, dict.fromkeys(common, 0.0)
     for large, small in combinations(common, 2):
@@ -75,4 +79,16 @@ def name_parts(cells: Collection[tuple[str, TagSet, object, object]]) -> dict[Ta
         is_close = overlap >= _NEARLY_AS_CLOSE * min(closest[large], closest[small])
         if merged[small] == small and is_close:
             merged[small] = merged[large]
-    return {tags: name or merged[tags[0]] for tags, name in names.items()}
+    found = {tags: name or merged[categories(tags)[0]] for tags, name in names.items()}
+    taken: dict[TagSet, str] = {}
+    for group in together:
+        if unnamed := [tags for tags in group if not (part_of_speech(tags) or word_class(tags[0]))]:
+            count = len(set(taken.values()))
+            name = next(
+                (taken[t] for t in unnamed if t in taken), f"words{count + 1 if count else ''}"
+            )
+            kin = {found[tags] for tags in unnamed if tags in found and tags not in taken}
+            taken |= dict.fromkeys(unnamed, name)
+            found = {tags: name if old in kin else old for tags, old in found.items()} | taken
+        found |= {t: part_of_speech(t) or word_class(t[0]) or "" for t in group if t not in found}
+    return found

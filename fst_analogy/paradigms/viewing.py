@@ -1,12 +1,12 @@
-"""Lemmas' paradigms as a view. They run downwards, as a paradigm may have hundreds of cells."""
+"""Paradigms and classes as views. They run downwards, as a paradigm may have hundreds of cells."""
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from fst_analogy.errors import InputError
-from fst_analogy.formats.page import Cell, Sheet, View, check_cells
-from fst_analogy.records import Explanation, Reading
+from fst_analogy.formats.page import Cell, Panel, View, check_cells
+from fst_analogy.records import Explanation, InflectionClass, PrincipalPart, Reading
 
 Paradigm = dict[str, list[Reading]]
 """Each tag set's forms."""
@@ -28,7 +28,7 @@ def paradigm_view(
         tables[tuple(row)][lemma] = row
     if not tables:
         raise InputError("name at least one lemma to show")
-    sheets = []
+    panels = []
     for tag_sets, rows in tables.items():
         # One tag set at a time, as explaining a cell first gathers its column's donors.
         cells = {
@@ -36,9 +36,35 @@ def paradigm_view(
             for down, tags in enumerate(tag_sets)
             for across, row in enumerate(rows.values())
         }
-        sheets.append(Sheet("", tag_sets, list(rows), cells))
-    title = ", ".join([lemma for sheet in sheets for lemma in sheet.columns][:5])
-    return View(title, sheets, "A deeper colour is a surer form.")
+        panels.append(Panel("", tag_sets, list(rows), cells))
+    title = ", ".join([lemma for panel in panels for lemma in panel.columns][:5])
+    return View(title, panels, "A deeper colour is a surer form.")
+
+
+def classes_view(classes: Sequence[InflectionClass], parts: Sequence[PrincipalPart]) -> View:
+    """A table for each part of speech, with a column for each class."""
+    check_cells(sum(len(each.forms) for each in classes), "ask for the largest few with -n")
+    panels = []
+    for part in dict.fromkeys(each.part for each in classes):
+        own = [each for each in classes if each.part == part]
+        tag_sets = list(dict.fromkeys(tags for each in own for tags in each.forms))
+        cells = {
+            (down, across): Cell([each.forms[tags]], each.sources[tags], 0.5, each.patterns[tags])
+            for down, tags in enumerate(tag_sets)
+            for across, each in enumerate(own)
+            if tags in each.forms
+        }
+        steps = [f"{p.tags} ({p.entropy:.2f} bits left)" for p in parts if p.part == part]
+        notes = [("Principal parts", ", then ".join(steps))]
+        for each in own:
+            exceptions = [f"{form} ({lemma}, {tags})" for lemma, form, tags in each.exceptions]
+            notes.append((f"Like {each.exemplar}", ", ".join(each.members)))
+            notes += [("Exceptions", ", ".join(exceptions))] * bool(exceptions)
+        names = [f"{each.exemplar} ({len(each.members):,})" for each in own]
+        panels.append(Panel(part, tag_sets, names, cells, notes))
+    return View(
+        "Inflection classes", panels, "Each class by its exemplar. A ~ is part of the stem."
+    )
 
 
 def _cell(readings: list[Reading], best: Explanation) -> Cell:

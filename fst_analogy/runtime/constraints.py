@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from fst_analogy.archive.weights import BY_PART, GUESSED, TIER
+from fst_analogy.glosses import categories
 from fst_analogy.labels import spell_tags
 from fst_analogy.runtime._lookup import Constraint
 from fst_analogy.tags import NO_TAGS, TagInventory, parse_tags
@@ -16,21 +17,22 @@ _NEAREST = {"AUX": "VERB", "SCONJ": "CCONJ"}
 class Constraints:
     def __init__(self, tags: Sequence[str], by_part: bool) -> None:
         self._by_part = by_part
-        self._inventory = TagInventory([(tag,) for tag in tags])
+        self._inventory = TagInventory([(own,) for own in categories(tags)])
         self._alike: dict[str | None, list[str]] = defaultdict(list)
         for tag in tags:
-            for name in {upos_of(tag), feature_of(tag)} - {None}:
-                self._alike[name].append(tag)
+            for own in categories([tag]):
+                for name in {own, upos_of(own), feature_of(own)} - {None}:
+                    self._alike[name].append(tag)
 
     def __call__(self, text: str) -> list[Constraint]:
         """All the tags; then, to fall back on, the part of speech alone. A feature that the table
         has no tag for asks nothing, and a part of speech that it lacks asks for no analysis."""
         parts, others = list[list[bytes]](), list[list[bytes]]()
-        for tag in parse_tags(text):
+        for tag in categories(parse_tags(text)):
             upos, feature = upos_of(tag), feature_of(tag)
             if self._inventory.knows(tag) or not (upos or feature or tag == NO_TAGS):
-                (own,) = self._inventory.resolve(tag)
-                alike = [own, *self._alike.get(feature or upos, ())]
+                own = self._inventory.resolve(tag)[0]
+                alike = [*self._alike[own], *self._alike.get(feature or upos, ())]
             elif upos:
                 alike = self._alike.get(upos) or self._alike.get(_NEAREST.get(upos)) or [NO_TAGS]
             else:

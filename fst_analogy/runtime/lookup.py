@@ -14,6 +14,7 @@ from typing import Any
 from fst_analogy.archive.archive import Archive
 from fst_analogy.archive.manifest import Spelling
 from fst_analogy.archive.weights import BACK_OFF, SOURCES
+from fst_analogy.glosses import categories
 from fst_analogy.labels import spell_tags
 from fst_analogy.records import Reading
 from fst_analogy.runtime._lookup import Analyzer, Constraint, Inflector, Letters, Runner
@@ -29,7 +30,7 @@ from fst_analogy.runtime.spelling import (
     key,
     shared_start,
 )
-from fst_analogy.tags import NO_TAGS, TagInventory, TagSet, parse_tags
+from fst_analogy.tags import NO_TAGS, TagInventory, TagSet, parse_tags, word_class
 
 GUESSES = 3
 """How many guesses an analysis gives when no number is asked for."""
@@ -190,7 +191,7 @@ class Lookup:
         """For tags that lack only the lemma's own: the answers of the column that suits it best."""
         found = [
             self.inflect(lemma, column, n)
-            for column in self._completions.get(tuple(sorted(tags)), ())
+            for column in self._completions.get(tuple(sorted(categories(tags))), ())
         ]
         best = (readings for readings in found if readings)
         return min(best, key=lambda rs: (SOURCES.index(rs[0].source), rs[0].cost), default=[])
@@ -278,10 +279,13 @@ class Lookup:
 
     @cached_property
     def _completions(self) -> dict[TagSet, list[str]]:
-        """The columns, by what is left of each without some of the lemma's own tags."""
+        """The columns, by what is left of each without its part of speech or the lemma's tags."""
         completions: dict[TagSet, list[str]] = {}
-        for tags, column in self.columns.items():
-            own = [tag for tag in tags if tag in self._manifest.lemma_tags][:_MOST_LEMMA_TAGS]
+        for text, column in self.columns.items():
+            tags = categories(text)
+            own = [t for t in tags if t in self._manifest.lemma_tags or t == word_class(t)][
+                :_MOST_LEMMA_TAGS
+            ]
             for dropped in (c for n in range(len(own)) for c in combinations(own, n + 1)):
                 rest = tuple(sorted(tag for tag in tags if tag not in dropped))
                 completions.setdefault(rest, []).append(column)

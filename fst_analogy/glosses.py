@@ -1,0 +1,53 @@
+"""Leipzig glosses. `1SG.PST` is one tag to its writer, and three categories to reason with."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import chain, pairwise
+
+_PERSON = r"[1-4](?=(?:[MFN]?(?:SG|PL|DU)|[SPD])[MFN]?(?![^\W_]))"
+_WITHIN = r"[^._\s-]|(?<=\d)-(?=\d+\b)"
+_CATEGORY = re.compile(rf"V\.(?:PTCP|CVB|MSDR)\b|{_PERSON}|(?:{_WITHIN})+", re.IGNORECASE)
+_OTHER_NOTATION = re.compile(r"[()=<\[+]|^[._-]|[_-]$")
+
+
+@lru_cache(maxsize=65536)
+def _split(tag: str) -> tuple[str, ...]:
+    found = () if _OTHER_NOTATION.search(tag) else _CATEGORY.findall(tag)
+    return tuple(found) or (tag,)
+
+
+def categories(tags: Iterable[str]) -> tuple[str, ...]:
+    """UniMorph's `V.PTCP` is one, and so is any tag with brackets or a value."""
+    return tuple(chain.from_iterable(map(_split, tags)))
+
+
+class GlossWriter:
+    """Joins categories into tags as the table does."""
+
+    def __init__(self, columns: Iterable[Sequence[str]]) -> None:
+        self._joints: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+        self._joins_persons = False
+        for tags in columns:
+            text, end, spans = ";".join(tags), 0, []
+            for category in categories(tags):
+                start = text.index(category, end)
+                spans.append((category, start, end := start + len(category)))
+            for (a, _, end), (b, start, _) in pairwise(spans):
+                self._joins_persons |= start == end
+                for context in ((a, b), (a,), ()) if start > end else ():
+                    self._joints[context][text[end:start]] += 1
+
+    def __call__(self, wanted: Sequence[str]) -> tuple[str, ...]:
+        tags = list(wanted[:1])
+        for a, b in pairwise(wanted):
+            seen = self._joints.get((a, b)) or self._joints.get((a,)) or self._joints.get(())
+            joint = seen.most_common(1)[0][0] if seen else ";"
+            if self._joins_persons and _split(a + b) == (a, b):
+                joint = ""
+            if ";" in joint or _split(tags[-1] + joint + b) != (*_split(tags[-1]), b):
+                tags.append(b)
+            else:
+                tags[-1] += joint + b
+        return tuple(tags)

@@ -1,0 +1,60 @@
+"""Writes lexc, for `hfst-lexc` and foma."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from fst_analogy.interop.continuations import Section, Symbols
+
+MOST_PREFIXES = 4
+"""With more for each lemma, prefixes get a lexicon of their own, tied to the endings by flags."""
+
+_SPECIAL = re.compile(
+    r'[\s!"#%0:;<>@\[\]{}]|^(?i:(?=end$|lexicon$|multichar_symbols$|definitions$)).'
+)
+
+
+def _text(text: str) -> str:
+    return _SPECIAL.sub(r"%\g<0>", text)
+
+
+def _tags(tags: Symbols) -> str:
+    return "".join(map(_text, tags))
+
+
+def _entry(upper: str, lower: str, continuation: str, comment: str = "") -> str:
+    pair = upper if upper == lower else f"{upper or 0}:{lower or 0}"
+    return f"{pair} {continuation} ;".lstrip() + f" ! {comment}" * bool(comment) + "\n"
+
+
+def format_lexc(sections: Sequence[Section]) -> Iterator[str]:
+    endings = [[e for own in section.continuations.values() for e in own] for section in sections]
+    flags = [_flags({ending.prefix for ending in own}) for own in endings]
+    yield "! From fst-analogy. A continuation lexicon is named after a word that takes it.\n\n"
+    yield "Multichar_Symbols\n"
+    yield from (
+        f"{_text(tag)}\n" for tag in sorted({t for own in endings for e in own for t in e.tags})
+    )
+    yield from (f"{flag}\n" for flag in dict.fromkeys(f for own in flags for f in own.values()))
+    yield "\nLEXICON Root\n"
+    for section, own in zip(sections, flags, strict=True):
+        for prefix, flag in own.items() or [("", "")]:
+            yield _entry(flag, flag + _text(prefix), section.name)
+    for (name, stems, continuations), own in zip(sections, flags, strict=True):
+        yield f"\nLEXICON {name}\n"
+        yield from (_entry(_text(lemma), _text(text), *rest) for lemma, text, *rest in stems)
+        for continuation, each in continuations.items():
+            yield f"\nLEXICON {continuation}\n"
+            for prefix, suffix, tags in each:
+                flag = own.get(prefix, "")
+                yield _entry(flag + _tags(tags), flag + _text(suffix), "#")
+
+
+def _flags(prefixes: set[str]) -> dict[str, str]:
+    """A prefix and an ending unify only if they have the same."""
+    if prefixes == {""}:
+        return {}
+    plain = re.compile("[a-z]+").fullmatch
+    return {
+        p: f"@U.Prefix.{p if plain(p) else f'P{n + 1}'.replace('0', 'O')}@"
+        for n, p in enumerate(sorted(prefixes))
+    }
