@@ -11,6 +11,7 @@ from common import arguments, row, seconds
 
 from fst_analogy import Morphology, labels
 from fst_analogy.formats.triples import read_table
+from fst_analogy.interop.tags_first import with_tags_first
 from fst_analogy.tags import parse_tags
 
 PEER_QUERIES = 200
@@ -44,10 +45,27 @@ def compare(morphology, task, rows):
     )
 
 
+def tags_first(morphology, rows):
+    """Pynini's microseconds on the export that reads the tags first."""
+    fst = with_tags_first(morphology.fst(), morphology.lookup.columns)
+    texts = [labels.spell_tags(parse_tags(r.tags)) + labels.escape(r.lemma) for r in rows]
+    texts = list(map(pynini.escape, texts[:PEER_QUERIES]))
+    return f"{1e6 * seconds(lambda: stock(fst, texts), 2) / len(texts):.0f}"
+
+
 def main():
     args = arguments(__doc__, ["spanish", "turkish", "arabic"])
-    row("Language", "Call", "Lemma", "Ours, µs", "Pynini, µs", "Ratio", "`dict`, µs")
-    row(*["---"] * 7)
+    row(
+        "Language",
+        "Call",
+        "Lemma",
+        "Ours, µs",
+        "Pynini, µs",
+        "Ratio",
+        "`dict`, µs",
+        "Pynini, tags first, µs",
+    )
+    row(*["---"] * 8)
     for language in args.languages:
         train = read_table(args.data / f"{language}-train-high").triples
         with tempfile.TemporaryDirectory() as folder:
@@ -60,7 +78,14 @@ def main():
                 if rows := [r for r in dev if (r.lemma in lemmas) == (kind == "known")]:
                     ours, peer, table = compare(morphology, task, rows)
                     times = f"{ours:.1f}", f"{peer:.0f}", f"{peer / ours:.0f}×", f"{table:.2f}"
-                    row(language, task, kind, *times)
+                    is_first = (task, kind) == ("inflect", "known")
+                    row(
+                        language,
+                        task,
+                        kind,
+                        *times,
+                        tags_first(morphology, rows) if is_first else "",
+                    )
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ from fst_analogy.runtime.constraints import Constraints
 from fst_analogy.runtime.lookup import Lookup, describe
 from fst_analogy.runtime.oddities import oddity
 from fst_analogy.runtime.spelling import clean, key
-from fst_analogy.tags import NO_TAGS, TagSet, join_tags
+from fst_analogy.tags import NO_TAGS, UNKNOWN_TAGS, TagSet, join_tags
 
 if TYPE_CHECKING:
     from pynini import Fst
@@ -46,8 +46,11 @@ _UNCONSTRAINED = (None,)
 class Morphology:
     """One language's inflector and analyser. Immutable, picklable, and safe across threads."""
 
-    def __init__(self, archive: Archive) -> None:
+    def __init__(self, archive: Archive, unknown_tags: str = "error") -> None:
+        if unknown_tags not in UNKNOWN_TAGS:
+            raise InputError(f"unknown_tags is {' or '.join(UNKNOWN_TAGS)}, not {unknown_tags!r}")
         self.archive = archive
+        self.unknown_tags = unknown_tags
         self.lookup = Lookup(archive)
 
     @classmethod
@@ -101,12 +104,15 @@ class Morphology:
 
         sources = Sources(source, lemmas, tags, predictions, frequencies, columns, encoding)
         gone = [remove] if isinstance(remove, str) else remove
-        return type(self)(update(self.archive, sources, keep, gone, progress))
+        return type(self)(update(self.archive, sources, keep, gone, progress), self.unknown_tags)
 
     @classmethod
-    def load(cls, path: StrPath) -> "Morphology":
-        """Opens an archive, once its checksum has been verified."""
-        return cls(Archive.load(path))
+    def load(cls, path: StrPath, unknown_tags: str = "error") -> "Morphology":
+        """Opens an archive, once its checksum has been verified.
+
+        With `unknown_tags="ignore"`, a query is answered from those of its tags that are known.
+        """
+        return cls(Archive.load(path), unknown_tags)
 
     def save(self, path: StrPath, overwrite: bool = False) -> None:
         """Writes the archive. If that fails, whatever was at `path` is still there.
@@ -192,7 +198,7 @@ class Morphology:
         """Tells whether a text is a tag set that `inflect` takes."""
         inventory, notation = self.lookup.inventory, self.lookup.notation
         return lru_cache(maxsize=8192)(
-            lambda tags: inventory.knows(tags) or notation.are_their_tags(tags)
+            lambda tags: inventory.knows(self._known_among(tags)) or notation.are_their_tags(tags)
         )
 
     def spell(self, lemma: str, tags: str) -> str:
@@ -340,7 +346,10 @@ class Morphology:
         return read_fst(self.archive, key)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.archive,)
+        return type(self), (self.archive, self.unknown_tags)
+
+    def _known_among(self, tags: str) -> str:
+        return self.lookup.inventory.known_among(tags) if self.unknown_tags == "ignore" else tags
 
     def _row(self, typed: str, column: str) -> str:
         """The lemma of the grid that a tidy word stands for; else the spelling to guess from."""
@@ -383,7 +392,7 @@ class Morphology:
 
         @lru_cache(maxsize=4096)
         def resolve(tags: str) -> TagSet:
-            return inventory.resolve(notation.read_tags(tags))
+            return inventory.resolve(self._known_among(notation.read_tags(tags)))
 
         return resolve
 

@@ -15,6 +15,9 @@ TagSet = tuple[str, ...]
 NO_TAGS = "_"
 """Stands for the tags of a word that is left alone, or that a list gives without any."""
 
+UNKNOWN_TAGS = "error", "ignore"
+"""What a query's tag that the table lacks may lead to."""
+
 # From the UniMorph schema. Participles and the like (V.PTCP) count as verbs.
 _PARTS_OF_SPEECH = frozenset(
     {"N", "PROPN", "ADJ", "PRO", "CLF", "ART", "DET", "V", "ADV", "ADP", "CONJ", "NUM", "INTJ"}
@@ -148,6 +151,15 @@ class TagInventory:
         except InputError:
             return False
         return "\t" not in text and all(_key(tag) in self._by_key for tag in own)
+
+    def known_among(self, text: str) -> str:
+        """The known tags alone. A text with none comes back as it is, to get its error."""
+        try:
+            own = categories(parse_tags(text))
+        except InputError:
+            return text
+        known = [tag for tag in own if _key(tag) in self._by_key]
+        return join_tags(known) if 0 < len(known) < len(own) and "\t" not in text else text
 
     def nearest(self, tag: str) -> str:
         from difflib import get_close_matches

@@ -8,9 +8,10 @@ from fst_analogy import InputError, LimitError, Morphology, Triple, is_analogy
 from fst_analogy.evaluation.datasets import find_runs
 from fst_analogy.evaluation.fitting import fit_ranker
 from fst_analogy.formats.triples import read_table
-from fst_analogy.paradigms import ranker
+from fst_analogy.paradigms import adapting, ranker
 from fst_analogy.paradigms.budget import cells_to_fill
 from fst_analogy.paradigms.columns import infer_columns
+from fst_analogy.paradigms.features import FEATURES
 from fst_analogy.paradigms.filler import PASSES, Filler, fill
 from fst_analogy.paradigms.layout import lay_out
 
@@ -116,3 +117,18 @@ def test_a_refitted_ranker_fills_another_language(tmp_path):
         if not place
     }
     assert np.mean([row in filled for row in rows[1::2]]) > 0.7
+
+
+def test_each_benchmark_language_has_weights_that_never_saw_it(data):
+    rankers = ranker.shipped()
+    assert set(rankers.held_out) == {run.language for run in find_runs(data / "sigmorphon2018")}
+    assert not np.array_equal(rankers.unaware_of("english"), rankers.unaware_of("tgl"))
+    assert np.array_equal(rankers.unaware_of("tgl"), rankers.weights[0])
+
+
+def test_the_ranker_adapts_to_a_language_and_the_archive_remembers(data, monkeypatch):
+    train, dev = (read_table(data / "sigmorphon2020" / f"tgl.{n}").triples for n in ("trn", "dev"))
+    adapted = Morphology.learn(train)
+    assert set(FEATURES) >= set(adapted.archive.grid().leanings) != set()
+    monkeypatch.setattr(adapting, "ATTESTED_CELLS", ())
+    assert adapted.evaluate(dev)["accuracy"] > Morphology.learn(train).evaluate(dev)["accuracy"]

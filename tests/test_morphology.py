@@ -1,9 +1,10 @@
 import math
+import pickle
 import unicodedata
 from itertools import product
 
 import pytest
-from conftest import LANGUAGES, compiled, sample
+from conftest import LANGUAGES, compiled, run, sample
 
 from fst_analogy import InputError, LimitError, Morphology, Triple, UnknownTagError
 from fst_analogy.equations.pairs import solutions
@@ -194,3 +195,17 @@ def test_two_orders_of_tags_keep_their_own_forms():
     morphology = Morphology.learn(rows)
     assert [morphology.inflect("a", tags) for tags in ("V;P;Q", "V;Q;P")] == ["ax", "ay"]
     assert morphology.inflect("b", "V;S;R") == "zz"
+
+
+def test_unknown_tags_can_be_ignored(tmp_path):
+    compiled("english").save(path := tmp_path / "x.far")
+    lenient = pickle.loads(pickle.dumps(Morphology.load(path, unknown_tags="ignore")))
+    assert lenient.inflect("go", "V;PST;LGSPEC9") == "went"
+    assert lenient.inflect_batch([("go", "FOO;v;PST"), ("go", "FOO")]) == ["went", None]
+    with pytest.raises(UnknownTagError, match="FOO"):
+        lenient.inflect("go", "FOO")
+    with pytest.raises(InputError, match="error or ignore"):
+        Morphology.load(path, unknown_tags="skip")
+    done = run("inflect", path, "--unknown-tags", "ignore", stdin="go\tV;PST;FOO\n")
+    assert (done.returncode, done.stdout) == (0, "go\twent\tV;PST;FOO\n")
+    assert run("inflect", path, "go", "V;PST;FOO").returncode == 1

@@ -1,6 +1,7 @@
 """The paradigm grid, as it travels inside an archive."""
 
 import json
+import math
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -51,6 +52,8 @@ class ParadigmGrid:
     """The table's rows, as it first gives them."""
     sheets: list[Sheet] = field(default_factory=list)
     """The user's wide sheets, to give back."""
+    leanings: dict[str, float] = field(default_factory=dict)
+    """What each of the ranker's features adds to a score in this language."""
 
     def row_order(self) -> list[int]:
         return list(dict.fromkeys([*self.rows, *range(len(self.lemmas))]))
@@ -108,6 +111,7 @@ class ParadigmGrid:
             dict(fields.get("frequencies", ())),
             list(fields.get("rows", ())),
             [Sheet(**sheet) for sheet in fields.get("sheets", ())],
+            dict(fields.get("leanings", ())),
         )
         if not grid._is_whole():
             raise ValueError("the grid index contradicts itself")
@@ -133,6 +137,7 @@ class ParadigmGrid:
             and all(type(n) is int and n > 0 for _, _, counts in self.counts for n in counts)
             and all(type(n) is int and n > 0 for n in self.frequencies.values())
             and all(type(row) is int and 0 <= row < len(part_of_row) for row in self.rows)
+            and all(type(x) is float and math.isfinite(x) for x in self.leanings.values())
             and all(map(Sheet.is_whole, self.sheets))
             and all(
                 len(own) == len(p.lemmas) for p in self.parts for own in dict(p.traits).values()

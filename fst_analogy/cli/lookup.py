@@ -43,6 +43,7 @@ def _splitter(morphology: Morphology, tags: str | None) -> Callable[[str], tuple
 @options.details
 @options.stream()
 @click.option("--no-marks", is_flag=True, help="In Apertium's stream, write no #, * or @.")
+@options.unknown_tags
 @options.encoding
 def inflect(
     archive: Path,
@@ -53,11 +54,12 @@ def inflect(
     stream: str,
     null_flush: bool,
     no_marks: bool,
+    unknown_tags: str,
     encoding: str,
 ) -> None:
     """Inflect a lemma, or each `lemma TAB tags` line of standard input."""
     check_n_best(1 if n is None else n)
-    morphology = Morphology.load(archive)
+    morphology = Morphology.load(archive, unknown_tags)
     if stream in ("hfst", "apertium"):
         given = None if lemma is None else [morphology.spell(lemma, tags) if tags else lemma]
         if stream == "apertium":
@@ -133,11 +135,14 @@ def paradigm(
 @options.archive
 @_query
 @click.option("-n", default=3, help="The answer and runners-up, at most.")
+@options.unknown_tags
 @options.encoding
-def explain(archive: Path, lemma: str | None, tags: str | None, n: int, encoding: str) -> None:
+def explain(
+    archive: Path, lemma: str | None, tags: str | None, n: int, unknown_tags: str, encoding: str
+) -> None:
     """Show the analogies behind an answer, and its runners-up."""
     check_n_best(n)
-    morphology = Morphology.load(archive)
+    morphology = Morphology.load(archive, unknown_tags)
     split_query = _splitter(morphology, tags)
 
     def answer(line: str) -> str:

@@ -11,6 +11,7 @@ from fst_analogy.archive.archive import unless_an_archive
 from fst_analogy.errors import InputError
 from fst_analogy.formats.saving import Objection, check_target
 from fst_analogy.limits import MAX_STEPS
+from fst_analogy.tags import UNKNOWN_TAGS
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
@@ -38,6 +39,9 @@ def stream(*more: str) -> Decorator:
     )
 
 
+unknown_tags = choice(
+    "--unknown-tags", among=UNKNOWN_TAGS, help="Refuse a query, or answer from its known tags."
+)
 force = click.option("--force", is_flag=True, help="Replace the file, whatever it holds.")
 
 

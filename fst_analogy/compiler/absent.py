@@ -15,17 +15,17 @@ MOST_LEMMAS = 30
 
 
 def rule_out(
-    grid: ParadigmGrid, guesser: Compiled, compiler: Compiler, tags: Sequence[str]
+    grid: ParadigmGrid, guessers: list[Compiled], compiler: Compiler, tags: Sequence[str]
 ) -> list[Compiled]:
     """These cells get no path; or, where they are many, a lightest path that writes nothing."""
     lemmas, pynini = grid.lemmas, import_pynini()
     if not grid.absent:
-        return [guesser]
+        return guessers
     if len({row for row, _ in grid.absent}) <= MOST_LEMMAS:
         cells = [pynini.escape(escape(lemmas[row]) + tags[column]) for row, column in grid.absent]
         others = (one_byte().star - pynini.string_map(cells).optimize()).optimize()
-        return [guesser._replace(fst=others @ guesser.fst.arcsort("ilabel"))]
+        return [each._replace(fst=others @ each.fst.arcsort("ilabel")) for each in guessers]
     empty = Branch(inflect=True)
     for row, column in grid.absent:
         empty.add(DELETE + lemmas[row], (column, "", 0))
-    return [empty.compile(compiler, tags), guesser]
+    return [empty.compile(compiler, tags), *guessers]

@@ -97,10 +97,10 @@ def guesser(
 
 
 def _with_small_loop(head: str) -> str:
-    """A rule that asks about the word's start is for the language's own words."""
+    """A rule that asks about the word's start is for the language's own words, and no phrase."""
     start, stem, rest = head.partition(STEM)
     asks = stem and any(COPY <= c < LETTER and c not in (DELETE, INSERT) for c in start)
-    return start + OWN_STEM + rest if asks else head
+    return start + OWN_STEM + rest if asks and not start.endswith(" ") else head
 
 
 def union(branches: Iterable[Compiled]) -> "Fst":

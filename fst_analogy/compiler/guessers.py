@@ -1,5 +1,6 @@
-"""The analyser's guesser: one tree of rules; and for a corpus, more for what a caller may know.
+"""Orders the guessers' rules: known heads, then phrases, then trees.
 
+The analyser has one tree; and for a corpus, more for what a caller may know.
 Names end otherwise than other words, and a verb otherwise than a noun. So a corpus also gets a
 tree for words with a capital, which comes first, and last one for each part of speech.
 """
@@ -17,6 +18,7 @@ from fst_analogy.equations.strings import one_byte
 from fst_analogy.equations.transducer import Compiler
 from fst_analogy.paradigms._rules import Alignments
 from fst_analogy.paradigms.arrays import Reals
+from fst_analogy.paradigms.compounds import Compounds
 from fst_analogy.paradigms.entries import Entries
 from fst_analogy.paradigms.rules import ANALYSIS, Rule, analysis_rules
 
@@ -48,10 +50,28 @@ def learn_trees(
     return Trees(words, names, parts)
 
 
+def compile_compounds(
+    compounds: Compounds,
+    inflect: bool,
+    rules: Sequence[Rule],
+    tags: Sequence[str],
+    letters: str,
+    vowels: str,
+) -> tuple[list[Compiled], int]:
+    """The branches that come before these rules, and the first tier that is left."""
+    # With no space among the letters, a rule's own stem is one word.
+    compiler, tier, branches = Compiler(letters.replace(" ", ""), vowels), GUESSED, []
+    for own in compounds.head_rules(inflect), compounds.phrase_rules(rules, inflect):
+        if branch := guesser(inflect, own, tags, tier) if own else None:
+            branches.append(branch.compile(compiler, tags))
+            tier += 1 + max(rule.generality for rule in own)
+    return branches, tier
+
+
 def compile_trees(
-    trees: Trees, compiler: Compiler, tags: Sequence[str], alphabet: str
+    trees: Trees, compiler: Compiler, tags: Sequence[str], alphabet: str, first: int
 ) -> list[Compiled]:
-    tiers = GUESSED + _TIERS * bool(trees.names), GUESSED, BY_PART
+    tiers = first + _TIERS * bool(trees.names), first, BY_PART
     words, names, parts = (
         [guesser(False, rules, tags, tier).compile(compiler, tags)] if rules else []
         for rules, tier in zip(trees, tiers, strict=True)

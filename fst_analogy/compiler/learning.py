@@ -20,6 +20,7 @@ from fst_analogy.formats.lists import read_lemmas, read_tag_sets
 from fst_analogy.formats.sheets import Sheet, merged
 from fst_analogy.formats.triples import TableSource, to_table
 from fst_analogy.paradigms import ranker
+from fst_analogy.paradigms.adapting import find_leanings
 from fst_analogy.paradigms.budget import cells_to_fill
 from fst_analogy.paradigms.entries import list_entries
 from fst_analogy.paradigms.filler import fill
@@ -127,5 +128,7 @@ def _compile(
     grid: ParadigmGrid, options: dict[str, int], progress: Progress, unaware_of: str = ""
 ) -> bytes:
     open_cells, rankers = cells_to_fill(grid), ranker.shipped().unaware_of(unaware_of)
+    if len(open_cells) > len(grid.attested):
+        grid.leanings = find_leanings(grid, rankers[0])
     entries = list_entries(grid, fill(grid, open_cells, rankers, progress))
     return compile_grid(grid, entries, open_cells, options, progress)

@@ -12,7 +12,7 @@ from fst_analogy.compiler.absent import rule_out
 from fst_analogy.compiler.branches import guesser, union
 from fst_analogy.compiler.citations import add_citations
 from fst_analogy.compiler.description import describe
-from fst_analogy.compiler.guessers import compile_trees, learn_trees
+from fst_analogy.compiler.guessers import compile_compounds, compile_trees, learn_trees
 from fst_analogy.compiler.lexicon import Lexicon
 from fst_analogy.compiler.packing import pack, serialize
 from fst_analogy.equations.transducer import Compiler
@@ -20,6 +20,7 @@ from fst_analogy.labels import escape, spell_tags
 from fst_analogy.paradigms import gaps
 from fst_analogy.paradigms.arrays import Integers, among, changes, numbered
 from fst_analogy.paradigms.classes import join_classes
+from fst_analogy.paradigms.compounds import Compounds
 from fst_analogy.paradigms.entries import Entries
 from fst_analogy.paradigms.rules import (
     TreeSettings,
@@ -63,10 +64,13 @@ def compile_grid(
         analysing = thread.submit(learn_trees, grid, entries, alignments, weights)
         del alignments
         entries = _doubt_gaps(grid, join_classes(lemmas, entries, equations, open_cells))
-        lexicon = Lexicon(lemmas, entries, equations)
+        lexicon, compounds = (
+            Lexicon(lemmas, entries, equations),
+            Compounds(grid, entries, equations),
+        )
         lexicon.share(among(entries.cells, open_cells))
         manifest = describe(grid, entries, options)
-        compiler = Compiler(escape(manifest.alphabet), grid.vowels)
+        compiler = Compiler(letters := escape(manifest.alphabet), grid.vowels)
         tags = [spell_tags(column) for column in [*columns, (NO_TAGS,)]]
         progress(_STAGE, 1, 4)
 
@@ -83,11 +87,13 @@ def compile_grid(
         analyser = [branch.compile(compiler, and_citations) for branch in branches]
         progress(_STAGE, 3, 4)
 
-    guesses = guesser(True, inflecting.result(), tags).compile(compiler, tags)
+    rules, trees = inflecting.result(), analysing.result()
+    guesses, tier = compile_compounds(compounds, True, rules, tags, letters, grid.vowels)
+    guesses.append(guesser(True, rules, tags, tier).compile(compiler, tags))
     inflector += rule_out(grid, guesses, compiler, tags)
-    trees = analysing.result()
+    guesses, tier = compile_compounds(compounds, False, trees.words, tags, letters, grid.vowels)
     trees.words.extend(alone.rules(lemmas, entries, no_tags, is_corpus))
-    analyser += compile_trees(trees, compiler, tags, manifest.alphabet)
+    analyser += guesses + compile_trees(trees, compiler, tags, manifest.alphabet, tier)
     fsts = {"INFLECT": serialize(union(inflector)), "ANALYZE": serialize(union(analyser))}
     if grid.frequencies:
         draft = Lookup(Archive(pack(fsts, None, manifest.to_bytes())))

@@ -1,20 +1,14 @@
 """What the trials ask of `Morphology`, which stands above them and gives itself."""
 
-from collections.abc import Sequence
-from typing import Protocol, Self
+from typing import Protocol
 
+from fst_analogy.archive.archive import Archive
 from fst_analogy.evaluation.metrics import System
-from fst_analogy.records import Reading, StrPath, Triple
+from fst_analogy.records import Reading
 
 
 class Model(System, Protocol):
-    @classmethod
-    def learn(cls, source: Sequence[Triple], /) -> Self: ...
-
-    @classmethod
-    def load(cls, path: StrPath, /) -> Self: ...
-
-    def save(self, path: StrPath, /) -> None: ...
+    def __init__(self, archive: Archive, unknown_tags: str, /) -> None: ...
 
     def inflections(self, lemma: str, tags: str, n: int, /) -> list[Reading]: ...
 

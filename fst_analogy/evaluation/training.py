@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from fst_analogy.extras import import_extra
 from fst_analogy.paradigms import ranker
-from fst_analogy.paradigms.arrays import Mask, Reals
+from fst_analogy.paradigms.arrays import Reals
+from fst_analogy.paradigms.ranker import Example
 
 BATCH = 1536
 """Candidates in one step."""
@@ -17,13 +18,6 @@ LEAST_STEPS = 300
 RATE = 3e-3
 WARM_UP = 20
 DECAY = 0.05
-
-
-class Example(NamedTuple):
-    """One cell: a row of features for each candidate, and which candidates are right."""
-
-    features: ranker.Floats
-    right: Mask
 
 
 def train(examples: Sequence[Example], seed: int = 0) -> Reals:

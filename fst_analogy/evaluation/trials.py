@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 
 from joblib import Parallel, delayed
 
+from fst_analogy.archive.archive import Archive
+from fst_analogy.compiler.learning import Sources, learn
 from fst_analogy.errors import InputError
 from fst_analogy.evaluation.breakdown import analyse_errors
 from fst_analogy.evaluation.datasets import Run
@@ -21,7 +23,7 @@ from fst_analogy.evaluation.morpheme import MorphemeSystem
 from fst_analogy.evaluation.predictions import score
 from fst_analogy.formats.saving import write_whole
 from fst_analogy.formats.triples import read_table
-from fst_analogy.records import TRAINED, Progress, StrPath, Triple
+from fst_analogy.records import TRAINED, Progress, StrPath, Triple, silent
 
 Figures = dict[str, Any]
 
@@ -126,7 +128,7 @@ def measure(
         return {(task, s): score(trial.files(s)[-1], gold, task) for s, gold in golds.items()}
     train = trial.training_rows()
     if trial.system == "archive":
-        return _measure_archive(model, train, golds)
+        return _measure_archive(model, trial.run.language, train, golds)
     if trial.system == "morpheme":
         baseline = MorphemeSystem(train)
         return {(task, split): evaluate(baseline, gold, task) for split, gold in golds.items()}
@@ -138,15 +140,18 @@ def measure(
 
 
 def _measure_archive(
-    model: type[Model], train: Sequence[Triple], golds: dict[str, list[Triple]]
+    model: type[Model], language: str, train: Sequence[Triple], golds: dict[str, list[Triple]]
 ) -> dict[tuple[str, str], Figures]:
-    """Saved and reloaded. Both tasks at once, as the compile is nearly all of the cost."""
+    """Ranked by weights that never saw the language, then saved and reloaded.
+
+    Both tasks at once, as the compile is nearly all of the cost.
+    """
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "language.far")
         start = time.perf_counter()
-        model.learn(train).save(path)
+        learn(Sources(train), silent, language).save(path)
         seconds = time.perf_counter() - start
-        morphology, size = model.load(path), path.stat().st_size
+        morphology, size = model(Archive.load(path), "ignore"), path.stat().st_size
     own = {"given_back": given_back(morphology, train), "megabytes": size / 1e6, "seconds": seconds}
     return {
         (task, split): evaluate(morphology, gold, task)

@@ -104,6 +104,7 @@ class Filler:
         filled: Entries | None = None,
     ) -> None:
         self._last_ranker = rankers[-1]
+        self._leanings = np.array([grid.leanings.get(name, 0.0) for name in FEATURES])
         self._columns = {tags: number for number, tags in enumerate(grid.columns)}
         self._tags = {
             tag: n
@@ -162,7 +163,7 @@ class Filler:
         for start in range(0, len(unsettled), _BATCH):
             self._aim(*self._homes[column], proposer)
             batch = unsettled[start : start + _BATCH]
-            cells, found, chances, places = _rank(weights, *proposer.propose(batch))
+            cells, found, chances, places = self._rank(weights, *proposer.propose(batch))
             rows, at = np.array(batch)[cells], places == 0
             proposer.write(column, rows[at], found[at], chances[at].clip(LEAST_CONFIDENCE))
             at = ~at & (places <= RUNNERS_UP) & (chances >= LEAST_RUNNER_UP)
@@ -186,12 +187,19 @@ class Filler:
         (size,), features = self._proposer.propose([row])
         return list(map(self._proposer.form, range(size))), _matrix(features)
 
+    def examples(self, cells: Sequence[tuple[int, int, list[str]]]) -> Iterator[ranker.Example]:
+        """For empty cells, each given as its row, its column and its right forms."""
+        for row, column, right in sorted(cells, key=lambda cell: cell[1]):
+            part, tags = self._homes[column]
+            forms, features = self.describe(part, row, tags)
+            yield ranker.Example(features, np.array([form in right for form in forms], bool))
+
     def solve_attested(self, column: int, rows: list[int]) -> Iterator[dict[str, float]]:
         """Hides each of these attested cells in turn, and gives its candidates, best first."""
         for start in range(0, len(rows), _BATCH):
             self._aim(*self._homes[column], self._proposer)
             batch = rows[start : start + _BATCH]
-            ranking = _rank(self._last_ranker, *self._proposer.propose(batch, hidden=True))
+            ranking = self._rank(self._last_ranker, *self._proposer.propose(batch, hidden=True))
             found: list[dict[str, float]] = [{} for _ in batch]
             for cell, candidate, p, _ in zip(*(field.tolist() for field in ranking), strict=True):
                 found[cell][self._proposer.form(candidate)] = p
@@ -208,13 +216,19 @@ class Filler:
         """Ranks forms for any tag set of any lemma, given its attested cells and `columns_read`."""
         self._aim(part, tags, proposer := self._proposer)
         proposed = proposer.propose_for(-1 if row is None else row, lemma, cells)
-        _, found, chances, _ = _rank(self._last_ranker, *proposed)
+        _, found, chances, _ = self._rank(self._last_ranker, *proposed)
         candidates = []
         for candidate, probability in zip(found.tolist(), chances.tolist(), strict=True):
             form, votes = proposer.form(candidate), sorted(proposer.support(candidate))[::-1]
             analogies = [Analogy(a, b, c, form, ROUTES[route]) for _, route, a, b, c in votes]
             candidates.append(Candidate(form, probability, analogies))
         return candidates
+
+    def _rank(self, weights: Reals, sizes: list[int], features: bytes) -> _Ranking:
+        cells = np.repeat(np.arange(len(sizes)), sizes)
+        chances = ranker.probabilities(weights, _matrix(features), cells, self._leanings)
+        order = np.lexsort((-chances, cells))
+        return _Ranking(cells, order, chances[order], places_in_runs(changes(cells)))
 
     def _aim(self, part: int, tags: TagSet, proposer: Proposer) -> None:
         proposer.aim(self._numbers(tags), self._columns.get(tags, -1), part)
@@ -234,10 +248,3 @@ def _packed_traits(part: Part) -> list[int]:
 
 def _matrix(features: bytes) -> ranker.Floats:
     return np.frombuffer(features, np.float32).reshape(-1, len(FEATURES))
-
-
-def _rank(weights: Reals, sizes: list[int], features: bytes) -> _Ranking:
-    cells = np.repeat(np.arange(len(sizes)), sizes)
-    chances = ranker.probabilities(weights, _matrix(features), cells)
-    order = np.lexsort((-chances, cells))
-    return _Ranking(cells, order, chances[order], places_in_runs(changes(cells)))

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fst_analogy.paradigms._filler import FEATURE_COUNT
-from fst_analogy.paradigms.arrays import Integers, Reals
+from fst_analogy.paradigms.arrays import Integers, Mask, Reals
 from fst_analogy.paradigms.features import FEATURES
 
 Floats = NDArray[np.float32]
@@ -23,6 +23,13 @@ Floats = NDArray[np.float32]
 LAYERS = len(FEATURES), 64, 24, 1
 SIZE = sum((inputs + 1) * outputs for inputs, outputs in pairwise(LAYERS))
 _MOST_SCORE = 40
+
+
+class Example(NamedTuple):
+    """One cell: a row of features for each candidate, and which candidates are right."""
+
+    features: Floats
+    right: Mask
 
 
 class Rankers(NamedTuple):
@@ -81,9 +88,13 @@ def scores(weights: Any, values: Any) -> Any:
     return (values @ last + offset)[:, 0].clip(-_MOST_SCORE, _MOST_SCORE)
 
 
-def probabilities(weights: Reals, features: Floats, cells: Integers) -> Floats:
+def probabilities(weights: Reals, features: Floats, cells: Integers, leanings: Reals) -> Floats:
     """`cells` numbers each candidate's cell. Processors add in different orders, so the sums are
     in double precision, where that does not reach the single that is kept."""
-    odds = np.exp(scores(weights, features.astype(float)))
-    found: Floats = (odds / (1 + np.bincount(cells, odds)[cells])).astype(np.float32)
+    odds = np.exp(scores(weights, values := features.astype(float)))
+    totals = np.bincount(cells, odds)[cells]
+    # Leanings move probability between the candidates, and none to or from "none of these".
+    odds *= np.exp((values @ leanings).clip(-_MOST_SCORE, _MOST_SCORE))
+    shares = odds / np.bincount(cells, odds)[cells]
+    found: Floats = (shares * totals / (1 + totals)).astype(np.float32)
     return found
