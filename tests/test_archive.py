@@ -39,10 +39,8 @@ def test_openfst_tools_read_the_archive(english_far, tmp_path):
 
 def test_the_same_input_gives_the_same_bytes(tmp_path):
     rows = read_table(sample("german")).triples[::3]
+    text = "".join("\t".join(row) + "\n" for row in rows)
     for seed in "12":
-        random.Random(seed).shuffle(rows)
-        rows.sort(key=lambda row: row.tags)  # The archive keeps the order of columns.
-        text = "".join("\t".join(row) + "\n" for row in rows)
         run(
             "compile",
             "-",
@@ -52,6 +50,10 @@ def test_the_same_input_gives_the_same_bytes(tmp_path):
             env=os.environ | {"PYTHONHASHSEED": seed},
         )
     assert (tmp_path / "1").read_bytes() == (tmp_path / "2").read_bytes()
+    # The index keeps the order of the rows, and the transducers do not depend on it.
+    random.Random(0).shuffle(rows)
+    for key in "INFLECT", "ANALYZE":
+        assert Morphology.learn(rows).fst(key) == Morphology.load(tmp_path / "1").fst(key)
 
 
 def test_every_truncation_and_flipped_byte_is_an_error(english_far):

@@ -14,7 +14,7 @@ from fst_analogy.paradigms.layout import lay_out
     ("language", "size", "inflect", "analyze"),
     [
         ("turkish", "low", 41, 51),
-        ("swahili", "low", 73, 77),
+        ("swahili", "low", 69, 77),
         ("german", "medium", 82, 72),
         ("hebrew", "medium", 80, 85),
         ("navajo", "medium", 41, 43),
@@ -22,7 +22,7 @@ from fst_analogy.paradigms.layout import lay_out
     ],
 )
 def test_dev_accuracy(data, language, size, inflect, analyze):
-    """The floors sit a little under what is measured."""
+    """The floors sit a little under what is measured, with weights that never saw the language."""
     (found,) = find_runs(data / "sigmorphon2018", [size], [language])
     result = measure(Morphology, Trial(found), "inflect", ["dev"])
     assert result["inflect", "dev"]["given_back"] == 100

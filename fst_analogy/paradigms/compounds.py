@@ -124,11 +124,11 @@ class Compounds:
         np.maximum.at(most, columns, counts[kinds])
         is_rare = counts[kinds] <= np.maximum(1, RARE * sizes[columns])
         is_rare &= (most >= np.maximum(2, REGULAR * sizes))[columns]
-        found: Integers = best[is_rare & (entries.probabilities[best] >= LEAST_SURE)]
+        found = best[is_rare & (entries.probabilities[best] >= LEAST_SURE)]
         lengths = np.array([math.inf if " " in word else len(word) for word in self._lemmas])
         found = found[np.isfinite(lengths[entries.rows[found]])]
-        found = found[np.argsort(lengths[entries.rows[found]], kind="stable")]
-        return found[:MOST_CELLS]
+        by_length: Integers = found[np.argsort(lengths[entries.rows[found]], kind="stable")]
+        return by_length[:MOST_CELLS]
 
     def _phrase_votes(self, grid: ParadigmGrid) -> dict[int, tuple[set[int], set[int]]]:
         """For each part, the rows of several words that change only the first, and the others."""
