@@ -236,7 +236,7 @@ class Morphology:
         self, forms: Iterable[str], on_error: OnError | None = None
     ) -> list[str | None]:
         """The lemma of each form; None for a bad one. Releases the GIL."""
-        return _in_batches(forms, self._analyzer.lemma_of_each, self.lemmatize, on_error)
+        return _in_batches(forms, self._analyzer.lemma_of_each, self._recall_lemma, on_error)
 
     def paradigm(self, lemma: str) -> list[Reading]:
         """The lemma's row: each cell's best form, and every attested variant."""
@@ -377,6 +377,11 @@ class Morphology:
         for lemma in self.reasoner.grid.lemmas:
             rows.setdefault(key(lemma), []).append((lemma, 0))
         return rows
+
+    @cached_property
+    def _recall_lemma(self) -> Callable[[str], str | None]:
+        """Capitals and punctuation take the slow path, and running text repeats them."""
+        return lru_cache(maxsize=16384)(self.lemmatize)
 
     @cached_property
     def _inflector(self) -> Inflector:
