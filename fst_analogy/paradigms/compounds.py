@@ -109,7 +109,8 @@ class Compounds:
     def _head(self, at: int) -> Head:
         entries = self._entries
         lemma = self._lemmas[entries.rows[at]]
-        equation = self._equations[entries.equations[at]].bind(lemma) or Equation()
+        equation = self._equations[entries.equations[at]].bind(lemma)
+        assert equation is not None, "an entry's equation reads its own lemma"
         column, is_attested = int(entries.columns[at]), bool(entries.tiers[at] == ATTESTED)
         return Head(lemma, entries.forms[at], column, equation, is_attested)
 
