@@ -16,6 +16,7 @@ from fst_analogy.formats.triples import read_table
 from fst_analogy.paradigms import ranker
 from fst_analogy.paradigms.arrays import Reals
 from fst_analogy.paradigms.budget import cells_to_fill
+from fst_analogy.paradigms.cells import positions
 from fst_analogy.paradigms.filler import PASSES, Filler
 from fst_analogy.paradigms.layout import lay_out, nearest_part
 from fst_analogy.paradigms.ranker import Example
@@ -23,7 +24,9 @@ from fst_analogy.records import Progress, silent
 from fst_analogy.tags import TagSet, parse_tags, part_of_speech
 
 _CELLS = 1200
-_UNKNOWN_LEMMAS = 20
+_UNKNOWN_LEMMAS = 50
+_FILLED = 30_000
+"""In a larger grid, only the rows with a question are filled."""
 
 
 class Lesson:
@@ -48,7 +51,6 @@ class Lesson:
         named = ((lemma, part_of_speech(parsed[text])) for lemma, text in questions)
         unknown = [(lemma, part) for lemma, part in named if lemma not in known and part in parts]
         grid = lay_out(train, unknown[:_UNKNOWN_LEMMAS])
-        self.filler = Filler(grid, cells_to_fill(grid), np.zeros((PASSES, ranker.SIZE)))
 
         inventory = {tag for tags in grid.columns for tag in tags}
         columns = {part.name: part.columns for part in grid.parts}
@@ -67,6 +69,9 @@ class Lesson:
                 if place := rows.get((home[tags], lemma)):
                     self._cells.append((tags, *place, gold[lemma, text]))
         self._cells.sort(key=lambda cell: cell[:3])
+        if len(cells := cells_to_fill(grid)) > _FILLED:
+            cells = cells[np.isin(positions(cells)[0], [cell[2] for cell in self._cells])]
+        self.filler = Filler(grid, cells, np.zeros((PASSES, ranker.SIZE)))
 
     def examples(self, fitted: Sequence[Reals]) -> list[Example]:
         """The next pass's examples, after a pass with the weights fitted last."""

@@ -18,6 +18,9 @@ class Filling:
     def add_cells(self, cells: Iterable[tuple[int, int, str, float, bool, bool]]) -> None:
         """Once, in order: row, column, form, confidence, whether given, and whether open."""
 
+    def consult_edits(self) -> None:
+        """From now on, the edit model describes the candidates too."""
+
     def unsettled(self, column: int, settled: float) -> list[int]: ...
     def end_pass(self) -> None: ...
     def cells(self) -> tuple[list[str], list[float]]: ...

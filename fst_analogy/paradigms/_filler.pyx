@@ -34,6 +34,7 @@ cdef extern from "paradigms/filler.hpp" namespace "paradigms" nogil:
 
     cdef cppclass NativeFilling "paradigms::Filling":
         ParadigmGrid grid
+        bool with_edits
         void prepare() except +
         vector[int] unsettled(int, float) except +
         void write(int, int, const Word&, float) except +
@@ -72,6 +73,9 @@ cdef class Filling:
         for row, column, form, confidence, attested, is_open in cells:
             self.native.grid.add_cell(row, column, to_word(form), confidence, attested, is_open)
         self.native.prepare()
+
+    def consult_edits(self):
+        self.native.with_edits = True
 
     def unsettled(self, int column, float settled):
         return self.native.unsettled(column, settled)

@@ -1,14 +1,18 @@
 // Turns each candidate's votes and spelling into the ranker's input.
 #pragma once
 
+#include <mutex>
+#include <optional>
+
 #include "paradigms/candidates.hpp"
+#include "paradigms/edits.hpp"
 #include "paradigms/ngrams.hpp"
 
 namespace paradigms {
 
-constexpr int kPerRoute = 8, kPerTurnout = 3, kPerForm = 23, kPerCell = 5;
+constexpr int kPerRoute = 8, kPerTurnout = 3, kPerForm = 23, kPerCell = 5, kPerEdits = 8;
 // Those of the form come twice: as they are, and less the mean over the candidates.
-constexpr int kFeatures = (kPerRoute + kPerTurnout) * kRoutes + 2 * kPerForm + kPerCell;
+constexpr int kFeatures = (kPerRoute + kPerTurnout) * kRoutes + 2 * kPerForm + kPerCell + kPerEdits;
 
 inline float damp(float count) { return std::log(1 + count); }
 
@@ -33,21 +37,26 @@ struct Phonotactics {
     return {ending, mix(ending, lemma.substr(stem))};
   }
 
-  explicit Phonotactics(const ParadigmGrid& grid) : alternations(grid) {
-    size_t attested = 0;
-    for (const Column& column : grid.columns) attested += column.attested.size();
-    const size_t step = 1 + attested / grid.settings->described_forms;
-    size_t seen = 0;
-    for (size_t c = 0; c < grid.columns.size(); ++c)
-      for (int row : grid.columns[c].attested) {
-        if (seen++ % step) continue;
-        const Word& form = grid.at(row, int(c)).form;
-        letters.add(form);
-        for (uint64_t key : ending_keys(grid.lemmas[row].form, form)) entry(endings, ending_counts, key) += 1;
-        vowels.add(vowel_tier(form, grid.vowels));
-        exponents.add(grid.lemmas[row].form, form, grid.columns[c].tags);
-      }
+  explicit Phonotactics(const ParadigmGrid& grid) : alternations(grid), grid_(grid) {
+    grid.sample_attested(grid.settings->described_forms, [&](int row, int column) {
+      const Word& form = grid.at(row, column).form;
+      letters.add(form);
+      for (uint64_t key : ending_keys(grid.lemmas[row].form, form)) entry(endings, ending_counts, key) += 1;
+      vowels.add(vowel_tier(form, grid.vowels));
+      exponents.add(grid.lemmas[row].form, form, grid.columns[column].tags);
+    });
   }
+
+  // Trained when a cell is first in doubt.
+  const EditModel& edits() const {
+    std::call_once(trained_, [&] { edits_ = std::make_unique<EditModel>(grid_); });
+    return *edits_;
+  }
+
+ private:
+  const ParadigmGrid& grid_;
+  mutable std::once_flag trained_;
+  mutable std::unique_ptr<EditModel> edits_;
 };
 
 class Describer {
@@ -67,7 +76,7 @@ class Describer {
   }
 
   // Appends a row of kFeatures for each candidate.
-  void describe(const Ballot& ballot, const Row& row, std::vector<float>& rows) {
+  void describe(const Ballot& ballot, const Row& row, bool with_edits, std::vector<float>& rows) {
     const size_t count = ballot.candidates.size();
     rows.resize(rows.size() + count * kFeatures);
     float* out = rows.data() + rows.size() - count * kFeatures;
@@ -84,9 +93,35 @@ class Describer {
     }
     for (size_t i = 0; i < count; ++i)
       for (int f = 0; f < kPerForm; ++f) out[i * kFeatures + kPerForm + f] = out[i * kFeatures + f] - mean[f];
+    if (with_edits && count > 1) describe_edits(ballot, *row.lemma, out + kFeatures - kPerEdits);
   }
 
  private:
+  // The leading candidates, from the edit at which they part.
+  void describe_edits(const Ballot& ballot, const Cell& lemma, float* x) {
+    const EditModel& model = language_.edits();
+    if (!tags_) tags_ = model.embed_tags(routes_.tags);
+    const Vector tags = model.with_traits(*tags_, lemma);
+    const size_t count = std::min(ballot.candidates.size(), grid_.settings->edited_candidates);
+    edits_.resize(std::max(edits_.size(), count)), scores_.resize(count);
+    size_t shared = 2 * kMaxWord;
+    for (size_t i = 0; i < count; ++i) {
+      list_edits(lemma.form, ballot.candidates[i].form, grid_.vowels, edits_[i]);
+      shared = std::min<size_t>(shared, std::ranges::mismatch(edits_[0], edits_[i]).in1 - edits_[0].begin());
+    }
+    auto total = [](EditModel::Score score) { return score.operations + score.letters; };
+    float best = -1e30f, odds = 0;
+    for (size_t i = 0; i < count; ++i) best = std::max(best, total(scores_[i] = model.score(tags, lemma.form, edits_[i], shared, chances_)));
+    for (auto score : scores_) odds += std::exp((total(score) - best) / 2);
+    for (size_t i = 0; i < count; ++i, x += kFeatures) {
+      const auto score = scores_[i];
+      const float behind = best - total(score);
+      const float values[kPerEdits] = {damp(float(model.forms)) / 7, std::exp(-behind / 2) / odds, damp(behind) / 2, std::min(behind / 10, 3.f),
+                                       damp(-score.operations) / 2, damp(-score.letters) / 2, score.worst / 6, damp(-best) / 2};
+      std::copy_n(values, kPerEdits, x);
+    }
+  }
+
   // Visits a word's endings (side 0) and beginnings (side 1) of up to four characters.
   template <class Visit>
   static void each_edge(WordView word, Visit visit) {
@@ -165,6 +200,10 @@ class Describer {
   const Phonotactics& language_;
   const Routes& routes_;
   TagFit tag_fit_;
+  std::optional<Vector> tags_;
+  std::vector<std::vector<Edit>> edits_;
+  std::vector<EditModel::Score> scores_;
+  std::vector<float> chances_;
   Numbering edges_, trigrams_;
   std::vector<float> edge_counts_;
   float forms_ = 0, growth_ = 0, spread_ = 1;

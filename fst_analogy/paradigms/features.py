@@ -59,10 +59,21 @@ OF_CELL = (
     "reliability of attested donors",
     "reliability of filled donors",
 )
+OF_EDITS = (
+    "forms learnt from",
+    "share of the probability",
+    "log of the distance to the likeliest",
+    "distance to the likeliest",
+    "cost of the operations",
+    "cost of the inserted letters",
+    "the least likely",
+    "cost of the likeliest",
+)
 
 FEATURES = (
     *OF_FORM,
     *(f"{name}, less the candidates' mean" for name in OF_FORM),
     *(f"{route}: {name}" for route in ROUTES for name in OF_ROUTE),
     *OF_CELL,
+    *(f"edits: {name}" for name in OF_EDITS),
 )

@@ -19,6 +19,7 @@ struct Filling {
   ParadigmGrid grid;
   std::unique_ptr<Phonotactics> language;
   std::vector<std::vector<std::pair<size_t, Cell>>> pending;  // By column.
+  bool with_edits = false;
 
   // Call when the grid has its cells.
   void prepare() {
@@ -106,7 +107,7 @@ class Proposer {
   void add(const Row& row) {
     ballot_.collect(target_->routes, row, filling_.language->alternations);
     shortlist();
-    target_->describer.describe(ballot_, row, features);
+    target_->describer.describe(ballot_, row, filling_.with_edits, features);
     sizes.push_back(int(ballot_.candidates.size()));
     for (Candidate& candidate : ballot_.candidates) {
       forms.push_back(std::move(candidate.form));

@@ -130,6 +130,7 @@ class Filler:
         if filled:
             at = np.searchsorted(self._cells, cell_numbers(filled.rows, filled.columns))
             forms[at], confidences[at] = filled.forms, filled.probabilities
+            self._filling.consult_edits()
         at = np.searchsorted(self._cells, given)
         forms[at] = [own[0] for *_, own in grid.attested] + [own for *_, own in grid.predicted]
         confidences[at], is_open = 1, among(self._cells, open_cells)
@@ -156,6 +157,8 @@ class Filler:
                 step()
         self._proposer.forget_target()
         self._filling.end_pass()
+        # The edit model is slow, so it sees only the cells that the first pass leaves in doubt.
+        self._filling.consult_edits()
 
     def _fill_column(self, proposer: Proposer, column: int, weights: Reals) -> None:
         unsettled = self._filling.unsettled(column, SETTLED)

@@ -18,6 +18,8 @@ struct Cell {
   bool attested = false;
 };
 
+constexpr size_t kMaxTags = 12;  // Of one tag set, that the models of spelling read.
+
 struct TagSet {
   std::vector<int> tags;  // Sorted.
   uint64_t hash = 0;      // A sum over tags, so that a tag difference is a subtraction.
@@ -91,6 +93,16 @@ struct ParadigmGrid {
     const Run& run = runs_[number];
     return run.present & bit ? cells[run.first + count_bits(run.present & (bit - 1))] : empty_;
   }
+  // Visits at most so many attested cells, evenly spread, by row and column.
+  template <class Visit>
+  void sample_attested(size_t most, Visit visit) const {
+    size_t attested = 0, seen = 0;
+    for (const Column& column : columns) attested += column.attested.size();
+    for (size_t c = 0; c < columns.size(); ++c)
+      for (int row : columns[c].attested)
+        if (seen++ * most % attested < most) visit(row, int(c));
+  }
+
   // Of a cell that was added.
   size_t index(int row, int column) const { return &at(row, column) - cells.data(); }
 

@@ -177,7 +177,6 @@ class TagFit {
   }
 
  private:
-  static constexpr size_t kMaxTags = 12;
   struct Verdict {
     float ratio = 0, foreign = 0, cover[kMaxTags] = {};
   };

@@ -137,3 +137,20 @@ class FillSettings(NamedTuple):
     """The forms' worth of smoothing between a run of letters and a tag."""
     telling_tag: float = 0.9
     """A tag that more of the forms have says nothing about them."""
+
+    # The edit model.
+    edited_candidates: int = 6
+    edited_forms: int = 15_000
+    edit_epochs: int = 25
+    edit_steps: int = 60_000
+    """It learns from so many forms, for so many epochs or steps, whichever end first."""
+    edit_rate: float = 0.03
+    edit_spreads: tuple[float, float] = (0.05, 0.2)
+    """Of the first weights: the embeddings', and the outputs'."""
+    edit_dropouts: tuple[float, float] = (0.05, 0.3)
+    """Of the tags' clues, and of the letters'."""
+    longest_gradient: float = 3
+    least_error: float = 0.003
+    """A smaller one is not worth a step."""
+    least_edit: float = 1e-4
+    """Added to each probability."""
