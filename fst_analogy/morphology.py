@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from pynini import Fst
 
     from fst_analogy.formats.page import View
+    from fst_analogy.formats.predicted import PredictionSource
     from fst_analogy.formats.triples import TableSource
     from fst_analogy.paradigms.reasoner import Reasoner
 
@@ -60,7 +61,7 @@ class Morphology:
         *,
         lemmas: StrPath | Iterable[str | tuple[str, str | None]] = (),
         tags: StrPath | Iterable[str] = (),
-        predictions: "TableSource" = (),
+        predictions: "PredictionSource" = (),
         frequencies: Frequencies | None = None,
         columns: str | None = None,
         encoding: str = "utf-8",
@@ -69,7 +70,8 @@ class Morphology:
         """Compiles a file of triples, several files, or (lemma, form, tags) rows.
 
         `lemmas` and `tags`, each a file or an iterable, add empty rows and columns to fill.
-        `predictions` are an outside system's triples, which fill their cells in place of analogy.
+        `predictions` are an outside system's triples, each perhaps with its probability. They
+        fill their cells in place of analogy.
         `frequencies`, a file or a mapping, says how often words occur in text.
         `columns`, such as "lemma,tags,form", names the files' order where it is ambiguous.
         """
@@ -87,7 +89,7 @@ class Morphology:
         *,
         lemmas: StrPath | Iterable[str | tuple[str, str | None]] = (),
         tags: StrPath | Iterable[str] = (),
-        predictions: "TableSource" = (),
+        predictions: "PredictionSource" = (),
         frequencies: Frequencies | None = None,
         keep: bool = False,
         remove: Iterable[str] = (),

@@ -13,7 +13,13 @@ Frequencies = StrPath | Mapping[str, float]
 Source = Literal["attested", "filled", "guessed"]
 
 TRAINED = ("archive", "holistic", "morpheme")
-"""The systems that a benchmark can train."""
+"""The systems that the hybrid and the learning curves train unless told otherwise."""
+NEURAL = "seq2seq"
+SYSTEMS = (*TRAINED, NEURAL)
+AUGMENTATIONS = ("rules", "analogy")
+
+PREDICTED = 0.9
+"""The probability of an outside system's form that comes with none."""
 
 SATURATION = 0.5
 """The least share of a grid that is filled, unless the caller says otherwise."""
@@ -43,6 +49,15 @@ class Triple(NamedTuple):
     lemma: str
     form: str
     tags: str
+
+
+class Prediction(NamedTuple):
+    """An outside system's row."""
+
+    lemma: str
+    form: str
+    tags: str
+    probability: float
 
 
 class Reading(NamedTuple):

@@ -41,7 +41,7 @@ def test_a_row_joins_a_class_only_where_it_is_in_doubt():
     filled = [(grid.lemmas.index(w), column, w + "y", 1, p, 0) for w, p in doubts.items()]
     entries = list_entries(grid, Entries.of(filled))
     equations = find_equations(align(grid.vowels, grid.lemmas, 10, entries), entries)
-    joined = join_classes(grid.lemmas, entries, equations, entries.cells)
+    joined = join_classes(grid, entries, equations, entries.cells)
     places = dict(zip(joined.forms, joined.places.tolist(), strict=True))
     assert (places[rows[0].form], places[rows[0].lemma + "y"]) == (0, 1)
     assert places[rows[10].lemma + "y"] == 0

@@ -1,11 +1,15 @@
 """An outside system's answers, compiled into the grid."""
 
+import math
+
 import pynini
-from conftest import run, sample
+import pytest
+from conftest import refusal, run, sample
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fst_analogy import Morphology
+from fst_analogy import InputError, Morphology
+from fst_analogy.formats.predicted import read_predictions
 
 SAID = [
     ("gling", "glang", "pst;v"),
@@ -35,6 +39,62 @@ def test_an_update_keeps_predictions_until_they_are_replaced():
     assert english.update(predictions=[("gling", "glung", "V;PST")]).lemmatize("glung") == "gling"
     mine = english.update([("gling", "glought", "V;PST")])
     assert (mine.inflect("gling", "V;PST"), mine.knows("glang")) == ("glought", False)
+
+
+def test_a_prediction_is_as_sure_as_its_system_says():
+    said = [
+        ("gling", "glung", "V;PST", 0.1),
+        ("gling", "glang", "V;PST", 0.3),
+        ("frow", "frew", "V;PST", 1),
+        ("snide", "snode", "V;PST"),
+    ]
+    english = Morphology.learn(sample("english"), predictions=said)
+    best = [english.inflections(lemma, "V;PST")[0] for lemma in ("gling", "frow", "snide")]
+    assert [reading.form for reading in best] == ["glang", "frew", "snode"]
+    assert [math.exp(-r.cost) for r in best] == pytest.approx([0.3, 1, 0.9], abs=0.03)
+    assert english.update().archive.data == english.archive.data
+    newer = english.update(predictions=[("frow", "frowt", "V;PST", 0)])
+    assert newer.inflect("frow", "V;PST") == "frowt"
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "expected"),
+    [
+        ("gling\tglang\tV;PST\t0.25\nfrow\tfrew\tV;PST\t1e-05\n", None, [0.25, 1e-5]),
+        ("gling\tglang\tV;PST\t1\nfrow\tfrew\tV;PST\t\n", "lemma,form,tags,p", [1, 0.9]),
+        ("gling\tglang\tV;PST\t1.0\nfrow\tfrew\tV;PST\t\n", None, [1, 0.9]),
+        ("gling\tglang\tV;PST\t1\nfrow\tfrew\tV;PST\t0\n", None, [1, 0]),
+        ("gling\tglang\tV;PST\t.5\nfrow\tfrew\tV;PST\t.25\n", None, [0.5, 0.25]),
+        ('gling;glang;"V;PST";0,5\r\nfrow;frew;"V;PST";25%\r\n', None, [0.5, 0.25]),
+        ("gling;glang;V;PST;0,5\r\nfrow;frew;V;PST;0,25\r\n", None, [0.5, 0.25]),
+        ("lemma,form,tags,probability\ngling,glang,V;PST,0.5\n", None, [0.5]),
+        ("confidence,lemma,form,tags\n0.5,gling,glang,V;PST\n", None, [0.5]),
+        ("lemma,form,tags,count\ngling,glang,V;PST,7\n", None, [0.9]),
+        ("gling\tglang\tV;PST\tguessed\t0.11\n", None, [0.9]),
+        ("gling\tglang\tV;PST\t7\n", "lemma,form,tags", [0.9]),
+        ("0.5\tgling\tglang\tV;PST\n", "probability,lemma,form,tags", [0.5]),
+    ],
+)
+def test_probabilities_are_read_as_people_save_them(text, columns, expected, tmp_path):
+    (path := tmp_path / "said").write_text(text)
+    rows = read_predictions(path, columns, "utf-8", ())
+    assert [row.probability for row in rows] == expected
+    assert rows[0][:3] == ("gling", "glang", "V;PST")
+
+
+def test_ones_that_may_be_persons_are_asked_about(tmp_path):
+    (path := tmp_path / "said").write_text("gling\tglang\tV;PST\t1\nfrow\tfrew\tV;PST\t\n")
+    with pytest.raises(InputError, match="persons or probabilities"):
+        read_predictions(path, None, "utf-8", ())
+
+
+@pytest.mark.parametrize("number", ["-0.3", "85", "nan"])
+def test_a_number_that_is_no_probability_is_refused(number, tmp_path):
+    said = f"frow\tfrew\tV;PST\t0.5\ngling\tglang\tV;PST\t{number}\n"
+    command = "compile", sample("english"), "-o", tmp_path / "x.far", "--predictions", "-"
+    assert "line 2: expected a probability" in refusal(*command, stdin=said)
+    with pytest.raises(InputError, match="row 1: expected a probability"):
+        Morphology.learn(sample("english"), predictions=[("a", "b", "V;PST", float(number))])
 
 
 words = st.text("abé<", min_size=1, max_size=4)

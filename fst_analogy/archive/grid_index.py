@@ -9,6 +9,7 @@ from itertools import chain, pairwise
 
 from fst_analogy.formats.sheets import Sheet
 from fst_analogy.limits import MAX_CELLS, MAX_WORD
+from fst_analogy.records import PREDICTED
 from fst_analogy.tags import TagSet
 
 CORPUS = 1.5
@@ -54,6 +55,8 @@ class ParadigmGrid:
     """The user's wide sheets, to give back."""
     leanings: dict[str, float] = field(default_factory=dict)
     """What each of the ranker's features adds to a score in this language."""
+    probabilities: list[float] = field(default_factory=list)
+    """The outside system's, for each of `predicted`."""
 
     def row_order(self) -> list[int]:
         return list(dict.fromkeys([*self.rows, *range(len(self.lemmas))]))
@@ -112,6 +115,7 @@ class ParadigmGrid:
             list(fields.get("rows", ())),
             [Sheet(**sheet) for sheet in fields.get("sheets", ())],
             dict(fields.get("leanings", ())),
+            list(fields.get("probabilities", [PREDICTED] * len(fields.get("predicted", ())))),
         )
         if not grid._is_whole():
             raise ValueError("the grid index contradicts itself")
@@ -138,6 +142,8 @@ class ParadigmGrid:
             and all(type(n) is int and n > 0 for n in self.frequencies.values())
             and all(type(row) is int and 0 <= row < len(part_of_row) for row in self.rows)
             and all(type(x) is float and math.isfinite(x) for x in self.leanings.values())
+            and len(self.probabilities) == len(self.predicted)
+            and all(0 <= p <= 1 for p in self.probabilities)
             and all(map(Sheet.is_whole, self.sheets))
             and all(
                 len(own) == len(p.lemmas) for p in self.parts for own in dict(p.traits).values()

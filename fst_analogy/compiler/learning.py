@@ -17,6 +17,7 @@ from fst_analogy.compiler.source import carry_source
 from fst_analogy.equations.openfst import import_pynini
 from fst_analogy.formats.frequencies import to_counts
 from fst_analogy.formats.lists import read_lemmas, read_tag_sets
+from fst_analogy.formats.predicted import PredictionSource, read_predictions
 from fst_analogy.formats.sheets import Sheet, merged
 from fst_analogy.formats.triples import TableSource, to_table
 from fst_analogy.paradigms import ranker
@@ -25,7 +26,7 @@ from fst_analogy.paradigms.budget import cells_to_fill
 from fst_analogy.paradigms.entries import list_entries
 from fst_analogy.paradigms.filler import fill
 from fst_analogy.paradigms.layout import lay_out
-from fst_analogy.records import Frequencies, Progress, StrPath, Triple
+from fst_analogy.records import Frequencies, Prediction, Progress, StrPath, Triple
 from fst_analogy.runtime.notation import Notation
 
 _log = logging.getLogger(__name__)
@@ -38,7 +39,7 @@ class Sources:
     table: TableSource
     lemmas: StrPath | Iterable[str | tuple[str, str | None]] = ()
     tags: StrPath | Iterable[str] = ()
-    predictions: TableSource = ()
+    predictions: PredictionSource = ()
     frequencies: Frequencies | None = None
     columns: str | None = None
     encoding: str = "utf-8"
@@ -49,7 +50,7 @@ class _Given:
     rows: Counter[Triple]
     lemmas: list[tuple[str, str | None]]
     tag_sets: list[str]
-    predicted: list[Triple]
+    predicted: list[Prediction]
     frequencies: dict[str, int]
     sheets: list[Sheet]
 
@@ -94,14 +95,15 @@ def update(
         Counter({row: count for row, count in rows.items() if row.lemma not in gone}),
         [row for row in updating.added_rows(base) + given.lemmas if row[0] not in gone],
         updating.added_columns(base) + given.tag_sets,
-        updating.without(given.predicted + updating.predicted_rows(base), gone),
+        [row for row in given.predicted + updating.predicted_rows(base) if row.lemma not in gone],
         given.frequencies or base.frequencies,
         [sheet.without(gone) for sheet in merged(base.sheets, given.sheets)],
     ).lay_out()
     updating.keep_order(base, grid)
     removed = [row._replace(form="") for row in rows if row.lemma in gone]
     data = _compile(grid, options, progress)
-    return old.updated_to(carry_source(old, data, updating.without(changes, gone) + removed, keep))
+    changed = [row for row in changes if row.lemma not in gone]
+    return old.updated_to(carry_source(old, data, changed + removed, keep))
 
 
 def _read(sources: Sources, known: set[str]) -> _Given:
@@ -118,7 +120,7 @@ def _read(sources: Sources, known: set[str]) -> _Given:
         rows,
         [(row.strip(), None) if isinstance(row, str) else row for row in lemmas],
         read_tag_sets(tags, encoding) if isinstance(tags, str | os.PathLike) else list(tags),
-        to_table(sources.predictions, sources.columns, encoding, known).triples,
+        read_predictions(sources.predictions, sources.columns, encoding, known),
         {} if sources.frequencies is None else to_counts(sources.frequencies, encoding),
         table.sheets,
     )

@@ -63,7 +63,7 @@ def compile_grid(
         inflecting = thread.submit(inflection_rules, alignments, own)
         analysing = thread.submit(learn_trees, grid, entries, alignments, weights)
         del alignments
-        entries = _doubt_gaps(grid, join_classes(lemmas, entries, equations, open_cells))
+        entries = _doubt_gaps(grid, join_classes(grid, entries, equations, open_cells))
         lexicon, compounds = (
             Lexicon(lemmas, entries, equations),
             Compounds(grid, entries, equations),

@@ -9,7 +9,7 @@ from itertools import repeat
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.errors import InputError, InputWarning
 from fst_analogy.glosses import categories
-from fst_analogy.records import Triple
+from fst_analogy.records import Prediction, Triple
 from fst_analogy.tags import TagInventory, TagSet, join_tags
 
 
@@ -53,10 +53,6 @@ def lemmas_to_remove(grid: ParadigmGrid, words: Iterable[str]) -> set[str]:
         raise InputError(f"cannot remove {error}: the archive has no such lemma") from None
 
 
-def without(rows: Iterable[Triple], lemmas: set[str]) -> list[Triple]:
-    return [row for row in rows if row.lemma not in lemmas]
-
-
 def keep_order(old: ParadigmGrid, new: ParadigmGrid) -> None:
     """The user's rows come first in an update, but not in the table's order."""
     lemmas, columns = old.lemmas, old.columns
@@ -74,9 +70,12 @@ def _resolve(inventory: TagInventory, text: str) -> TagSet:
     return inventory.resolve(text) if inventory.knows(text) else inventory.admit(text)
 
 
-def predicted_rows(grid: ParadigmGrid) -> list[Triple]:
+def predicted_rows(grid: ParadigmGrid) -> list[Prediction]:
     lemmas, columns = grid.lemmas, grid.columns
-    return [Triple(lemmas[r], form, join_tags(columns[c])) for r, c, form in grid.predicted]
+    return [
+        Prediction(lemmas[row], form, join_tags(columns[column]), probability)
+        for (row, column, form), probability in zip(grid.predicted, grid.probabilities, strict=True)
+    ]
 
 
 def added_rows(grid: ParadigmGrid) -> list[tuple[str, str | None]]:

@@ -16,8 +16,8 @@ class Role(StrEnum):
     GLOSS = "gloss"
     """Tags in some tables, and a translation in others."""
     OTHER = "other"
-    COUNT = "count"
-    """Its headings count as `OTHER`, as most files have no use for it."""
+    COUNT = "number"
+    """A count or a probability. Most files have no use for it."""
 
 
 _COUNT = "((raw|token|corpus|word|abs) )?(count|freq|frequency|frequencie|occurrence)"
@@ -48,6 +48,10 @@ def role_of(heading: str) -> Role | None:
 
 def names_counts(heading: str) -> bool:
     return bool(re.fullmatch(f"({_COUNT})s?", plain(heading)))
+
+
+def names_probabilities(heading: str) -> bool:
+    return bool(re.fullmatch("p|(prob|conf|confidence|score)s?|probabilit(y|ies)", plain(heading)))
 
 
 def likely_role_of(heading: str) -> Role | None:

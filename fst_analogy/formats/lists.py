@@ -1,4 +1,4 @@
-"""Reads the lists that add empty rows and columns to a paradigm grid."""
+"""Reads lists: of lemmas and tag sets to add to a grid, and of languages' families."""
 
 from fst_analogy.errors import InputError
 from fst_analogy.formats.fields import unquote
@@ -12,6 +12,7 @@ from fst_analogy.tags import word_class
 
 _LEMMAS = Kind((Role.LEMMA,), "a lemma")
 _TAG_SETS = Kind((Role.TAGS,), "a tag set")
+_FAMILIES = Kind((Role.OTHER, Role.OTHER), "a language and its family")
 
 
 def read_lemmas(path: StrPath, encoding: str = "utf-8") -> list[tuple[str, str | None]]:
@@ -47,6 +48,14 @@ def read_lemmas(path: StrPath, encoding: str = "utf-8") -> list[tuple[str, str |
             raise file.at_line(number, error) from None
         lemmas.append((word, unquote(name) or None))
     return lemmas
+
+
+def read_families(path: StrPath) -> dict[str, str]:
+    file = read_columns(path, _FAMILIES)
+    for number, fields in file.records:
+        if len(fields) < 2 or not all(fields[:2]):
+            raise file.at_line(number, InputError(f"expected {_FAMILIES.expected}"))
+    return {unquote(fields[0]).casefold(): fields[1].casefold() for _, fields in file.records}
 
 
 def read_tag_sets(path: StrPath, encoding: str = "utf-8") -> list[str]:

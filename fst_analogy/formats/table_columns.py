@@ -10,7 +10,7 @@ from statistics import fmean
 from rapidfuzz.distance import Indel, Postfix, Prefix
 
 from fst_analogy.errors import InputError
-from fst_analogy.formats.headings import Role, names_counts, role_of
+from fst_analogy.formats.headings import Role, names_counts, names_probabilities, role_of
 from fst_analogy.formats.reader import Choice, Columns, count_column
 from fst_analogy.formats.shapes import Profile, Shape, is_person, shape
 from fst_analogy.schema import features
@@ -35,7 +35,9 @@ def parse_columns(text: str) -> Choice:
     if len(lemma) != 1 or len(form) != 1:
         raise InputError(f"--columns must name one lemma and one form, not {text!r}")
     names = text.split(",")
-    count = [at for at, name in enumerate(names) if names_counts(name)][:1]
+    count = [
+        at for at, name in enumerate(names) if names_counts(name) or names_probabilities(name)
+    ][:1]
     if not tags and len(names) > 2 + len(count) + text.count("skip"):
         raise InputError(f"--columns names no tags in {text!r}; if there are none, write skip")
     return {Role.LEMMA: lemma, Role.FORM: form, Role.TAGS: tags, Role.COUNT: count}

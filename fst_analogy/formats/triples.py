@@ -75,6 +75,17 @@ class Table:
             if count > 1:
                 self.more[self.triples[-1]] += math.ceil(count) - 1
 
+    def add_row(self, row: Sequence[Any]) -> None:
+        if isinstance(row, str) or len(row) != 3 or not all(isinstance(x, str) for x in row):
+            raise InputError(f"expected three strings (lemma, form, tags), found {row!r:.60}")
+        self.add(*row)
+
+    def add_fields(self, lemma: str, form: str, tags: str, number: str) -> None:
+        self.add(lemma, form, tags, parse_count(number) if number else 1)
+
+    def number_column(self, file: Columns, choice: Choice) -> Sequence[int]:
+        return choice[Role.COUNT]
+
     def summary(self) -> str:
         notes = {
             "read": len(self.triples),
@@ -117,19 +128,18 @@ def to_table(
     columns: str | None = None,
     encoding: str = "utf-8",
     lemmas: Container[str] = (),
+    into: Table | None = None,
 ) -> Table:
     """A table from a file, several files, or (lemma, form, tags) rows."""
     if isinstance(source, Table):
         return source
     rows: list[Any] = [source] if isinstance(source, str | os.PathLike) else list(source)
     if all(isinstance(row, str | os.PathLike) for row in rows):
-        return read_table(*rows, columns=columns, encoding=encoding, lemmas=lemmas)
-    table = Table()
+        return read_table(*rows, columns=columns, encoding=encoding, lemmas=lemmas, into=into)
+    table = into or Table()
     for number, row in enumerate(rows, 1):
         try:
-            if isinstance(row, str) or len(row) != 3 or not all(isinstance(x, str) for x in row):
-                raise InputError(f"expected three strings (lemma, form, tags), found {row!r:.60}")
-            table.add(*row)
+            table.add_row(row)
         except InputError as error:
             raise type(error)(f"row {number}: {error}") from None
     return table
@@ -140,10 +150,11 @@ def read_table(
     columns: str | None = None,
     encoding: str = "utf-8",
     lemmas: Container[str] = (),
+    into: Table | None = None,
 ) -> Table:
     """Reads files of triples. `columns`, such as `lemma,tags,form`, overrides the detection,
     which known `lemmas` help."""
-    table, given = Table(), parse_columns(columns) if columns else None
+    table, given = into or Table(), parse_columns(columns) if columns else None
     for path in paths:
         pages = _pages(read_lines(path, encoding), display_name(path))
         # A worksheet with one column is a note to its reader.
@@ -190,10 +201,11 @@ def _add_page(
         file, choice = _columns_of(lines, name, given, lemmas)
         lines.clear()
         table.skipped += file.set_aside
-        rows = _table_rows(file, choice)
+        numbers = choice[Role.COUNT] if given else table.number_column(file, choice)
+        rows = _table_rows(file, {**choice, Role.COUNT: numbers})
     for number, lemma, form, tags, count in rows:
         try:
-            table.add(lemma, form, tags, parse_count(count) if count else 1)
+            table.add_fields(lemma, form, tags, count)
         except InputError as error:
             raise type(error)(f"{name}, line {number}: {error}") from None
 

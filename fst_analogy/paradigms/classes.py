@@ -10,9 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.weights import ATTESTED
 from fst_analogy.equations.equation import Equation
 from fst_analogy.paradigms.arrays import Integers, Reals, among, changes, numbered_runs
+from fst_analogy.paradigms.cells import set_of
 from fst_analogy.paradigms.entries import Entries
 
 LEAST_MEMBERS = 2
@@ -40,11 +42,12 @@ class Change(NamedTuple):
 
 
 def join_classes(
-    lemmas: list[str], entries: Entries, equations: list[Equation], open_cells: Integers
+    grid: ParadigmGrid, entries: Entries, equations: list[Equation], open_cells: Integers
 ) -> Entries:
     """The entries once the rows have joined their classes, in the cells that are open to fill."""
-    cells = entries.cells
+    lemmas, cells = grid.lemmas, entries.cells
     in_doubt = (entries.tiers != ATTESTED) & (entries.probabilities < SURE)
+    in_doubt &= ~among(cells, set_of(grid.predicted))
     sureness = np.where(in_doubt, entries.probabilities, np.inf)
     others = np.flatnonzero(entries.places > 0)
     keys = zip(cells[others].tolist(), entries.equations[others].tolist(), strict=True)

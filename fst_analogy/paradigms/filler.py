@@ -45,8 +45,6 @@ DIRECT_ROUTES = ROUTES[0], ROUTES[2]
 SETTLED = 0.97
 """A cell this sure is not solved again."""
 LEAST_CONFIDENCE = 1e-4
-PREDICTED = 0.9
-"""The stated confidence of an outside system's form, which comes with none."""
 WELL_ATTESTED = (math.inf, math.inf, 50, 12)
 """For each pass: a column with this many attested cells has nothing more to gain from it."""
 PASSES = len(WELL_ATTESTED)
@@ -83,7 +81,8 @@ def fill(
     grid: ParadigmGrid, open_cells: Integers, rankers: Reals, progress: Progress = silent
 ) -> Entries:
     """Each open cell's best form and its likely alternatives; and the predicted forms."""
-    predicted = Entries.of([(*cell, FILLED, PREDICTED, 0) for cell in grid.predicted])
+    said = zip(grid.predicted, grid.probabilities, strict=True)
+    predicted = Entries.of([(*cell, FILLED, max(p, LEAST_CONFIDENCE), 0) for cell, p in said])
     if among(open_cells, numbers_of(grid.attested)).all():
         return predicted
     filler = Filler(grid, open_cells, rankers)
@@ -122,7 +121,7 @@ class Filler:
             self._filling.add_part(
                 part.lemmas, _packed_traits(part), list(map(self._numbers, part.columns))
             )
-        # An outside system's forms are donors like the table's own, and are never solved again.
+        # An outside system's forms are donors, as sure as it says, and are never solved again.
         given = np.concatenate([numbers_of(grid.attested), numbers_of(grid.predicted)])
         self._cells = distinct(given, open_cells)
         self._is_given = among(self._cells, np.sort(given))
@@ -133,7 +132,10 @@ class Filler:
             self._filling.consult_edits()
         at = np.searchsorted(self._cells, given)
         forms[at] = [own[0] for *_, own in grid.attested] + [own for *_, own in grid.predicted]
-        confidences[at], is_open = 1, among(self._cells, open_cells)
+        confidences[at] = np.maximum(
+            [1] * len(grid.attested) + grid.probabilities, LEAST_CONFIDENCE
+        )
+        is_open = among(self._cells, open_cells)
         fields = *positions(self._cells), forms, confidences, self._is_given, is_open
         self._filling.add_cells(zip(*(field.tolist() for field in fields), strict=True))
         self._proposer = Proposer(self._filling)

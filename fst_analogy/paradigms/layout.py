@@ -17,7 +17,7 @@ from fst_analogy.paradigms.gathering import gather
 from fst_analogy.paradigms.lemma_tags import find_lemma_tags
 from fst_analogy.paradigms.sheet_rows import SheetRows
 from fst_analogy.paradigms.tag_sets import name_parts
-from fst_analogy.records import Triple
+from fst_analogy.records import Prediction, Triple
 from fst_analogy.tags import TagInventory, TagSet, parse_tags, part_of_speech, word_class
 
 _INFERRED_CELLS = 60_000
@@ -30,7 +30,7 @@ def lay_out(
     triples: Iterable[Triple] | Mapping[Triple, int],
     lemmas: Iterable[tuple[str, str | None]] = (),
     tag_sets: Iterable[str] = (),
-    predictions: Sequence[Triple] = (),
+    predictions: Sequence[Prediction] = (),
     frequencies: Mapping[str, int] | None = None,
     sheets: Sequence[Sheet] = (),
 ) -> ParadigmGrid:
@@ -89,7 +89,9 @@ def lay_out(
         return row_of[lemma], column
 
     grid.attested = sorted((*place(lemma, tags), forms) for lemma, tags, forms, _ in cells)
-    grid.predicted = sorted((*place(*cell), form) for cell, form in predicted.items())
+    said = sorted((place(*cell), row) for cell, row in predicted.items())
+    grid.predicted = [(*cell, row.form) for cell, row in said]
+    grid.probabilities = [row.probability for _, row in said]
     grid.absent = sorted(place(*cell[:2]) for cell in absent)
     grid.counts = sorted((*place(*cell[:2]), cell.counts) for cell in cells if cell.counts)
     grid.order = [places[tags][1] for tags in dict.fromkeys(cell.tags for cell in given)]
@@ -175,8 +177,8 @@ def _add_predictions(
     rows: dict[str, set[str]],
     columns: dict[str, list[TagSet]],
     part_of: dict[TagSet, str],
-    predictions: Sequence[Triple],
-) -> dict[tuple[str, TagSet], str]:
+    predictions: Sequence[Prediction],
+) -> dict[tuple[str, TagSet], Prediction]:
     """Each cell's first prediction. An outside system may answer for tags that the table lacks."""
     if not predictions:
         return {}
@@ -187,9 +189,9 @@ def _add_predictions(
     resolved = {text: inventory.resolve(text, admit_new=True) for text in texts}
     _add_fresh_columns(columns, part_of, resolved.values())
     known = {unicodedata.normalize("NFC", word): word for part in rows.values() for word in part}
-    cells: dict[tuple[str, TagSet], str] = {}
-    for lemma, form, text in predictions:
-        lemma = known.setdefault(unicodedata.normalize("NFC", lemma), lemma)
-        rows[part_of[resolved[text]]].add(lemma)
-        cells.setdefault((lemma, resolved[text]), form)
+    cells: dict[tuple[str, TagSet], Prediction] = {}
+    for row in predictions:
+        lemma = known.setdefault(unicodedata.normalize("NFC", row.lemma), row.lemma)
+        rows[part_of[resolved[row.tags]]].add(lemma)
+        cells.setdefault((lemma, resolved[row.tags]), row)
     return cells

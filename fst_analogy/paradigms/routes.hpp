@@ -109,7 +109,7 @@ class Routes {
  private:
   void read_column() {
     const Column& own = grid_.columns[column];
-    for (int row : own.attested) attested.add(row, grid_.lemmas[row], grid_.at(row, column), 1);
+    for (int row : own.attested) attested.add(row, grid_.lemmas[row], grid_.at(row, column), grid_.at(row, column).confidence);
     for (int row : own.open)
       if (const Cell& cell = grid_.at(row, column); !cell.attested) filled.add(row, grid_.lemmas[row], cell, cell.confidence);
     attested.finish(settings_.trials);
