@@ -194,3 +194,10 @@ def test_a_closed_pipe_is_no_error(english_far, tmp_path):
             assert process.stdout.readline() == b"go\twent\tV;PST\n"
             process.stdout.close()
             assert process.stderr.read() == b""
+
+
+def test_help_leads_with_what_users_come_for():
+    own, research = run("--help").stdout.split("For research:")
+    assert own.index("  compile ") < own.index("  inflect ") < own.index("  compose ")
+    assert "benchmark" in research
+    assert "benchmark" not in own

@@ -27,7 +27,27 @@ from fst_analogy.version import __version__
 _MODULES = compile, lookup, analyze, update, fieldwork, evaluate, stats, compose, solve, grids
 
 
+_SECTIONS = {
+    "Compile a language": "download compile update elicit cells audit classes evaluate info",
+    "Look words up": "inflect analyze paradigm explain",
+    "Work with other toolkits": "compose export",
+}
+
+
+class _Commands(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """By what users come for. The research tools are only named."""
+        rest = dict(self.commands)
+        for title, names in _SECTIONS.items():
+            with formatter.section(title):
+                rows = [(name, rest.pop(name).get_short_help_str(200)) for name in names.split()]
+                formatter.write_dl(rows)
+        with formatter.section("For research"):
+            formatter.write_text(f"{', '.join(sorted(rest))}. Each has its own --help.")
+
+
 @click.group(
+    cls=_Commands,
     commands=[command for module in _MODULES for command in module.app.commands.values()],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
