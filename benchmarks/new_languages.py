@@ -8,6 +8,7 @@ that training has, which an attested form always outranks; the second figure lea
 
 import argparse
 import csv
+import tempfile
 from pathlib import Path
 from statistics import fmean
 
@@ -21,7 +22,9 @@ from fst_analogy.formats.triples import read_table
 
 def accuracies(run, split):
     train, gold = (read_table(path).triples for path in (run.train, run.split(split)))
-    morphology = Morphology(Morphology.learn(train).archive, unknown_tags="ignore")
+    with tempfile.TemporaryDirectory() as folder:
+        Morphology.learn(train).save(path := Path(folder, "language.far"))
+        morphology = Morphology.load(path, unknown_tags="ignore")
     cells, rows = {(r.lemma, r.tags) for r in train}, set(train)
     forms = morphology.inflect_batch([(r.lemma, r.tags) for r in gold])
     right = [(r, form == r.form) for r, form in zip(gold, forms, strict=True)]

@@ -1,22 +1,25 @@
-"""Accuracy against latency: the archive, the papers' systems, and a small neural inflector.
+"""Accuracy against latency: the archive, the papers' systems, its neural one among them.
 
     python benchmarks/tradeoff.py SIGMORPHON2018 [LANGUAGE ...]
 
-It needs `pip install torch`, and writes tradeoff.png in the current folder.
+It needs `pip install '.[neural]'`, and writes tradeoff.png in the current folder.
 """
 
 from collections import defaultdict
 from statistics import fmean
 
+import torch
 from common import arguments, row, seconds
-from seq2seq import train_seq2seq
 
 from fst_analogy import InputError, Morphology, acceptor, best_output
+from fst_analogy.compiler.learning import Sources, learn
 from fst_analogy.evaluation.holistic import HolisticSystem
 from fst_analogy.evaluation.metrics import score_forms
 from fst_analogy.evaluation.morpheme import MorphemeSystem
+from fst_analogy.evaluation.seq2seq import NeuralSystem, Seq2seq, train_together
 from fst_analogy.formats.triples import read_table
 from fst_analogy.pictures import plot_tradeoff
+from fst_analogy.records import silent
 
 
 def one_by_one(inflect):
@@ -29,21 +32,17 @@ def one_by_one(inflect):
     return lambda queries: [answer(lemma, tags) for lemma, tags in queries]
 
 
-def systems(train, dev):
+def systems(language, train, dev):
     """Each system's name, and how it answers a list of queries."""
-    archive, neural = Morphology.learn(train), train_seq2seq(train, dev)
-    # The network answers for the grid's empty cells. It is not told the test's questions.
-    empty = [(cell.lemma, cell.tags) for cell in archive.cells() if cell.source != "attested"]
-    forms = neural.inflect_batch(empty)
-    said = [(lemma, form, tags) for (lemma, tags), form in zip(empty, forms, strict=True)]
+    archive = Morphology(learn(Sources(train), silent, language))
+    train_together([neural := NeuralSystem(train, dev)], "inflect", Seq2seq(patience=2, rate=0.002))
     fst = archive.fst()
     calls = {
         "fst_analogy": archive.inflect,
         "Its FST in Pynini": lambda *query: (best_output(acceptor(*query) @ fst) or [None])[0],
         "Morpheme baseline": MorphemeSystem(train).inflect,
         "Holistic": HolisticSystem(train).inflect,
-        "Seq2seq": neural.inflect,
-        "Seq2seq, compiled": Morphology.learn(train, predictions=said).inflect,
+        "Seq2seq": lambda *query: neural.inflect_batch([query])[0],
     }
     batched = {"Seq2seq, batched": neural.inflect_batch}
     return {name: one_by_one(call) for name, call in calls.items()} | batched
@@ -59,13 +58,14 @@ def measure(answer, test):
 
 def main():
     args = arguments(__doc__, ["spanish", "turkish", "arabic"])
+    torch.set_num_threads(1)
     figures = defaultdict(list)
     for language in args.languages:
         train, dev, test = (
             read_table(args.data / f"{language}-{part}").triples
             for part in ("train-high", "dev", "test")
         )
-        for name, answer in systems(train, dev).items():
+        for name, answer in systems(language, train, dev).items():
             figures[name].append(measure(answer, test))
     means = [(name, *map(fmean, zip(*runs, strict=True))) for name, runs in figures.items()]
     row("System", *(f"{language}: %, µs" for language in args.languages), "Mean", "Time ratio")

@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -36,6 +37,11 @@ def lacking(reason):
 def need_tool(name, package):
     if not shutil.which(name):
         lacking(f"needs {name}, from Debian's {package}")
+
+
+def need_torch():
+    if not find_spec("torch"):
+        lacking("needs PyTorch, from the extra `neural`")
 
 
 def need_apertium():

@@ -16,7 +16,7 @@ from fst_analogy.formats.triples import read_table
 from fst_analogy.formats.vectors import read_vectors
 from fst_analogy.formats.words import read_sentences
 from fst_analogy.interop import analyser_readings
-from fst_analogy.studies.augmentation import affix_rule
+from fst_analogy.neural.augmentation import affix_rule
 
 INDONESIAN = Path("/usr/share/apertium/apertium-ind-zlm/ind-zlm.automorf.bin")
 words = st.text("abc", min_size=1, max_size=5)

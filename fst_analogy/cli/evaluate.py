@@ -10,7 +10,7 @@ from fst_analogy.cli.output import print_json, print_rows, print_table, show_pro
 from fst_analogy.formats.saving import save, unless_of_type
 from fst_analogy.formats.signatures import FileType
 from fst_analogy.morphology import Morphology
-from fst_analogy.records import TRAINED
+from fst_analogy.records import SYSTEMS, TRAINED
 
 app = click.Group()
 
@@ -68,7 +68,7 @@ def score(predictions: str, gold: str, task: str | None, as_json: bool, **readin
 
 @app.command()
 @options.folder
-@options.choice("--system", among=[*TRAINED, "predictions", "hybrid"], help="What to measure.")
+@options.choice("--system", among=[*SYSTEMS, "predictions", "hybrid"], help="What to measure.")
 @options.task
 @options.sizes
 @options.split
@@ -81,12 +81,13 @@ def score(predictions: str, gold: str, task: str | None, as_json: bool, **readin
 )
 @click.option(
     "--among",
-    type=click.Choice(TRAINED),
+    type=click.Choice(SYSTEMS),
     multiple=True,
-    show_default="all",
+    show_default=", ".join(TRAINED),
     help="Our systems that the hybrid may choose.",
 )
 @click.option("--with-dev", is_flag=True, help="Train on the dev file too.")
+@options.seq2seq
 @options.jobs
 @options.cache
 @click.option("--breakdown", is_flag=True, help="Show kinds of error and calibration instead.")

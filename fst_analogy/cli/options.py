@@ -11,6 +11,8 @@ from fst_analogy.archive.archive import unless_an_archive
 from fst_analogy.errors import InputError
 from fst_analogy.formats.saving import Objection, check_target
 from fst_analogy.limits import MAX_STEPS
+from fst_analogy.neural.settings import Settings
+from fst_analogy.records import AUGMENTATIONS
 from fst_analogy.tags import UNKNOWN_TAGS
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
@@ -71,6 +73,12 @@ def _user_cache(context: click.Context, option: Any, given: Path | None) -> Path
     return given or user_cache_path("fst-analogy") / "benchmark"
 
 
+def _families(context: click.Context, option: Any, path: Path | None) -> dict[str, str] | None:
+    from fst_analogy.formats.lists import read_families
+
+    return read_families(path) if path else None
+
+
 archive = click.argument("archive", metavar="LANG.far", type=PATH, help="A compiled archive.")
 columns = click.option(
     "--columns", show_default="detected", help="The columns in order, such as skip,lemma,tags,form."
@@ -90,7 +98,9 @@ additions = together(
     click.option("--lemmas", type=PATH, help="More lemmas to fill, one a line."),
     click.option("--tags", type=PATH, help="More tag sets to fill, one a line."),
     click.option(
-        "--predictions", multiple=True, help="Another system's triples, to fill their cells."
+        "--predictions",
+        multiple=True,
+        help="Another system's triples and probabilities, to fill their cells.",
     ),
     click.option("--frequencies", metavar="WORDS", help="Words with counts, or running text."),
 )
@@ -113,6 +123,35 @@ jobs = click.option(
     callback=lambda context, option, given: given or -1,
     show_default="all cores",
     help="Workers.",
+)
+seed = click.option("--seed", default=0, help="The same seed gives the same result.")
+seq2seq = together(
+    click.option(
+        "--augment",
+        type=click.Choice(AUGMENTATIONS),
+        is_flag=False,
+        flag_value=AUGMENTATIONS[0],
+        help="seq2seq: add training rows; by rules, if neither is named.",
+    ),
+    click.option("--grid-id", is_flag=True, help="seq2seq: name each cell's grid in the input."),
+    click.option("--multilingual", is_flag=True, help="seq2seq: one model for all the languages."),
+    click.option(
+        "--families",
+        type=PATH,
+        callback=_families,
+        help="seq2seq: one model for each family, from lines of language and family.",
+    ),
+    click.option(
+        "--separate", is_flag=True, help="seq2seq: one model for lemmas, and one for tags."
+    ),
+    click.option(
+        "--patience",
+        type=POSITIVE,
+        default=Settings().patience,
+        help="seq2seq: stop after so many epochs with no gain on dev.",
+    ),
+    click.option("--rate", default=Settings().rate, help="seq2seq: Adam's learning rate."),
+    seed,
 )
 cache = click.option(
     "--cache",

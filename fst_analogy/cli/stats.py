@@ -11,7 +11,7 @@ from fst_analogy.cli import options
 from fst_analogy.cli.output import print_rows, show_progress
 from fst_analogy.formats.saving import save, unless_of_type
 from fst_analogy.formats.signatures import FileType
-from fst_analogy.records import TRAINED
+from fst_analogy.records import AUGMENTATIONS, SYSTEMS, TRAINED
 
 app = click.Group()
 
@@ -24,7 +24,6 @@ _source = options.together(
     options.encoding,
     options.as_json,
 )
-_seed = click.option("--seed", default=0, help="The same seed gives the same result.")
 _plot = options.together(
     click.option("--plot", type=options.PATH, help="Also write an .svg, .png or .pdf plot."),
     options.force,
@@ -134,9 +133,9 @@ def correlation(folder: Path, as_json: bool, **settings: Any) -> None:
 @click.option(
     "--system",
     "systems",
-    type=click.Choice(TRAINED),
+    type=click.Choice(SYSTEMS),
     multiple=True,
-    show_default="all",
+    show_default=", ".join(TRAINED),
     help="Only these systems.",
 )
 @click.option(
@@ -150,7 +149,7 @@ def correlation(folder: Path, as_json: bool, **settings: Any) -> None:
 @options.task
 @options.split
 @options.languages
-@_seed
+@options.seq2seq
 @options.jobs
 @options.cache
 @_plot
@@ -172,10 +171,10 @@ def curves(folder: Path, plot: Path | None, force: bool, as_json: bool, **settin
 @click.argument("train", nargs=-1, required=True, help="Files of lemma, form and tags.")
 @options.choice(
     "--by",
-    among=["rules", "analogy"],
+    among=AUGMENTATIONS,
     help="Affix rules around random letters, or the filled grid.",
 )
-@_seed
+@options.seed
 @click.option(
     "--confidence", type=options.SHARE, default=0.9, help="By analogy: the least that a cell needs."
 )
@@ -252,7 +251,7 @@ def saturation_(
 )
 @click.option("--vectors", help="Word vectors in word2vec text format, to validate by meaning.")
 @click.option("--folds", type=click.IntRange(min=2), default=10, help="Of the cross-validation.")
-@_seed
+@options.seed
 @options.encoding
 @options.as_json
 def unseen(

@@ -8,9 +8,11 @@ from typing import Any
 from fst_analogy.errors import InputError
 from fst_analogy.evaluation.breakdown import pool
 from fst_analogy.evaluation.datasets import SIZES, find_runs
+from fst_analogy.evaluation.jobs import run_trials
 from fst_analogy.evaluation.metrics import METRICS
 from fst_analogy.evaluation.model import Model
-from fst_analogy.evaluation.trials import Figures, Trial, run_trials
+from fst_analogy.evaluation.seq2seq import Seq2seq
+from fst_analogy.evaluation.trials import Figures, Trial
 from fst_analogy.records import TRAINED, Progress, StrPath, silent
 
 _SUMMARIES: dict[str, Callable[[list[Any]], Any]] = {
@@ -37,12 +39,14 @@ def benchmark(
     jobs: int = -1,
     cache: StrPath | None = None,
     progress: Progress = silent,
+    **neural: Any,
 ) -> Figures:
     """Means over all runs and for each size, and each run's own figures.
 
-    `system` is `archive`, `holistic`, `morpheme`, `predictions` or `hybrid`. The hybrid takes, for
-    each run, whichever is best on dev of `among` (by default the first three) and `predictions`:
-    folders of an outside system's `LANGUAGE-SIZE-SPLIT` files.
+    `system` is `archive`, `holistic`, `morpheme`, `seq2seq`, `predictions` or `hybrid`. The hybrid
+    takes, for each run, whichever is best on dev of `among` (by default the first three) and
+    `predictions`: folders of an outside system's `LANGUAGE-SIZE-SPLIT` files. `neural` are the
+    fields of `Seq2seq`.
 
     With `cache`, a folder, a finished run is not repeated until its files or this package change.
     """
@@ -51,7 +55,7 @@ def benchmark(
     splits = list(dict.fromkeys(["dev", split])) if system == "hybrid" else [split]
     trials = {run: [Trial(run, rival, with_dev) for rival in rivals] for run in runs}
     every = [trial for group in trials.values() for trial in group]
-    measured = run_trials(model, every, task, splits, jobs, cache, progress)
+    measured = run_trials(model, every, task, splits, Seq2seq(**neural), jobs, cache, progress)
     results = []
     for run, group in trials.items():
         best = max(group, key=lambda trial: measured[trial][0]["accuracy"])

@@ -1,5 +1,6 @@
 """What the trials ask of `Morphology`, which stands above them and gives itself."""
 
+from collections.abc import Iterator
 from typing import Protocol
 
 from fst_analogy.archive.archive import Archive
@@ -13,5 +14,7 @@ class Model(System, Protocol):
     def inflections(self, lemma: str, tags: str, n: int, /) -> list[Reading]: ...
 
     def candidates(self, lemma: str, tags: str, /) -> list[Reading]: ...
+
+    def cells(self) -> Iterator[Reading]: ...
 
     def analyze(self, form: str, n: int | None = None, /) -> list[Reading]: ...

@@ -1,15 +1,11 @@
-"""Trains and scores one system on one run, and keeps the figures so that long jobs resume."""
+"""Trains and scores one system on one run."""
 
-import hashlib
-import json
 import random
 import tempfile
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
-
-from joblib import Parallel, delayed
 
 from fst_analogy.archive.archive import Archive
 from fst_analogy.compiler.learning import Sources, learn
@@ -17,21 +13,25 @@ from fst_analogy.errors import InputError
 from fst_analogy.evaluation.breakdown import analyse_errors
 from fst_analogy.evaluation.datasets import Run
 from fst_analogy.evaluation.holistic import HolisticSystem
-from fst_analogy.evaluation.metrics import TASKS, check_task, evaluate
+from fst_analogy.evaluation.metrics import TASKS, evaluate
 from fst_analogy.evaluation.model import Model
 from fst_analogy.evaluation.morpheme import MorphemeSystem
 from fst_analogy.evaluation.predictions import score
-from fst_analogy.formats.saving import write_whole
+from fst_analogy.evaluation.seq2seq import NeuralSystem, Seq2seq, train_together
 from fst_analogy.formats.triples import read_table
-from fst_analogy.records import TRAINED, Progress, StrPath, Triple, silent
+from fst_analogy.neural.augmentation import augment_by_rules, confident_rows
+from fst_analogy.records import NEURAL, Progress, Triple, silent
 
 Figures = dict[str, Any]
+
+FILLED_PER_ROW = 5
+"""Augmentation by analogy adds at most so many rows for each, as that by rules does."""
 
 
 class Trial(NamedTuple):
     run: Run
     system: str | Path = "archive"
-    """One of `TRAINED`, or a folder of an outside system's predictions."""
+    """One of `SYSTEMS`, or a folder of an outside system's predictions."""
     with_dev: bool = False
     rows: int | None = None
     """Train on this many rows of the file. With one seed, a sample holds each smaller one."""
@@ -48,75 +48,12 @@ class Trial(NamedTuple):
 
     def files(self, split: str) -> list[Path]:
         """All that the figures depend on. The last is an outside system's, if there is one."""
-        files = [self.run.train, self.run.split(split), *[self.run.split("dev")] * self.with_dev]
+        files = [self.run.train, self.run.split(split)]
+        if self.with_dev or self.system == NEURAL:
+            files.append(self.run.split("dev"))
         if isinstance(self.system, Path):
             files.append(self.system / f"{self.run.language}-{self.run.size}-{split}")
         return files
-
-
-def run_trials(
-    model: type[Model],
-    trials: Sequence[Trial],
-    task: str,
-    splits: Sequence[str],
-    jobs: int,
-    cache: StrPath | None,
-    progress: Progress,
-) -> dict[Trial, list[Figures]]:
-    """Each trial's figures on each split, from one training."""
-    check_task(task)
-    for trial in trials:
-        if not isinstance(trial.system, Path) and trial.system not in TRAINED:
-            raise InputError(f"unknown system {trial.system!r}; choose {', '.join(TRAINED)}")
-        if trial.with_dev and "dev" in splits:
-            raise InputError("a system that trains on dev cannot be scored or chosen on dev")
-        for path in (path for split in splits for path in trial.files(split)):
-            if not path.is_file():
-                raise InputError(f"{path} is missing; choose another --split, --size or --language")
-    # The largest first, so that no core waits for one long trial at the end.
-    order = sorted(set(trials), key=lambda t: (-t.run.train.stat().st_size, -(t.rows or 0), str(t)))
-    store = None if cache is None else Path(cache)
-    code = _fingerprint(sorted(Path(__file__).parents[1].rglob("*")))
-    results: dict[Trial, list[Figures]] = {}
-    progress("Benchmarking", 0, len(order))
-    workers = Parallel(min(jobs, len(order)), return_as="generator_unordered", batch_size=1)
-    for trial, found in workers(
-        delayed(_recall)(model, t, task, splits, store, code) for t in order
-    ):
-        results[trial] = found
-        progress("Benchmarking", len(results), len(order))
-    return results
-
-
-def _fingerprint(paths: Iterable[Path], settings: object = "") -> str:
-    digest = hashlib.sha256(repr(settings).encode())
-    for path in paths:
-        if path.is_file() and "__pycache__" not in path.parts:
-            digest.update(hashlib.sha256(path.read_bytes()).digest())
-    return digest.hexdigest()[:16]
-
-
-def _recall(
-    model: type[Model],
-    trial: Trial,
-    task: str,
-    splits: Sequence[str],
-    store: Path | None,
-    code: str,
-) -> tuple[Trial, list[Figures]]:
-    if store is None:
-        measured = measure(model, trial, task, splits)
-        return trial, [measured[task, split] for split in splits]
-
-    def entry(task: str, split: str) -> Path:
-        key = _fingerprint(trial.files(split), (code, trial[1:]))
-        return store / f"{trial.run.language}-{trial.run.size}-{task}-{split}-{key}.json"
-
-    if missing := [split for split in splits if not entry(task, split).exists()]:
-        store.mkdir(parents=True, exist_ok=True)
-        for key, figures in measure(model, trial, task, missing).items():
-            write_whole(entry(*key), json.dumps(figures).encode())
-    return trial, [json.loads(entry(task, split).read_text()) for split in splits]
 
 
 def measure(
@@ -136,6 +73,38 @@ def measure(
     return {
         (task, split): evaluate(holistic, gold, task) | {"oracle": holistic.oracle(gold, task)}
         for split, gold in golds.items()
+    }
+
+
+def measure_neural(
+    model: type[Model],
+    trials: Sequence[Trial],
+    task: str,
+    splits: Sequence[str],
+    variant: Seq2seq,
+    checkpoints: Path | None,
+    progress: Progress,
+) -> dict[tuple[str, str], list[Figures]]:
+    """By task and split, the figures of each of the trials that share a model."""
+    systems = []
+    for trial in trials:
+        train, dev = trial.training_rows(), read_table(trial.run.split("dev")).triples
+        if variant.augment == "rules":
+            train += augment_by_rules(train, seed=variant.seed)
+        elif variant.augment == "analogy":
+            archive = learn(Sources(train), silent, trial.run.language)
+            filled = confident_rows(model(archive, "ignore").cells())
+            random.Random(variant.seed).shuffle(filled)
+            train += filled[: FILLED_PER_ROW * len(train)]
+        code = trial.run.language if len(trials) > 1 else ""
+        systems.append(NeuralSystem(train, dev, code, variant.grid_id))
+    train_together(systems, task, variant, checkpoints, progress)
+    return {
+        (task, split): [
+            evaluate(system, read_table(trial.run.split(split)).triples, task)
+            for system, trial in zip(systems, trials, strict=True)
+        ]
+        for split in splits
     }
 
 

@@ -1,6 +1,7 @@
 """The studies of Fam's thesis. Compiling and lookup use none of this."""
 
-from fst_analogy.studies.augmentation import augment_by_analogy, augment_by_rules
+from fst_analogy.neural.augmentation import augment_by_rules
+from fst_analogy.studies.augmentation import augment_by_analogy
 from fst_analogy.studies.complexity import complexity, correlations
 from fst_analogy.studies.confidence import filling_confidence
 from fst_analogy.studies.coverage import coverage

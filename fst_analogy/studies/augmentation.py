@@ -1,75 +1,18 @@
-"""More training rows: made up from affix rules (section 3.6), or read off the grid (3.9.2)."""
-
-import math
-import random
-import unicodedata
-from collections import Counter
-from difflib import SequenceMatcher
-from functools import lru_cache
-from typing import NamedTuple
+"""More training rows, read off the filled grid (section 3.9.2)."""
 
 from fst_analogy.errors import InputError
-from fst_analogy.formats.triples import TableSource, to_table
-from fst_analogy.limits import MAX_WORD
+from fst_analogy.formats.triples import TableSource
 from fst_analogy.morphology import Morphology
+from fst_analogy.neural.augmentation import CONFIDENT, confident_rows
 from fst_analogy.records import Progress, Triple, silent
 
 
-class AffixRule(NamedTuple):
-    """What stands before and after the root. Each side keeps the root's nearest character."""
-
-    lemma: tuple[str, str]
-    form: tuple[str, str]
-    tags: str
-
-    def apply(self, middle: str) -> Triple:
-        return Triple(middle.join(self.lemma), middle.join(self.form), self.tags)
-
-
-@lru_cache(maxsize=32768)
-def affix_rule(row: Triple) -> AffixRule | None:
-    """The root is the longest common substring. A suppletive pair has none, and no rule."""
-    lemma, form, tags = row
-    i, j, size = SequenceMatcher(None, lemma, form, autojunk=False).find_longest_match()
-    if not size:
-        return None
-    return AffixRule(
-        (lemma[: i + 1], lemma[i + size - 1 :]), (form[: j + 1], form[j + size - 1 :]), tags
-    )
-
-
-def augment_by_rules(
-    source: TableSource, *, seed: int = 0, rare: int = 10, copies: int = 5
-) -> list[Triple]:
-    """Each rule seen under `rare` times gets `copies` rows, around 1 to 4 random letters.
-
-    A row that would repeat or contradict another is left out.
-    """
-    rows, rng = to_table(source).triples, random.Random(seed)
-    letters = sorted({c for row in rows for c in row.lemma if unicodedata.category(c)[0] == "L"})
-    if not letters:
-        raise InputError("there is no row with a form, or no lemma has a letter to make roots from")
-    taken = {(row.lemma, row.tags) for row in rows}
-    made = []
-    for rule, count in sorted(Counter(filter(None, map(affix_rule, rows))).items()):
-        for _ in range(copies * (count < rare)):
-            row = rule.apply("".join(rng.choices(letters, k=rng.randint(1, 4))))
-            if (row.lemma, row.tags) not in taken and max(map(len, row[:2])) <= MAX_WORD:
-                taken.add((row.lemma, row.tags))
-                made.append(row)
-    return made
-
-
 def augment_by_analogy(
-    source: TableSource | Morphology, *, confidence: float = 0.9, progress: Progress = silent
+    source: TableSource | Morphology, *, confidence: float = CONFIDENT, progress: Progress = silent
 ) -> list[Triple]:
     """The filled cells that are at least this sure. `source` may be compiled already."""
     if not 0 <= confidence <= 1:
         raise InputError(f"the confidence must be from 0 to 1, such as 0.9, not {confidence:g}")
     if not isinstance(source, Morphology):
         source = Morphology.learn(source, progress=progress)
-    return [
-        Triple(*cell[:3])
-        for cell in source.cells()
-        if cell.source == "filled" and round(math.exp(-cell.cost), 2) >= confidence
-    ]
+    return confident_rows(source.cells(), confidence)

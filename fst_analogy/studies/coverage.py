@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Sequence
 
 from fst_analogy.formats.triples import TableSource, to_table
+from fst_analogy.neural.augmentation import affix_rule
 from fst_analogy.records import Triple
-from fst_analogy.studies.augmentation import affix_rule
 from fst_analogy.tags import parse_tags
 
 

@@ -7,8 +7,10 @@ from typing import Any
 
 from fst_analogy.errors import InputError
 from fst_analogy.evaluation.datasets import find_runs, largest_runs
+from fst_analogy.evaluation.jobs import run_trials
 from fst_analogy.evaluation.metrics import METRICS
-from fst_analogy.evaluation.trials import Trial, run_trials
+from fst_analogy.evaluation.seq2seq import Seq2seq
+from fst_analogy.evaluation.trials import Trial
 from fst_analogy.morphology import Morphology
 from fst_analogy.records import TRAINED, Progress, StrPath, silent
 
@@ -26,12 +28,13 @@ def learning_curves(
     jobs: int = -1,
     cache: StrPath | None = None,
     progress: Progress = silent,
+    **neural: Any,
 ) -> list[dict[str, Any]]:
     """Mean scores after training on nested samples of each language's largest file.
 
     Only languages that reach the greatest of `rows` count, so that every point has the same ones.
     By default that is the largest file's size. `with_dev` adds a curve with dev added to each
-    sample.
+    sample. `neural` are the fields of `Seq2seq`.
     """
     lengths = {
         run: len(Trial(run).training_rows())
@@ -50,7 +53,8 @@ def learning_curves(
         for step in steps
     }
     trials = [trial for group in points.values() for trial in group]
-    measured = run_trials(Morphology, trials, task, [split], jobs, cache, progress)
+    variant = Seq2seq(seed=seed, **neural)
+    measured = run_trials(Morphology, trials, task, [split], variant, jobs, cache, progress)
     return [
         {"system": system, "with_dev": dev, "rows": step, "languages": len(group)}
         | {key: fmean(measured[trial][0][key] for trial in group) for key in METRICS[task]}

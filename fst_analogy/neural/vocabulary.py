@@ -1,0 +1,38 @@
+"""Numbers the tokens. A letter is a token of one character, and a tag is a longer one."""
+
+from collections.abc import Iterable, Sequence
+
+from fst_analogy.glosses import categories
+from fst_analogy.tags import NO_TAGS, join_tags, parse_tags
+
+Tokens = Sequence[str]
+Pair = tuple[Tokens, Tokens]
+
+PAD, EDGE, UNKNOWN = range(3)
+
+
+def tag_tokens(tags: str) -> list[str]:
+    return [f"<{tag}>" for tag in categories(parse_tags(tags))]
+
+
+def tags_of(tokens: Tokens) -> str:
+    tags = dict.fromkeys(token[1:-1] for token in tokens if token[1:] and token[0] == "<")
+    return join_tags(tuple(tags)) or NO_TAGS
+
+
+class Vocabulary:
+    def __init__(self, pairs: Iterable[Pair]) -> None:
+        seen = sorted({token for pair in pairs for tokens in pair for token in tokens})
+        self._numbers = {token: number for number, token in enumerate(seen, UNKNOWN + 1)}
+        self.tokens = [""] * (UNKNOWN + 1) + seen
+
+    def encode(self, tokens: Tokens) -> list[int]:
+        """An unseen tag says nothing, and is left out."""
+        numbers = self._numbers
+        return [*(numbers.get(t, UNKNOWN) for t in tokens if t in numbers or len(t) == 1), EDGE]
+
+    def decode(self, numbers: Iterable[int], source: Tokens) -> list[str]:
+        """Unseen letters of the source come back, first in, first out (3.7.3.1)."""
+        unseen = (token for token in source if len(token) == 1 and token not in self._numbers)
+        tokens = (next(unseen, "") if n == UNKNOWN else self.tokens[n] for n in numbers)
+        return list(filter(None, tokens))
