@@ -63,6 +63,7 @@ class Morphology:
         tags: StrPath | Iterable[str] = (),
         predictions: "PredictionSource" = (),
         frequencies: Frequencies | None = None,
+        teacher: str | None = None,
         columns: str | None = None,
         encoding: str = "utf-8",
         progress: Progress = silent,
@@ -73,12 +74,15 @@ class Morphology:
         `predictions` are an outside system's triples, each perhaps with its probability. They
         fill their cells in place of analogy.
         `frequencies`, a file or a mapping, says how often words occur in text.
+        `teacher="neural"` trains a network to judge the filled cells, and needs PyTorch.
         `columns`, such as "lemma,tags,form", names the files' order where it is ambiguous.
         """
         with full_install():
             from fst_analogy.compiler.learning import Sources, learn
 
-        sources = Sources(source, lemmas, tags, predictions, frequencies, columns, encoding)
+        sources = Sources(
+            source, lemmas, tags, predictions, frequencies, columns, encoding, teacher
+        )
         return cls(learn(sources, progress))
 
     compile = learn
@@ -91,6 +95,7 @@ class Morphology:
         tags: StrPath | Iterable[str] = (),
         predictions: "PredictionSource" = (),
         frequencies: Frequencies | None = None,
+        teacher: str | None = None,
         keep: bool = False,
         remove: Iterable[str] = (),
         columns: str | None = None,
@@ -100,11 +105,14 @@ class Morphology:
         """A new compile. A row replaces its cell's forms or, with `keep`, precedes them.
 
         A dash for a form says that the cell has none. `remove` names lemmas to leave out.
+        An archive keeps its teacher, unless `teacher` is "none".
         """
         with full_install():
             from fst_analogy.compiler.learning import Sources, update
 
-        sources = Sources(source, lemmas, tags, predictions, frequencies, columns, encoding)
+        sources = Sources(
+            source, lemmas, tags, predictions, frequencies, columns, encoding, teacher
+        )
         gone = [remove] if isinstance(remove, str) else remove
         return type(self)(update(self.archive, sources, keep, gone, progress), self.unknown_tags)
 

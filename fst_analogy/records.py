@@ -14,8 +14,9 @@ Source = Literal["attested", "filled", "guessed"]
 
 TRAINED = ("archive", "holistic", "morpheme")
 """The systems that the hybrid and the learning curves train unless told otherwise."""
-NEURAL = "seq2seq"
-SYSTEMS = (*TRAINED, NEURAL)
+NEURAL, TAUGHT = "seq2seq", "taught"
+SYSTEMS = (*TRAINED, NEURAL, TAUGHT)
+TEACHERS = ("none", "neural")
 AUGMENTATIONS = ("rules", "analogy")
 
 PREDICTED = 0.9

@@ -11,10 +11,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fst_analogy import Morphology, Triple, studies
+from fst_analogy.archive.weights import FILLED
+from fst_analogy.compiler import teaching
 from fst_analogy.evaluation.seq2seq import NeuralSystem
+from fst_analogy.evaluation.trials import given_back
 from fst_analogy.formats.triples import read_table
 from fst_analogy.neural.settings import Settings
 from fst_analogy.neural.vocabulary import Vocabulary
+from fst_analogy.paradigms.entries import Entries
+from fst_analogy.paradigms.layout import lay_out
+from fst_analogy.records import silent
 
 TINY = Settings(embedding=16, hidden=32, rate=0.02, patience=4)
 QUICK = {"system": "seq2seq", "patience": 2, "rate": 0.005, "jobs": 1}
@@ -154,12 +160,59 @@ def test_a_variant_that_makes_no_sense_is_refused(folder, options, cause):
     assert cause in refusal("benchmark", folder, "--system", "seq2seq", *options, stdin="a\tb\n")
 
 
-def test_without_pytorch_the_rest_works_and_the_remedy_is_named(tmp_path):
-    def without(*args):
-        script = "import sys; sys.modules['torch'] = None; import fst_analogy.__main__"
-        argv = [sys.executable, "-P", "-c", script, *args]
-        return subprocess.run(argv, capture_output=True, text=True)
+def without(*args):
+    script = "import sys; sys.modules['torch'] = None; import fst_analogy.__main__"
+    argv = [sys.executable, "-P", "-c", script, *args]
+    return subprocess.run(argv, capture_output=True, text=True)
 
+
+def test_a_taught_archive_is_like_any_other_and_keeps_its_teacher(tmp_path, monkeypatch):
+    need_torch()
+    monkeypatch.setattr(teaching, "SETTINGS", teaching.SETTINGS._replace(epochs=3))
+    rows, said = read_table(sample("english")).triples[::3], [("gling", "glang", "V;PST", 0.2)]
+    plain, taught = (Morphology.learn(rows, predictions=said, teacher=t) for t in (None, "neural"))
+    assert list(taught.cells()) != list(plain.cells())
+    assert given_back(taught, rows) == 100
+    assert taught.inflect("gling", "V;PST") == "glang"
+    assert taught.update().archive.data == taught.archive.data
+    assert taught.update(teacher="none").archive.data == plain.archive.data
+    taught.save(far := tmp_path / "x.far")
+    assert without("inflect", far, "zorb", "V;PST").stdout == "zorb\tzorbed\tV;PST\n"
+    assert "give --teacher none" in without("update", far, "-o", far).stderr
+    assert without("update", far, "-o", far, "--teacher", "none").returncode == 0
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("a", "b", "N;PL")],
+        [("12", "12.", "NUM;PL"), ("7", "7", "NUM;SG"), ("8", "8-", "NUM;PL")],
+        [("<a", "<a b", "N;PL"), ("[é]", "[é]", "N;SG"), ("x" * 255, "y", "N;DU")],
+    ],
+)
+def test_the_teacher_takes_any_table(rows):
+    need_torch()
+    assert (
+        given_back(Morphology.learn(rows, teacher="neural"), list(map(Triple._make, rows))) == 100
+    )
+
+
+def test_the_teacher_corrects_what_the_network_has_learnt_better():
+    """Analogy, doubtful, has filled the plural of every other row wrongly."""
+    need_torch()
+    rows = list(dict.fromkeys(table("south", 200, 0)))
+    grid = lay_out([row for number, row in enumerate(rows) if number % 4 != 1])
+    plural, lemmas = grid.columns.index(("N", "PL")), grid.lemmas
+    empty = sorted(lemmas.index(row.lemma) for row in rows[1::4])
+    filled = Entries.of([(row, plural, lemmas[row] + "o", FILLED, 0.5, 0) for row in empty])
+    taught = teaching.teach(grid, filled, silent)
+    best = [form for form, place in zip(taught.forms, taught.places, strict=True) if not place]
+    assert sum(
+        form == lemmas[row] + "i" for form, row in zip(best, empty, strict=True)
+    ) > 0.5 * len(empty)
+
+
+def test_without_pytorch_the_rest_works_and_the_remedy_is_named(tmp_path):
     for name in "train-low", "dev", "test":
         (tmp_path / f"english-{name}").write_bytes(sample("english").read_bytes())
     command = "benchmark", tmp_path, "--cache", tmp_path / "cache", "--system"

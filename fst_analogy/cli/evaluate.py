@@ -10,7 +10,7 @@ from fst_analogy.cli.output import print_json, print_rows, print_table, show_pro
 from fst_analogy.formats.saving import save, unless_of_type
 from fst_analogy.formats.signatures import FileType
 from fst_analogy.morphology import Morphology
-from fst_analogy.records import SYSTEMS, TRAINED
+from fst_analogy.records import SYSTEMS, TAUGHT, TRAINED
 
 app = click.Group()
 
@@ -94,8 +94,8 @@ def score(predictions: str, gold: str, task: str | None, as_json: bool, **readin
 @options.as_json
 def benchmark(folder: Path, breakdown: bool, as_json: bool, **settings: Any) -> None:
     """Train and score every language in a folder. A stopped benchmark resumes."""
-    if breakdown and settings["system"] != "archive":
-        raise click.UsageError("--breakdown needs --system archive")
+    if breakdown and settings["system"] not in ("archive", TAUGHT):
+        raise click.UsageError("--breakdown needs --system archive or taught")
     with show_progress() as progress:
         report = Morphology.benchmark(folder, progress=progress, **settings)
     if as_json:

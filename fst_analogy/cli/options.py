@@ -12,7 +12,7 @@ from fst_analogy.errors import InputError
 from fst_analogy.formats.saving import Objection, check_target
 from fst_analogy.limits import MAX_STEPS
 from fst_analogy.neural.settings import Settings
-from fst_analogy.records import AUGMENTATIONS
+from fst_analogy.records import AUGMENTATIONS, TEACHERS
 from fst_analogy.tags import UNKNOWN_TAGS
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
@@ -103,6 +103,12 @@ additions = together(
         help="Another system's triples and probabilities, to fill their cells.",
     ),
     click.option("--frequencies", metavar="WORDS", help="Words with counts, or running text."),
+    click.option(
+        "--teacher",
+        type=click.Choice(TEACHERS),
+        show_default="none; in an update, as before",
+        help="neural: a network judges the filled cells too. Takes minutes, and needs PyTorch.",
+    ),
 )
 
 folder = click.argument("folder", type=PATH, help="LANGUAGE-train-SIZE, -dev and -test files.")

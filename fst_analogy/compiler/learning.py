@@ -14,7 +14,10 @@ from fst_analogy.compiler import updating
 from fst_analogy.compiler.capitals import counted_rows
 from fst_analogy.compiler.pipeline import compile_grid
 from fst_analogy.compiler.source import carry_source
+from fst_analogy.compiler.teaching import teach
 from fst_analogy.equations.openfst import import_pynini
+from fst_analogy.errors import InputError, MissingDependencyError
+from fst_analogy.extras import import_extra
 from fst_analogy.formats.frequencies import to_counts
 from fst_analogy.formats.lists import read_lemmas, read_tag_sets
 from fst_analogy.formats.predicted import PredictionSource, read_predictions
@@ -26,10 +29,12 @@ from fst_analogy.paradigms.budget import cells_to_fill
 from fst_analogy.paradigms.entries import list_entries
 from fst_analogy.paradigms.filler import fill
 from fst_analogy.paradigms.layout import lay_out
-from fst_analogy.records import Frequencies, Prediction, Progress, StrPath, Triple
+from fst_analogy.records import TEACHERS, Frequencies, Prediction, Progress, StrPath, Triple
 from fst_analogy.runtime.notation import Notation
 
 _log = logging.getLogger(__name__)
+
+_TAUGHT = "neural_teacher"
 
 
 @dataclass
@@ -43,6 +48,8 @@ class Sources:
     frequencies: Frequencies | None = None
     columns: str | None = None
     encoding: str = "utf-8"
+    teacher: str | None = None
+    """By default none; in an update, the one that the archive had."""
 
 
 @dataclass
@@ -78,14 +85,16 @@ def _without_collection() -> Iterator[None]:
 @_without_collection()
 def learn(sources: Sources, progress: Progress, unaware_of: str = "") -> Archive:
     """`unaware_of` names a language that the ranker must not have been fitted on."""
-    return Archive(_compile(*_read(sources, set()).lay_out(), progress, unaware_of))
+    taught = _teacher_option(sources.teacher, {})
+    grid, options = _read(sources, set()).lay_out()
+    return Archive(_compile(grid, options | taught, progress, unaware_of))
 
 
 @_without_collection()
 def update(
     old: Archive, sources: Sources, keep: bool, remove: Iterable[str], progress: Progress
 ) -> Archive:
-    base = old.grid()
+    base, taught = old.grid(), _teacher_option(sources.teacher, old.manifest.options)
     given, gone = _read(sources, set(base.lemmas)), updating.lemmas_to_remove(base, remove)
     read_tags = Notation(old.manifest).read_tags
     ours = {row._replace(tags=read_tags(row.tags)): n for row, n in given.rows.items()}
@@ -101,9 +110,22 @@ def update(
     ).lay_out()
     updating.keep_order(base, grid)
     removed = [row._replace(form="") for row in rows if row.lemma in gone]
-    data = _compile(grid, options, progress)
+    data = _compile(grid, options | taught, progress)
     changed = [row for row in changes if row.lemma not in gone]
     return old.updated_to(carry_source(old, data, changed + removed, keep))
+
+
+def _teacher_option(teacher: str | None, before: dict[str, int]) -> dict[str, int]:
+    if teacher not in (None, *TEACHERS):
+        raise InputError(f"the teacher is {' or '.join(TEACHERS)}, not {teacher!r}")
+    if teacher == "none" or not (teacher or _TAUGHT in before):
+        return {}
+    try:
+        import_extra("torch", "neural")
+    except MissingDependencyError as error:
+        other = "; or, as the archive had a teacher, give --teacher none" * (teacher is None)
+        raise MissingDependencyError(f"{error}{other}") from None
+    return {_TAUGHT: 1}
 
 
 def _read(sources: Sources, known: set[str]) -> _Given:
@@ -132,5 +154,6 @@ def _compile(
     open_cells, rankers = cells_to_fill(grid), ranker.shipped().unaware_of(unaware_of)
     if len(open_cells) > len(grid.attested):
         grid.leanings = find_leanings(grid, rankers[0])
-    entries = list_entries(grid, fill(grid, open_cells, rankers, progress))
+    entries = fill(grid, open_cells, rankers, progress)
+    entries = list_entries(grid, teach(grid, entries, progress) if _TAUGHT in options else entries)
     return compile_grid(grid, entries, open_cells, options, progress)

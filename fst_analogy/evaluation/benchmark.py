@@ -43,10 +43,10 @@ def benchmark(
 ) -> Figures:
     """Means over all runs and for each size, and each run's own figures.
 
-    `system` is `archive`, `holistic`, `morpheme`, `seq2seq`, `predictions` or `hybrid`. The hybrid
-    takes, for each run, whichever is best on dev of `among` (by default the first three) and
-    `predictions`: folders of an outside system's `LANGUAGE-SIZE-SPLIT` files. `neural` are the
-    fields of `Seq2seq`.
+    `system` is `archive`, `holistic`, `morpheme`, `seq2seq`, `taught` (an archive with the neural
+    teacher), `predictions` or `hybrid`. The hybrid takes, for each run, whichever is best on dev of
+    `among` (by default the first three) and `predictions`: folders of an outside system's
+    `LANGUAGE-SIZE-SPLIT` files. `neural` are the fields of `Seq2seq`.
 
     With `cache`, a folder, a finished run is not repeated until its files or this package change.
     """

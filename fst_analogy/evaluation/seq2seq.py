@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from fst_analogy.errors import InputError
 from fst_analogy.extras import import_extra
 from fst_analogy.neural.settings import Settings
-from fst_analogy.neural.vocabulary import Pair, Tokens, tag_tokens, tags_of
+from fst_analogy.neural.vocabulary import Pair, Tokens, letters_of, tag_tokens, tags_of
 from fst_analogy.paradigms.layout import lay_out, nearest_part
 from fst_analogy.records import AUGMENTATIONS, Progress, Reading, Triple, silent
 from fst_analogy.tags import parse_tags
@@ -67,13 +67,13 @@ class NeuralSystem:
 
     def inflect_batch(self, queries: Sequence[tuple[str, str]]) -> list[str | None]:
         found = self.translators[0].translate([self._question(*query) for query in queries])
-        return [_letters(tokens) or None for tokens in found]
+        return [letters_of(tokens) or None for tokens in found]
 
     def analyze_batch(self, forms: Sequence[str], n: int = 1) -> list[list[Reading]]:
         sources = [[*self._code, *form] for form in forms]
         written = [translator.translate(sources) for translator in self.translators]
         return [
-            [Reading(_letters(lemma), form, tags_of(tags), math.nan, "guessed")]
+            [Reading(letters_of(lemma), form, tags_of(tags), math.nan, "guessed")]
             for form, lemma, tags in zip(forms, written[0], written[-1], strict=True)
         ]
 
@@ -118,7 +118,3 @@ def train_together(
         translator = train(pairs, dev, settings, checkpoint, progress)
         for system in systems:
             system.translators.append(translator)
-
-
-def _letters(tokens: Tokens) -> str:
-    return "".join(token for token in tokens if len(token) == 1)

@@ -20,7 +20,7 @@ from fst_analogy.evaluation.predictions import score
 from fst_analogy.evaluation.seq2seq import NeuralSystem, Seq2seq, train_together
 from fst_analogy.formats.triples import read_table
 from fst_analogy.neural.augmentation import augment_by_rules, confident_rows
-from fst_analogy.records import NEURAL, Progress, Triple, silent
+from fst_analogy.records import NEURAL, TAUGHT, Progress, Triple, silent
 
 Figures = dict[str, Any]
 
@@ -64,8 +64,9 @@ def measure(
     if isinstance(trial.system, Path):
         return {(task, s): score(trial.files(s)[-1], gold, task) for s, gold in golds.items()}
     train = trial.training_rows()
-    if trial.system == "archive":
-        return _measure_archive(model, trial.run.language, train, golds)
+    if trial.system in ("archive", TAUGHT):
+        teacher = "neural" if trial.system == TAUGHT else None
+        return _measure_archive(model, trial.run.language, train, teacher, golds)
     if trial.system == "morpheme":
         baseline = MorphemeSystem(train)
         return {(task, split): evaluate(baseline, gold, task) for split, gold in golds.items()}
@@ -109,7 +110,11 @@ def measure_neural(
 
 
 def _measure_archive(
-    model: type[Model], language: str, train: Sequence[Triple], golds: dict[str, list[Triple]]
+    model: type[Model],
+    language: str,
+    train: Sequence[Triple],
+    teacher: str | None,
+    golds: dict[str, list[Triple]],
 ) -> dict[tuple[str, str], Figures]:
     """Ranked by weights that never saw the language, then saved and reloaded.
 
@@ -118,7 +123,7 @@ def _measure_archive(
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "language.far")
         start = time.perf_counter()
-        learn(Sources(train), silent, language).save(path)
+        learn(Sources(train, teacher=teacher), silent, language).save(path)
         seconds = time.perf_counter() - start
         morphology, size = model(Archive.load(path), "ignore"), path.stat().st_size
     own = {"given_back": given_back(morphology, train), "megabytes": size / 1e6, "seconds": seconds}

@@ -15,6 +15,10 @@ def tag_tokens(tags: str) -> list[str]:
     return [f"<{tag}>" for tag in categories(parse_tags(tags))]
 
 
+def letters_of(tokens: Tokens) -> str:
+    return "".join(token for token in tokens if len(token) == 1)
+
+
 def tags_of(tokens: Tokens) -> str:
     tags = dict.fromkeys(token[1:-1] for token in tokens if token[1:] and token[0] == "<")
     return join_tags(tuple(tags)) or NO_TAGS
