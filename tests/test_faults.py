@@ -56,6 +56,21 @@ def test_an_update_migrates_a_version_1_archive_whole():
         assert old.fst(key).num_states() > 0 < new.fst(key).num_states()
 
 
+def test_a_version_2_archive_opens_whole():
+    kept = Morphology.load(ROOT / "tests" / "archives" / "version-2.far")
+    assert kept.info()["format_version"] == 2
+    for morphology in kept, kept.update():
+        asked = [(lemma, "V;PST") for lemma in ("go", "talk", "gling", "žorb")] + [("news", "PL")]
+        assert morphology.inflect_batch(asked) == ["went", "talked", "glang", "žorbed", None]
+        assert morphology.analyze("cafés")[0][:3] == ("café", "cafés", "PL")
+        assert morphology.explain("talk", "V;PST")[0].analogies
+        assert pynini.shortestpath("go<V><PST>" @ morphology.fst()).string() == "went"
+        grid = morphology.archive.grid()
+        assert (grid.probabilities, grid.frequencies) == ([0.6], {"went": 9, "cats": 4})
+        assert [counts for *_, counts in grid.counts] == [[2]]
+        assert "an animal" in repr(grid.sheets)
+
+
 def test_nonsense_under_a_valid_checksum_never_crashes_the_reader(english):
     data, rng, refused = english.archive.data, random.Random(0), 0
     for _ in range(400):
