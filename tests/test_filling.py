@@ -94,6 +94,28 @@ def test_the_formal_solver_proposes_where_the_other_routes_are_unsure():
     assert all(is_analogy(*analogy[:4]) for found in formal for analogy in found)
 
 
+def test_the_edit_model_picks_the_harmony_that_one_column_cannot_show():
+    rng, harmony = random.Random(0), {"a": "a", "o": "a", "u": "a", "e": "e", "i": "e"}
+    stems = ["".join(map(rng.choice, ["bdgkmt", "aeiou"] * 2 + ["lnrs"])) for _ in range(600)]
+    rows = [
+        Triple(stem, stem + "bcdfghjklm"[n % 10] + harmony[stem[3]], f"N;C{n % 10}")
+        for n, stem in enumerate(stems[:200])
+    ]
+    rows += [Triple("kabal", "kabalpa", "N;PL"), Triple("kebel", "kebelpe", "N;PL")]
+    grid = lay_out(rows)
+    filler = Filler(grid, cells_to_fill(grid), weights := ranker.shipped().weights[0])
+    share = FEATURES.index("edits: share of the probability")
+    assert not filler.describe(0, 0, ("N", "PL"))[1][:, share].any()
+    filler.fill_once(0, weights[0])
+    right = []
+    for row, lemma in enumerate(grid.lemmas):
+        forms, features = filler.describe(0, row, ("N", "PL"))
+        if len(forms) > 1:
+            right.append(forms[features[:, share].argmax()] == f"{lemma}p{harmony[lemma[3]]}")
+    assert len(right) > 100
+    assert np.mean(right) > 0.8
+
+
 def test_a_refitted_ranker_fills_another_language(tmp_path):
     for language in "english", "german", "turkish":
         for seed in range(4):

@@ -1,12 +1,15 @@
 """The thesis's neural systems. Those that train need PyTorch."""
 
 import json
+import os
 import random
+import signal
 import subprocess
 import sys
+import time
 
 import pytest
-from conftest import need_torch, refusal, run, sample
+from conftest import COMMAND, need_torch, refusal, run, sample
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -128,6 +131,19 @@ def test_a_family_shares_a_model_that_tells_its_languages_apart(folder):
     assert min(found["accuracy"] for found in json.loads(done.stdout)["languages"]) >= 90
     (kept,) = (folder / "c").iterdir()
     assert len(json.loads(kept.read_text())) == 2
+
+
+def test_ctrl_c_leaves_a_checkpoint_and_no_traceback(folder):
+    command = [*COMMAND, "benchmark", folder, "--system", "seq2seq", "--cache", folder / "c", "-j1"]
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as job:
+        while job.poll() is None and not any(folder.glob("c/*/*.pt")):
+            time.sleep(0.1)
+        os.killpg(job.pid, signal.SIGINT)
+        assert "Traceback" not in job.stderr.read()
+    assert job.returncode == 1
+    assert any(folder.glob("c/*/*.pt"))
 
 
 def test_it_joins_the_hybrid_and_the_curves_and_shows_its_steps(folder):

@@ -2,15 +2,17 @@
 
 import hashlib
 import json
-import multiprocessing
 import shutil
+import signal
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from multiprocessing.managers import SyncManager
 from pathlib import Path
 
 from joblib import Parallel, delayed
+from joblib.externals.loky.backend import get_context
 
 from fst_analogy.errors import InputError
 from fst_analogy.evaluation.metrics import check_task
@@ -85,17 +87,22 @@ def _bulk(group: Sequence[Trial]) -> tuple[int, int]:
 @contextmanager
 def _counting(report: Callable[[int], None]) -> Iterator[Progress]:
     """A `Progress` for the workers. `report` is told how often they have called it."""
-    with multiprocessing.Manager() as manager:
+    manager = SyncManager(ctx=get_context("loky"))
+    # It must outlive a Ctrl-C, to be shut down in order.
+    manager.start(signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    with manager:
         queue = manager.Queue()
 
         def listen() -> None:
             for steps, _ in enumerate(iter(queue.get, None), 1):
                 report(steps)
 
-        (listener := threading.Thread(target=listen, daemon=True)).start()
-        yield lambda stage, done, total: queue.put(done)
-        queue.put(None)
-        listener.join()
+        (listener := threading.Thread(target=listen)).start()
+        try:
+            yield lambda stage, done, total: queue.put(done)
+        finally:
+            queue.put(None)
+            listener.join()
 
 
 def _fingerprint(paths: Iterable[Path], settings: object = "") -> str:

@@ -47,7 +47,7 @@ def train(
 
     A `checkpoint` is written after each epoch. Going on from it gives the same network.
     """
-    torch.manual_seed(settings.seed)
+    torch.manual_seed(settings.seed % 2**63)
     translator = Translator(pairs, settings)
     average, network = translator.network, copy.deepcopy(translator.network).train()
     optimizer = torch.optim.Adam(network.parameters(), settings.rate, fused=True)
