@@ -13,12 +13,12 @@ from fst_analogy.paradigms.layout import lay_out
 @pytest.mark.parametrize(
     ("language", "size", "inflect", "analyze"),
     [
-        ("turkish", "low", 41, 51),
-        ("swahili", "low", 69, 77),
-        ("german", "medium", 82, 72),
-        ("hebrew", "medium", 80, 85),
-        ("navajo", "medium", 41, 43),
-        ("icelandic", "high", 90, 91),
+        ("turkish", "low", 42.5, 52.5),
+        ("swahili", "low", 71, 77),
+        ("german", "medium", 82.5, 73.5),
+        ("hebrew", "medium", 84, 88),
+        ("navajo", "medium", 45, 51),
+        ("icelandic", "high", 91.5, 92.5),
     ],
 )
 def test_dev_accuracy(data, language, size, inflect, analyze):
