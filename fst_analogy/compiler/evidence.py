@@ -19,6 +19,10 @@ ROW_POWER = 0.7
 """A common lemma's empty cells are not as much commoner, or they would not be empty."""
 RARITY = 1.0
 """New words are like rare ones, so rules weigh a word by its count to the minus this."""
+ATTESTED_EXAMPLE = 3.0
+"""What a table's own cell weighs for the rules, beside a sure filled one, which may not exist."""
+DOUBT_POWER = 0.5
+"""A filled cell weighs its probability to this power, so that a hard column is not outvoted."""
 FILLED_EXAMPLES = 3.0
 """What a corpus's filled cells weigh for the rules, beside its attested ones."""
 HEAVIEST_FILLED = 0.5
@@ -53,7 +57,9 @@ def for_rules(grid: ParadigmGrid, entries: Entries) -> Reals:
     """What each entry says about words outside the table. The mean is about 1."""
     if not grid.is_corpus:
         rates = _column_rates(grid, entries, for_all=True)
-        found: Reals = entries.probabilities * rates / rates.mean()
+        trust = np.where(entries.tiers == ATTESTED, ATTESTED_EXAMPLE, 1)
+        own = trust * entries.probabilities**DOUBT_POWER * rates
+        found: Reals = own * entries.probabilities.mean() / own.mean()
         return found
     given, columns = counts(grid, entries), entries.columns
     own = np.where(given > 0, given.clip(1) ** -RARITY, 0)

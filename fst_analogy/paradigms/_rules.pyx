@@ -22,7 +22,7 @@ cdef extern from "paradigms/rules.hpp" namespace "rules" nogil:
 
     cdef struct TreeSettings:
         int depth, changes, columns
-        float strength, discount, least_node, least_gain, least_lead, least_shift, least_runner_up
+        float strength, discount, row_worth, least_node, least_gain, least_lead, least_shift, least_runner_up
 
     cdef cppclass Learner:
         Entries grid

@@ -60,7 +60,7 @@ class Learner {
     for (size_t column = 0; column < grid.by_column.size(); ++column) {
       for (int i : grid.by_column[column]) {
         const Entry& entry = grid.entries[i];
-        if (weights[i] > 0) examples.push_back({grid.pair(entry, inflect), entry.column, weights[i], entry.confidence});
+        if (weights[i] > 0) examples.push_back({grid.pair(entry, inflect), entry.row, entry.column, weights[i], entry.confidence});
       }
       if (!inflect && column + 1 < grid.by_column.size()) continue;
       Tree tree(examples, settings, grid.vowels);

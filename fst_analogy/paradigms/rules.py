@@ -20,6 +20,7 @@ class TreeSettings(TypedDict):
     columns: int
     strength: float
     discount: float
+    row_worth: float
     least_node: float
     least_gain: float
     least_lead: float
@@ -33,6 +34,7 @@ INFLECTION = TreeSettings(
     columns=1,
     strength=0.4,
     discount=0.15,
+    row_worth=math.inf,
     least_node=0.0,
     least_gain=4.0,
     least_lead=math.inf,
@@ -41,12 +43,13 @@ INFLECTION = TreeSettings(
 )
 ANALYSIS = TreeSettings(
     depth=24,
-    changes=16,
+    changes=32,
     columns=4,
     strength=0.7,
     discount=0.15,
+    row_worth=0.5,
     least_node=0.0,
-    least_gain=30.0,
+    least_gain=40.0,
     least_lead=0.3,
     least_shift=0.8,
     least_runner_up=0.2,
@@ -62,6 +65,9 @@ ANALYSIS_NODES = 20_000
 FORGONE = 0.01
 """An inflection follows each distinct start of a rule through the whole lemma. So the rules of
 the rarest starts are dropped, as far as they correct this share of the grid in all."""
+CHEAP_STARTS = 32
+REGULAR_START = 5.0
+"""But so many starts cost little, and one that corrects so many cells is no exception."""
 CALIBRATION = {True: 0.85, False: 0.8}
 """By whether a rule inflects. Its share and its cells' confidence count some doubt twice, so
 on dev sets it is right about as often as their product raised to this power."""
@@ -133,6 +139,7 @@ def _worth_their_loops(rules: list[Rule], evidence: Reals) -> list[Rule]:
     for start, rule in zip(starts, rules, strict=True):
         corrections[start] += rule.corrections
     rarest = sorted(corrections.keys() - {"", STEM}, key=lambda start: (corrections[start], start))
+    rarest = [start for start in rarest[:-CHEAP_STARTS] if corrections[start] < REGULAR_START]
     forgone = np.cumsum([corrections[start] for start in rarest])
     dropped = set(rarest[: np.searchsorted(forgone, FORGONE * evidence.sum())])
     return [rule for start, rule in zip(starts, rules, strict=True) if start not in dropped]

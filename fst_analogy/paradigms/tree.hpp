@@ -13,9 +13,10 @@ namespace rules {
 
 struct Example {
   Pair pair;
-  int column;
-  float weight, confidence;
-  int change = 0;  // Its rule, with no context.
+  int row, column;
+  float evidence, confidence;
+  float weight = 0;  // In the node at hand.
+  int change = 0;    // Its rule, with no context.
   Reach reach[2] = {};
 };
 
@@ -33,6 +34,7 @@ struct TreeSettings {
   int columns;        // How many tag sets an analyser gives for one change.
   float strength;     // The parent's estimate counts as this many examples,
   float discount;     // and gets this much of each change's first example.
+  float row_worth;    // A node's examples count at most this much for each row that they come from.
   float least_node;   // A lighter node states nothing.
   float least_gain;   // What a question must gain to displace "the next letter".
   float least_lead;   // The next letter is the start's where prefixes vary this much more than endings.
@@ -52,6 +54,7 @@ class Tree {
       example.change = numbering.add(mix(0, rule));
       if (size_t(example.change) == changes_.size()) changes_.push_back(std::move(rule));
       order_.push_back(&example);
+      of_row_.resize(std::max<size_t>(of_row_.size(), example.row + 1));
     }
     counts_.resize(changes_.size());
     if (!examples.empty()) grow({order_.data(), order_.data() + order_.size()}, 0, {}, {});
@@ -84,7 +87,19 @@ class Tree {
 
   Rule rule_of(const Example& example) const { return Generalizer(example.pair, example.reach, vowels_).rule(); }
 
+  // The forms of one lemma share their stem, so a hundred of them say little more about a context than one.
+  // The rows are counted as Kish's effective sample size. Returns the evidence in all.
+  float weigh(Span node) {
+    float sum = 0, squares = 0;
+    for (Example* example : node) of_row_[example->row] += example->evidence, sum += example->evidence;
+    for (Example* example : node) squares += example->evidence * of_row_[example->row];
+    const float scale = std::min(1.f, settings_.row_worth * sum / squares);
+    for (Example* example : node) example->weight = scale * example->evidence, of_row_[example->row] = 0;
+    return sum;
+  }
+
   void grow(Span node, int depth, const Estimates& parent, Estimates stated) {
+    const bool heavy = weigh(node) >= settings_.least_node || depth == 0;
     std::vector<int> present;
     float total = 0;
     for (Example* example : node) {
@@ -95,7 +110,6 @@ class Tree {
     }
     Estimates estimates;
     std::pair<Side, Question> split{kEnd, kLetter};
-    const bool heavy = depth == 0 || total >= settings_.least_node;
     const bool mixed = present.size() > 1 || std::any_of(node.begin(), node.end(), [&](Example* example) {
       return example->column != (*node.first)->column;
     });
@@ -319,6 +333,7 @@ class Tree {
   const Vowels& vowels_;
   std::vector<Rule> changes_;
   std::vector<Count> counts_;
+  std::vector<float> of_row_;
   std::vector<Example*> order_;
 };
 
