@@ -33,8 +33,8 @@ def one_by_one(inflect):
 
 
 def systems(language, train, dev):
-    """Each system's name, and how it answers a list of queries."""
-    archive = Morphology(learn(Sources(train), silent, language))
+    """By each system's name, how it answers a list of queries; and the bytes of those saved."""
+    archive = Morphology(compiled := learn(Sources(train), silent, language))
     train_together([neural := NeuralSystem(train, dev)], "inflect", Seq2seq(patience=2, rate=0.002))
     fst = archive.fst()
     calls = {
@@ -45,7 +45,9 @@ def systems(language, train, dev):
         "Seq2seq": lambda *query: neural.inflect_batch([query])[0],
     }
     batched = {"Seq2seq, batched": neural.inflect_batch}
-    return {name: one_by_one(call) for name, call in calls.items()} | batched
+    weights = sum(tensor.nbytes for tensor in neural.translators[0].network.parameters())
+    sizes = {"fst_analogy": len(compiled.data), "Seq2seq": weights}
+    return {name: one_by_one(call) for name, call in calls.items()} | batched, sizes
 
 
 def measure(answer, test):
@@ -59,20 +61,24 @@ def measure(answer, test):
 def main():
     args = arguments(__doc__, ["spanish", "turkish", "arabic"])
     torch.set_num_threads(1)
-    figures = defaultdict(list)
+    figures, megabytes = defaultdict(list), defaultdict(list)
     for language in args.languages:
         train, dev, test = (
             read_table(args.data / f"{language}-{part}").triples
             for part in ("train-high", "dev", "test")
         )
-        for name, answer in systems(language, train, dev).items():
+        answers, sizes = systems(language, train, dev)
+        for name, answer in answers.items():
             figures[name].append(measure(answer, test))
+        for name, size in sizes.items():
+            megabytes[name].append(f"{size / 1e6:.1f}")
     means = [(name, *map(fmean, zip(*runs, strict=True))) for name, runs in figures.items()]
-    row("System", *(f"{language}: %, µs" for language in args.languages), "Mean", "Time ratio")
-    row(*["---"] * (len(args.languages) + 3))
+    each = (f"{language}: %, µs" for language in args.languages)
+    row("System", *each, "Mean", "Time ratio", "MB")
+    row(*["---"] * (len(args.languages) + 4))
     for name, *mean in means:
         cells = (f"{accuracy:.1f}, {latency:,.1f}" for latency, accuracy in [*figures[name], mean])
-        row(name, *cells, f"{mean[0] / means[0][1]:,.1f}×")
+        row(name, *cells, f"{mean[0] / means[0][1]:,.1f}×", "; ".join(megabytes[name]))
     plot_tradeoff(means).savefig("tradeoff.png", dpi=130)
 
 

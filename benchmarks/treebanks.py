@@ -110,6 +110,7 @@ def main():
     parser.add_argument("--split", default="test")
     parser.add_argument("--race", nargs="*", default=[])
     args = parser.parse_args()
+    args.folder.mkdir(parents=True, exist_ok=True)
     row(
         "Treebank",
         "Lemma",
