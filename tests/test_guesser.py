@@ -31,3 +31,13 @@ def test_the_many_cells_of_one_odd_lemma_make_no_rule():
     learnt = Morphology.learn(rows)
     assert learnt.lemmatize("kanis") == "kanium"
     assert learnt.lemmatize("taxis") == "taxi"
+
+
+def test_an_added_word_says_more_than_the_ending():
+    usual = [stem for stem in STEMS if not stem.endswith("ut")]
+    rows = [(f"{s}are", f"{s}a", "V;3") for s in usual[::4]]
+    rows += [(f"{s}ire", f"{s}a", "V;3") for s in STEMS[::5] if s.endswith("ut")]
+    rows += [(f"{s}arsi", f"si {s}a", "V;3") for s in usual[1::36]]
+    learnt = Morphology.learn(rows)
+    assert learnt.lemmatize("zaputa") == "zaputire"
+    assert learnt.lemmatize("si zaputa") == "zaputarsi"

@@ -1,14 +1,16 @@
 """Orders the guessers' rules: known heads, then phrases, then trees.
 
-The analyser has one tree; and for a corpus, more for what a caller may know.
-Names end otherwise than other words, and a verb otherwise than a noun. So a corpus also gets a
-tree for words with a capital, which comes first, and last one for each part of speech.
+The analyser has one tree for most words. Periphrases, such as `si lava` from `lavarsi`, get their
+own, which comes first: the added word says more than any ending. Names end otherwise than other
+words, and a verb otherwise than a noun. So a corpus gets a first tree for words with a capital,
+and last one for each part of speech.
 """
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.weights import BY_PART, GUESSED
@@ -22,13 +24,14 @@ from fst_analogy.paradigms.compounds import Compounds
 from fst_analogy.paradigms.entries import Entries
 from fst_analogy.paradigms.rules import ANALYSIS, Rule, analysis_rules
 
-LEAST_NAMES = 20
-"""The weight of examples that makes a tree for capitals."""
+LEAST_TREE = 20
+"""The weight of examples that makes a tree for capitals or periphrases, and leaves the other."""
 _TIERS = ANALYSIS["depth"] + 2
 
 
 class Trees(NamedTuple):
     words: list[Rule]
+    periphrases: list[Rule]
     names: list[Rule]
     parts: list[Rule]
 
@@ -37,17 +40,26 @@ def learn_trees(
     grid: ParadigmGrid, entries: Entries, alignments: Alignments, weights: Reals
 ) -> Trees:
     if not grid.is_corpus:
-        return Trees(analysis_rules(alignments, weights), [], [])
+        spaces = np.array([lemma.count(" ") for lemma in grid.lemmas])[entries.rows]
+        is_longer = np.array([form.count(" ") for form in entries.forms]) > spaces
+        # The weights go on past the entries, for the made-up words.
+        halves = _parted(weights, np.pad(is_longer, (0, len(weights) - len(is_longer))))
+        words, periphrases = (analysis_rules(alignments, own, weights.sum()) for own in halves)
+        return Trees(words, periphrases, [], [])
     is_name = np.array([lemma[0].isupper() for lemma in grid.lemmas])[entries.rows]
-    is_name &= LEAST_NAMES <= weights[is_name].sum() < weights.sum() - LEAST_NAMES
     parts = [
         rule
         for _, rows, _ in grid.spans()
         for is_own in [(rows.start <= entries.rows) & (entries.rows < rows.stop)]
         for rule in analysis_rules(alignments, weights * is_own)
     ]
-    words, names = (analysis_rules(alignments, weights * own) for own in (~is_name, is_name))
-    return Trees(words, names, parts)
+    words, names = (analysis_rules(alignments, own) for own in _parted(weights, is_name))
+    return Trees(words, [], names, parts)
+
+
+def _parted(weights: Reals, is_apart: NDArray[np.bool_]) -> tuple[Reals, Reals]:
+    is_apart = is_apart & (LEAST_TREE <= weights[is_apart].sum() < weights.sum() - LEAST_TREE)
+    return weights * ~is_apart, weights * is_apart
 
 
 def compile_compounds(
@@ -71,12 +83,12 @@ def compile_compounds(
 def compile_trees(
     trees: Trees, compiler: Compiler, tags: Sequence[str], alphabet: str, first: int
 ) -> list[Compiled]:
-    tiers = first + _TIERS * bool(trees.names), first, BY_PART
-    words, names, parts = (
+    tiers = first + _TIERS * bool(trees.periphrases or trees.names), first, first, BY_PART
+    words, periphrases, names, parts = (
         [guesser(False, rules, tags, tier).compile(compiler, tags)] if rules else []
         for rules, tier in zip(trees, tiers, strict=True)
     )
     capitals = import_pynini().string_map([(c, c) for c in alphabet if c.isupper()])
     capitalised = (capitals + one_byte().star).optimize()
     names = [each._replace(fst=capitalised @ each.fst.arcsort("ilabel")) for each in names]
-    return words + names + parts
+    return words + periphrases + names + parts

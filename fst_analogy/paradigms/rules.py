@@ -116,9 +116,12 @@ def inflection_rules(alignments: Alignments, evidence: Reals) -> list[Rule]:
     return _worth_their_loops(found, evidence) + [_last_resort(rule) for rule in usual.values()]
 
 
-def analysis_rules(alignments: Alignments, evidence: Reals) -> list[Rule]:
-    """Learnt from form to lemma, so that likely tags and lemma-like endings weigh in."""
-    settings = ANALYSIS | {"least_node": float(evidence.sum()) / ANALYSIS_NODES}
+def analysis_rules(alignments: Alignments, evidence: Reals, whole: float = 0) -> list[Rule]:
+    """Learnt from form to lemma, so that likely tags and lemma-like endings weigh in.
+
+    Trees that share out the words give the `whole` of their evidence, to share the nodes too.
+    """
+    settings = ANALYSIS | {"least_node": (whole or float(evidence.sum())) / ANALYSIS_NODES}
     return learn_rules(alignments, False, evidence, settings) if evidence.any() else []
 
 
