@@ -104,15 +104,14 @@ def update(
         Counter({row: count for row, count in rows.items() if row.lemma not in gone}),
         [row for row in updating.added_rows(base) + given.lemmas if row[0] not in gone],
         updating.added_columns(base) + given.tag_sets,
-        [row for row in given.predicted + updating.predicted_rows(base) if row.lemma not in gone],
+        updating.without(given.predicted + updating.predicted_rows(base), gone),
         given.frequencies or base.frequencies,
         [sheet.without(gone) for sheet in merged(base.sheets, given.sheets)],
     ).lay_out()
     updating.keep_order(base, grid)
     removed = [row._replace(form="") for row in rows if row.lemma in gone]
     data = _compile(grid, options | taught, progress)
-    changed = [row for row in changes if row.lemma not in gone]
-    return old.updated_to(carry_source(old, data, changed + removed, keep))
+    return old.updated_to(carry_source(old, data, updating.without(changes, gone) + removed, keep))
 
 
 def _teacher_option(teacher: str | None, before: dict[str, int]) -> dict[str, int]:

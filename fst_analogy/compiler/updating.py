@@ -5,12 +5,15 @@ import warnings
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import repeat
+from typing import TypeVar
 
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.errors import InputError, InputWarning
 from fst_analogy.glosses import categories
 from fst_analogy.records import Prediction, Triple
 from fst_analogy.tags import TagInventory, TagSet, join_tags
+
+Row = TypeVar("Row", Triple, Prediction)
 
 
 def resolved_rows(grid: ParadigmGrid, changes: Mapping[Triple, int]) -> Counter[Triple]:
@@ -51,6 +54,10 @@ def lemmas_to_remove(grid: ParadigmGrid, words: Iterable[str]) -> set[str]:
         return {spelling[unicodedata.normalize("NFC", word.strip())] for word in words}
     except KeyError as error:
         raise InputError(f"cannot remove {error}: the archive has no such lemma") from None
+
+
+def without(rows: Iterable[Row], lemmas: set[str]) -> list[Row]:
+    return [row for row in rows if row.lemma not in lemmas]
 
 
 def keep_order(old: ParadigmGrid, new: ParadigmGrid) -> None:

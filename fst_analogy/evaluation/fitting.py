@@ -77,12 +77,10 @@ class Lesson:
         """The next pass's examples, after a pass with the weights fitted last."""
         if fitted:
             self.filler.fill_once(len(fitted) - 1, fitted[-1])
-        examples = []
-        for tags, part, row, right in self._cells:
-            forms, features = self.filler.describe(part, row, tags)
-            if forms:
-                examples.append(Example(features, np.array([f in right for f in forms])))
-        return examples
+        found = (
+            self.filler.example(part, row, tags, right) for tags, part, row, right in self._cells
+        )
+        return [example for example in found if len(example.features)]
 
 
 def fit_ranker(

@@ -10,7 +10,7 @@ import math
 import os
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from typing import NamedTuple
@@ -192,12 +192,15 @@ class Filler:
         (size,), features = self._proposer.propose([row])
         return list(map(self._proposer.form, range(size))), _matrix(features)
 
+    def example(self, part: int, row: int, tags: TagSet, right: Container[str]) -> ranker.Example:
+        forms, features = self.describe(part, row, tags)
+        return ranker.Example(features, np.array([form in right for form in forms], bool))
+
     def examples(self, cells: Sequence[tuple[int, int, list[str]]]) -> Iterator[ranker.Example]:
         """For empty cells, each given as its row, its column and its right forms."""
         for row, column, right in sorted(cells, key=lambda cell: cell[1]):
             part, tags = self._homes[column]
-            forms, features = self.describe(part, row, tags)
-            yield ranker.Example(features, np.array([form in right for form in forms], bool))
+            yield self.example(part, row, tags, right)
 
     def solve_attested(self, column: int, rows: list[int]) -> Iterator[dict[str, float]]:
         """Hides each of these attested cells in turn, and gives its candidates, best first."""
