@@ -32,6 +32,9 @@ MAX_SPELLINGS = 64
 MAX_LINE = 100_000_000
 """Characters in a line. It is held whole, and may be all of a running text."""
 
+MAX_UNPACKED = 1_000_000_000
+"""Bytes that a compressed table, archive or workbook may unpack to."""
+
 MAX_PAGE_CELLS = 50_000
 """Cells on one HTML page."""
 
@@ -54,6 +57,14 @@ def check_word(word: str) -> None:
     if len(word) > MAX_WORD:
         raise LimitError(
             f"{word[:20]!r}... has {len(word):,} characters; the limit for a word is {MAX_WORD}"
+        )
+
+
+def check_unpacked(size: int, name: str) -> None:
+    if size > MAX_UNPACKED:
+        raise LimitError(
+            f"{name} unpacks to more than {MAX_UNPACKED:,} bytes, the limit; "
+            f"if you trust it, unpack it into a file yourself"
         )
 
 

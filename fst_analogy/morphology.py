@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from fst_analogy.archive.archive import Archive
 from fst_analogy.errors import InputError
 from fst_analogy.extras import full_install
+from fst_analogy.first_use import on_first_use
 from fst_analogy.limits import check_n_best
 from fst_analogy.records import (
     Explanation,
@@ -124,12 +125,15 @@ class Morphology:
         """
         return cls(Archive.load(path), unknown_tags)
 
-    def save(self, path: StrPath, overwrite: bool = False) -> None:
+    def save(
+        self, path: StrPath, overwrite: bool = False, discard_other_updates: bool = False
+    ) -> None:
         """Writes the archive. If that fails, whatever was at `path` is still there.
 
-        A file that is not an archive, or that changed during an update, needs `overwrite`.
+        Replacing a file that is not an archive needs `overwrite`. If this is an update of the
+        archive at `path`, and that file has changed since, it needs `discard_other_updates`.
         """
-        self.archive.save(path, overwrite)
+        self.archive.save(path, overwrite, discard_other_updates)
 
     def inflect(self, lemma: str, tags: str) -> str | None:
         """The best form, or None where there is no answer. An unknown tag is an error."""
@@ -203,7 +207,7 @@ class Morphology:
             return bool(readings) and readings[0].source != "guessed"
         return known
 
-    @cached_property
+    @on_first_use
     def knows_tags(self) -> Callable[[str], bool]:
         """Tells whether a text is a tag set that `inflect` takes."""
         inventory, notation = self.lookup.inventory, self.lookup.notation
@@ -381,27 +385,27 @@ class Morphology:
             Explanation(r, found[r.form].analogies if r.form in found else ()) for r in readings
         ]
 
-    @cached_property
+    @on_first_use
     def _rows(self) -> dict[str, list[tuple[str, float]]]:
         rows: dict[str, list[tuple[str, float]]] = {}
         for lemma in self.reasoner.grid.lemmas:
             rows.setdefault(key(lemma), []).append((lemma, 0))
         return rows
 
-    @cached_property
+    @on_first_use
     def _recall_lemma(self) -> Callable[[str], str | None]:
         """Capitals and punctuation take the slow path, and running text repeats them."""
         return lru_cache(maxsize=16384)(self.lemmatize)
 
-    @cached_property
+    @on_first_use
     def _inflector(self) -> Inflector:
         return self.lookup.inflector
 
-    @cached_property
+    @on_first_use
     def _analyzer(self) -> Analyzer:
         return self.lookup.analyzer
 
-    @cached_property
+    @on_first_use
     def _resolve(self) -> Callable[[str], TagSet]:
         inventory, notation = self.lookup.inventory, self.lookup.notation
 
@@ -411,13 +415,13 @@ class Morphology:
 
         return resolve
 
-    @cached_property
+    @on_first_use
     def _constraints(self) -> Callable[[str], list[Constraint | None]]:
         manifest, notation = self.archive.manifest, self.lookup.notation
         constraints = Constraints(manifest.tags, manifest.is_corpus)
         return lru_cache(maxsize=4096)(lambda tags: [*constraints(notation.read_tags(tags)), None])
 
-    @cached_property
+    @on_first_use
     def reasoner(self) -> "Reasoner":
         with full_install():
             from fst_analogy.paradigms.reasoner import Reasoner

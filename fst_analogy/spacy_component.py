@@ -1,7 +1,6 @@
 """The `fst_analogy` component of a spaCy pipeline. spaCy finds it by its entry point."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ from spacy.tokens import Doc
 
 from fst_analogy.archive.archive import Archive
 from fst_analogy.errors import InputError
+from fst_analogy.first_use import on_first_use
 from fst_analogy.morphology import Morphology
 from fst_analogy.runtime.annotator import Annotator
 
@@ -24,14 +24,14 @@ class Lemmatizer:
     def __init__(self, archive: str | None, overwrite: bool, fill_tags: bool) -> None:
         self._path, self._overwrite, self._fill_tags = archive, overwrite, fill_tags
 
-    @cached_property
+    @on_first_use
     def morphology(self) -> Morphology:
         """Read on first use: a saved pipeline brings its own, and the path may be gone."""
         if self._path is None:
             raise InputError('name an archive: add_pipe("fst_analogy", config={"archive": PATH})')
         return Morphology.load(self._path)
 
-    @cached_property
+    @on_first_use
     def _annotator(self) -> Annotator:
         return Annotator(self.morphology.analyze)
 
@@ -68,7 +68,7 @@ class Lemmatizer:
         return self._use(Morphology.load(Path(path, _FILE)))
 
     def _use(self, morphology: Morphology) -> "Lemmatizer":
-        self.morphology = morphology
+        vars(self)["morphology"] = morphology
         vars(self).pop("_annotator", None)
         return self
 

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
-from functools import cached_property
 from itertools import combinations
 
 from fst_analogy.errors import InputError, LimitError, UnknownTagError
+from fst_analogy.first_use import import_late, on_first_use
 from fst_analogy.glosses import GlossWriter, categories
 from fst_analogy.limits import MAX_TAG, MAX_TAGS
 
@@ -128,7 +128,7 @@ class TagInventory:
         order, writer = self._style
         return writer(order(members))
 
-    @cached_property
+    @on_first_use
     def _style(self) -> tuple[TagOrder, GlossWriter]:
         return TagOrder(self._in_order), GlossWriter(self._columns)
 
@@ -162,11 +162,8 @@ class TagInventory:
         return join_tags(known) if 0 < len(known) < len(own) and "\t" not in text else text
 
     def nearest(self, tag: str) -> str:
-        from difflib import get_close_matches
-
-        return ", ".join(
-            self._by_key[key] for key in get_close_matches(_key(tag), self._by_key, 3, 0)
-        )
+        near = import_late("difflib").get_close_matches(_key(tag), self._by_key, 3, 0)
+        return ", ".join(self._by_key[key] for key in near)
 
     def _spell(self, tag: str) -> str:
         if tag in self._tags:

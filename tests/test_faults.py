@@ -1,5 +1,6 @@
 """What production does to an archive, and what a valid checksum cannot rule out."""
 
+import gzip
 import json
 import multiprocessing
 import random
@@ -14,6 +15,7 @@ import zlib
 import pynini
 import pytest
 from conftest import COMMAND, ROOT, refusal, sample
+from xopen import xopen
 
 from fst_analogy import ArchiveError, Morphology
 from fst_analogy.archive.archive import Archive, seal
@@ -216,3 +218,53 @@ def test_past_a_limit_comes_a_quick_refusal(rows, tmp_path):
 
     options = "--columns", "lemma,form,tags", "-o", tmp_path / "x.far"
     assert "limit" in refusal("compile", "-", *options, stdin=rows, preexec_fn=cap)
+
+
+def test_a_child_answers_if_it_is_forked_while_another_thread_makes_the_first_lookup(english_far):
+    script = """
+import os, signal, sys, threading, time
+from fst_analogy import Morphology
+
+def ask():
+    return m.lemmatize("mіce"), m.inflect("go", "V;PST"), m.explain("go", "V;PST")[0].reading.form
+
+sys.setswitchinterval(1e-5)
+for _ in range(3):
+    m, children = Morphology.load(sys.argv[1]), []
+    (first := threading.Thread(target=ask)).start()
+    while first.is_alive() and len(children) < 5:
+        if not (child := os.fork()):
+            signal.alarm(60)
+            os._exit(ask() != ("mouse", "went", "went"))
+        children.append(child)
+        time.sleep(0.002)
+    first.join()
+    print(*(os.waitpid(child, 0)[1] for child in children))
+"""
+    printed = subprocess.check_output([sys.executable, "-P", "-c", script, english_far])
+    assert set(printed.split()) == {b"0"}
+
+
+@pytest.mark.parametrize("suffix", ["gz", "xz", "bz2", "zst"])
+@pytest.mark.parametrize("damage", ["cut short", "overwritten"])
+def test_a_damaged_compressed_file_gets_one_line(english, suffix, damage, tmp_path):
+    path = tmp_path / f"x.{suffix}"
+    for data, command in [
+        (english.archive.data, ["info", path]),
+        (sample("english").read_bytes(), ["compile", path, "-o", tmp_path / "y.far"]),
+    ]:
+        with xopen(path, "wb", threads=0) as file:
+            file.write(data)
+        packed = path.read_bytes()
+        path.write_bytes(packed[:-40] if damage == "cut short" else packed[:30] + packed[60:])
+        assert str(path) in refusal(*command)
+
+
+def test_a_small_file_that_unpacks_to_gigabytes_is_refused_in_little_memory(english, tmp_path):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (2**29, 2**29))
+
+    bomb = gzip.compress(english.archive.data[:64]) + gzip.compress(bytes(2**24)) * 200
+    (path := tmp_path / "x.far.gz").write_bytes(bomb)
+    assert "1,000,000,000 bytes, the limit" in refusal("info", path, preexec_fn=cap)
+    assert "the limit" in refusal("compile", path, "-o", tmp_path / "y.far", preexec_fn=cap)

@@ -1,4 +1,3 @@
-import codecs
 import csv
 import gzip
 import io
@@ -10,7 +9,7 @@ from hypothesis import strategies as st
 
 from fst_analogy import InputError, Morphology
 from fst_analogy.formats.lists import read_lemmas, read_tag_sets
-from fst_analogy.formats.text import split_lines
+from fst_analogy.formats.text import decode, split_lines
 from fst_analogy.formats.triples import read_table
 from fst_analogy.interop import TagMap
 from fst_analogy.tags import parse_tags
@@ -242,9 +241,8 @@ def test_a_tag_map_as_people_save_it(tmp_path, text):
 
 @given(st.lists(st.text("a\r\né", max_size=4)), st.integers(1, 5))
 def test_lines_do_not_depend_on_how_the_bytes_arrive(pieces, size):
-    text, decoder = "".join(pieces), codecs.getincrementaldecoder("utf-8")()
-    stream = io.BytesIO(text.encode())
-    batches = split_lines(lambda: stream.read(size), decoder, "x", "utf-8")
+    stream = io.BytesIO((text := "".join(pieces)).encode())
+    batches = split_lines(decode(iter(lambda: stream.read(size), b""), "utf-8"), "x")
     assert [line for lines in batches for line in lines] == text.splitlines()
 
 

@@ -3,6 +3,7 @@
 import gzip
 import json
 import pickle
+import resource
 import subprocess
 import sys
 
@@ -78,6 +79,22 @@ def test_text_is_cut_into_sentences_and_tokens(english_far):
     assert (
         run("analyze", english_far, "--text", "mice!").stdout == "mouse\tmice\tN;PL\n\n!\t!\t_\n\n"
     )
+
+
+def test_a_bad_line_of_text_does_not_cost_the_sentence_before_it(english_far):
+    done = run("analyze", english_far, "--text", "--format", "conllu", stdin=b"Mice went.\n\xff\n")
+    assert (done.returncode, done.stdout.splitlines()[1]) == (1, "# text = Mice went.")
+    assert "line 2" in done.stderr
+
+
+@pytest.mark.parametrize("piece", ["a-", ".", "a.", "é'"])
+def test_a_long_chain_is_cut_in_little_memory(english_far, piece):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (2**28, 2**28))
+
+    done = run("analyze", english_far, "--text", stdin=piece * 200_000, preexec_fn=cap)
+    forms = [row.split("\t")[1] for row in done.stdout.splitlines() if row]
+    assert (done.returncode, "".join(forms)) == (0, piece * 200_000)
 
 
 @given(st.text("ab A.-'@:/é語。1\n", max_size=30))

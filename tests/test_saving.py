@@ -132,3 +132,14 @@ def test_every_update_that_succeeds_is_kept(english, tmp_path):
     kept = {lemma for lemma in running if after.inflect(lemma, "V;PST") == f"{lemma}x"}
     assert kept == {lemma for lemma, process in running.items() if process.returncode == 0} != set()
     assert all("run the update again" in said[lemma] for lemma in running.keys() - kept)
+
+
+def test_overwriting_does_not_discard_another_update_unless_asked_to(english, tmp_path):
+    english.save(path := tmp_path / "x.far")
+    first, second = (Morphology.load(path).update([("go", x, "V;PST")]) for x in ("goed", "yode"))
+    first.save(path)
+    with pytest.raises(ArchiveError, match="was changed while this update ran"):
+        second.save(path, overwrite=True)
+    assert Morphology.load(path).inflect("go", "V;PST") == "goed"
+    second.save(path, discard_other_updates=True)
+    assert Morphology.load(path).inflect("go", "V;PST") == "yode"

@@ -8,7 +8,6 @@ import os
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -16,8 +15,9 @@ from fst_analogy.archive import far
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.manifest import FORMAT_VERSION, MORPHOLOGY, Manifest
 from fst_analogy.errors import ArchiveError, FstAnalogyError, InputError
+from fst_analogy.first_use import on_first_use
 from fst_analogy.formats.saving import check_target, compressed, write_whole
-from fst_analogy.formats.text import opened
+from fst_analogy.formats.text import read_bytes, read_chunks
 from fst_analogy.records import StrPath
 from fst_analogy.tags import join_tags
 
@@ -56,20 +56,18 @@ def unless_an_archive(file: BinaryIO) -> str | None:
     with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         if is_ours(data):
             return None
-    with suppress(InputError), opened(file.name) as inner:
-        if inner.read(len(far.FAR_MAGIC)) == far.FAR_MAGIC and _STAMP in inner.read():
+    with suppress(ArchiveError):
+        if is_ours(_read(Path(file.name))):
             return None
     return "it is not an fst-analogy archive"
 
 
 def _read(path: Path) -> bytes:
-    """Whatever else a compressed file holds is not unpacked."""
+    """A compressed file is unpacked only if it holds a FAR."""
     if (data := path.read_bytes()).startswith(far.FAR_MAGIC) or not path.is_file():
         return data
     try:
-        with opened(path) as file:
-            head = file.read(len(far.FAR_MAGIC))
-            return head + file.read() if head == far.FAR_MAGIC else data
+        return read_bytes(path) if next(read_chunks(path), b"").startswith(far.FAR_MAGIC) else data
     except InputError as error:
         raise ArchiveError(str(error)) from None
 
@@ -112,7 +110,7 @@ class Archive:
         if self.kind != kind:
             raise ArchiveError(f"{self.name} holds {self.kind}, and this needs {kind}")
 
-    @cached_property
+    @on_first_use
     def manifest(self) -> Manifest:
         self.require(MORPHOLOGY)
         with self.reading():
@@ -170,19 +168,25 @@ class Archive:
         path, ancestors = self.lineage
         return Archive(data, lineage=Lineage(path, ancestors | {self.checksum}))
 
-    def save(self, path: StrPath, overwrite: bool = False) -> None:
+    def save(
+        self, path: StrPath, overwrite: bool = False, discard_other_updates: bool = False
+    ) -> None:
         """An update does not replace its own file if someone else has changed that since."""
         check_target(path, None if overwrite else unless_an_archive)
         (origin, ancestors), data = self.lineage, compressed(self.data, path)
-        if overwrite or not ancestors or Path(path).resolve() != origin or not origin.exists():
+        is_update = ancestors and Path(path).resolve() == origin and origin.exists()
+        if discard_other_updates or not (origin and is_update):
             write_whole(path, data)
             return
         import fcntl  # Updating needs Pynini, and so a system that has this.
 
         with origin.open("rb") as held:
             fcntl.flock(held, fcntl.LOCK_EX)
-            # By name again: whoever held the lock has put a new file there.
-            if Archive.load(origin).checksum not in {self.checksum, *ancestors}:
+            # The file is opened by name again, as whoever held the lock has put a new one there.
+            if is_ours(found := _read(origin)) and Archive(found).checksum not in {
+                self.checksum,
+                *ancestors,
+            }:
                 raise ArchiveError(
                     f"{os.fspath(path)} was changed while this update ran, and is left as it is; "
                     f"run the update again"

@@ -61,9 +61,7 @@ def analyze(
     if stream == "apertium":
         relay(ApertiumAnalyzer(morphology, n, dictionary_case), forms, encoding, null_flush)
     elif stream == "conllu" and text:
-        write = ConlluAnalyzer(morphology).sentence
-        for sentence in sentences(_tokens(morphology, forms, encoding)):
-            sys.stdout.write(write(sentence))
+        _write_sentences(morphology, forms, encoding)
     elif stream == "conllu":
         for path in forms or ["-"]:
             fill = ConlluAnalyzer(morphology).fill
@@ -99,14 +97,25 @@ def _cutter(morphology: Morphology) -> Callable[[list[str], OnError], Iterator[l
     return cut
 
 
-def _tokens(morphology: Morphology, given: Sequence[str], encoding: str) -> Iterator[Token | None]:
-    """None for a blank line."""
-    cut = _cutter(morphology)
-    for lines, on_error in batches(given, encoding):
-        for tokens in cut(lines, on_error):
-            yield from tokens
-            if not tokens:
-                yield None
+def _write_sentences(morphology: Morphology, given: Sequence[str], encoding: str) -> None:
+    """Writes plain text as CoNLL-U."""
+    cut, write = _cutter(morphology), ConlluAnalyzer(morphology).sentence
+    failure: BaseException | None = None
+
+    def tokens() -> Iterator[Token | None]:
+        """Gives None for a blank line. A failure waits until the last sentence is written."""
+        nonlocal failure
+        try:
+            for lines, on_error in batches(given, encoding):
+                for line in cut(lines, on_error):
+                    yield from line or [None]
+        except (InputError, SystemExit) as error:
+            failure = error
+
+    for sentence in sentences(tokens()):
+        sys.stdout.write(write(sentence))
+    if failure:
+        raise failure
 
 
 def _writer(

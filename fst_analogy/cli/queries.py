@@ -3,13 +3,11 @@
 import io
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
 from typing import cast
 
 from fst_analogy.cli.output import complain
 from fst_analogy.errors import InputError
-from fst_analogy.formats.queries import read_batches, read_text
-from fst_analogy.formats.text import opened
+from fst_analogy.formats.text import decode, display_name, read_chunks, split_lines
 from fst_analogy.labels import BAD_BYTE, check_text
 from fst_analogy.morphology import OnError
 from fst_analogy.streams.apertium import Stream
@@ -32,27 +30,30 @@ def batches(
         complain(str(error) if given else f"{path}, " * is_file + f"line {first + at}: {error}")
 
     is_file = path != "-"
-    with opened(path) if is_file else nullcontext(None if given else sys.stdin.buffer) as file:
-        stream = cast(io.BufferedReader, file)
-        for lines in read_batches(stream, encoding) if file else [list(given or ())]:
-            yield lines, report
-            sys.stdout.flush()
-            first += len(lines)
+    texts = decode(read_chunks(path) if is_file else _arriving_bytes(), encoding)
+    for lines in [list(given)] if given else split_lines(texts, display_name(path)):
+        yield lines, report
+        sys.stdout.flush()
+        first += len(lines)
     if failed:
         sys.exit(1)
 
 
 def relay(stream: Stream, given: Sequence[str] | None, encoding: str, null_flush: bool) -> None:
     """Passes the arguments, or else standard input, through Apertium's stream as it arrives."""
-    stdin = cast(io.BufferedReader, sys.stdin.buffer)
     is_damaged = False
-    for text in [f"{text}\n" for text in given] if given else read_text(stdin, encoding):
+    for text in [f"{text}\n" for text in given] if given else decode(_arriving_bytes(), encoding):
         is_damaged |= BAD_BYTE in text
         sys.stdout.write(stream.feed(text))
         sys.stdout.flush()
     sys.stdout.write(stream.flush() + "\0" * null_flush)
     if is_damaged:
         check_text(BAD_BYTE)
+
+
+def _arriving_bytes() -> Iterator[bytes]:
+    stdin = cast(io.BufferedReader, sys.stdin.buffer)
+    return iter(lambda: stdin.read1(65536), b"")
 
 
 def answer_each(

@@ -1,46 +1,14 @@
 """Reads queries from a stream, as they arrive: the reader's rules, applied a line at a time."""
 
-import codecs
-import io
-from collections.abc import Callable, Iterator
-
-import webencodings
+from collections.abc import Callable
 
 from fst_analogy.errors import InputError
 from fst_analogy.formats.fields import find_delimiter, is_quoted, split_line, unquote
 from fst_analogy.formats.headings import Role, likely_role_of
 from fst_analogy.formats.preamble import Kind, is_comment, names_columns, reads_as_title
 from fst_analogy.formats.shapes import TAG_SHAPES, WORD_SHAPES, Shape, shape
-from fst_analogy.formats.text import find_encoding, split_lines
-from fst_analogy.labels import BAD_BYTE
 
 _QUERIES = Kind((Role.LEMMA, Role.TAGS), "a lemma, a tab and tags")
-
-_KEEP_GOING = "fst-analogy.bad-byte"
-codecs.register_error(_KEEP_GOING, lambda error: (BAD_BYTE, error.end))
-
-
-def _decoder(stream: io.BufferedReader, encoding: str) -> codecs.IncrementalDecoder:
-    """A byte that is not text becomes `BAD_BYTE`, so that only its own query fails."""
-    # The decoder waits for three bytes, to look for a byte-order mark. A line may be shorter.
-    codec = find_encoding(encoding)
-    if stream.peek(1)[:1] in (b"\xef", b"\xfe", b"\xff"):
-        return webencodings.IncrementalDecoder(codec, errors=_KEEP_GOING)  # type: ignore[no-any-return]
-    return codec.codec_info.incrementaldecoder(_KEEP_GOING)  # type: ignore[no-any-return]
-
-
-def read_text(stream: io.BufferedReader, encoding: str = "utf-8") -> Iterator[str]:
-    """The text that has arrived so far, wherever it breaks off."""
-    decoder = _decoder(stream, encoding)
-    while chunk := stream.read1(65536):
-        yield decoder.decode(chunk)
-    yield decoder.decode(b"", True)
-
-
-def read_batches(stream: io.BufferedReader, encoding: str = "utf-8") -> Iterator[list[str]]:
-    """The whole lines that have arrived so far, so that a waiting caller gets its answer."""
-    decoder = _decoder(stream, encoding)
-    return split_lines(lambda: stream.read1(65536), decoder, "standard input", encoding)
 
 
 class QuerySplitter:

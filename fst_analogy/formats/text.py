@@ -1,27 +1,30 @@
-"""Reads a file, or standard input, into numbered lines."""
+"""Reads a file, or standard input, as bytes or as numbered lines."""
 
 import codecs
 import io
-import lzma
 import os
-import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import BinaryIO
 
 import webencodings
 
 from fst_analogy.errors import InputError, LimitError
-from fst_analogy.formats.signatures import HEAD, FileType, identify
+from fst_analogy.first_use import import_late
+from fst_analogy.formats.signatures import FileType, identify
 from fst_analogy.formats.workbooks import workbook_lines
-from fst_analogy.limits import MAX_LINE
+from fst_analogy.labels import BAD_BYTE
+from fst_analogy.limits import MAX_LINE, check_unpacked
 from fst_analogy.records import StrPath
 
 Line = tuple[int, str]
+"""A line's number, counted from 1, and its text."""
 
-_WORKBOOKS = FileType.XLS, FileType.ODS
+_CHUNK = 1 << 20
+_MAX_HELD = 1 << 27
+"""A file that unpacks to more bytes than this is measured first, and only then kept in memory."""
+
+_KEEP_GOING = "fst-analogy.bad-byte"
+codecs.register_error(_KEEP_GOING, lambda error: (BAD_BYTE, error.end))
 
 
 def display_name(path: StrPath) -> str:
@@ -35,88 +38,84 @@ def find_encoding(label: str) -> webencodings.Encoding:
         raise InputError(f"unknown encoding {label!r}") from None
 
 
-def undecodable(name: str, line: int, encoding: str) -> InputError:
-    return InputError(
-        f"{name}, line {line}: not {encoding} text; name the file's encoding with --encoding"
-    )
-
-
-@contextmanager
-def opened(path: StrPath, name: str | None = None) -> Iterator[BinaryIO]:
-    """Decompressed, if it is compressed. A path of `-` is standard input."""
-    from xopen import xopen  # Slow to import, and a lookup reads no file.
-
+def read_chunks(path: StrPath) -> Iterator[bytes]:
+    """The file's bytes, unpacked if it is compressed. A path of `-` is standard input."""
     try:
-        with xopen(os.fspath(path), "rb", threads=0) as file:
-            yield file
-    except BrokenPipeError:
+        with import_late("xopen").xopen(os.fspath(path), "rb", threads=0) as file:
+            yield from iter(lambda: file.read(_CHUNK), b"")
+    except MemoryError:
         raise
-    except (OSError, EOFError, ImportError, lzma.LZMAError, zlib.error) as error:
+    except Exception as error:  # Each decompressor has its own class of error for a damaged file.
         cause = getattr(error, "strerror", None) or error
-        raise InputError(f"cannot read {name or display_name(path)}: {cause}") from None
+        raise InputError(f"cannot read {display_name(path)}: {cause}") from None
 
 
 def read_bytes(path: StrPath) -> bytes:
-    with opened(path) as file:
-        return file.read()
+    """The whole file. A small one that unpacks to gigabytes is refused without being held."""
+    on_disk = os.path.getsize(path) if os.path.isfile(path) else 0  # noqa: PTH113, PTH202
+    chunks, size = [], 0
+    for chunk in read_chunks(path):
+        if (size := size + len(chunk)) > on_disk:
+            check_unpacked(size, display_name(path))
+        if not on_disk or size <= max(on_disk, _MAX_HELD):
+            chunks.append(chunk)
+    return b"".join(chunks if sum(map(len, chunks)) == size else read_chunks(path))
 
 
 def read_lines(path: StrPath, encoding: str = "utf-8", name: str | None = None) -> list[Line]:
-    """The lines that are not blank."""
-    return list(stream_lines(path, encoding, name))
+    """The lines that are not blank. A workbook gives its rows, with tabs between the cells."""
+    data, name = read_bytes(path), name or display_name(path)
+    if identify(data) == FileType.XLSX:
+        return list(workbook_lines(data, name))
+    return list(decode_lines([data], name, encoding))
 
 
-def stream_lines(path: StrPath, encoding: str = "utf-8", name: str | None = None) -> Iterator[Line]:
-    """As `read_lines`, for a file that may be too large to hold."""
-    name, number = name or display_name(path), 0
-    with opened(path, name) as file:
-        decoder = webencodings.IncrementalDecoder(find_encoding(encoding), errors="strict")
-        head = file.read(HEAD)
-        if (kind := identify(head)) == FileType.XLSX:
-            yield from workbook_lines(head + file.read(), name)
-            return
-        if kind not in (None, FileType.ATT):
-            advice = "; save it as .xlsx or CSV" * (kind in _WORKBOOKS)
-            raise InputError(f"{name} is {kind}, which cannot be read here{advice}")
-        chunks = chain([head], iter(lambda: file.read(1 << 20), b""))
-        for lines in split_lines(partial(next, chunks, b""), decoder, name, encoding):
-            for line in lines:
-                number += 1
-                if "\0" in line:
-                    raise undecodable(name, number, encoding)
-                if number == 1 and line.startswith("version https://git-lfs"):
-                    raise InputError(
-                        f"{name} is a Git LFS pointer, not the data; fetch it with `git lfs pull`"
-                    )
-                # Joining files with `cat` leaves their byte-order marks at the start of lines.
-                if (line := line.removeprefix("\ufeff")).strip():
-                    yield number, line
+def decode_lines(chunks: Iterable[bytes], name: str, encoding: str) -> Iterator[Line]:
+    """The lines that are not blank, of a file that must be text throughout."""
+    rest = iter(chunks)
+    if (kind := identify(head := next(rest, b""))) not in (None, FileType.ATT):
+        advice = "; save it as .xlsx or CSV" * (kind in (FileType.XLS, FileType.ODS))
+        raise InputError(f"{name} is {kind}, which cannot be read here{advice}")
+    if head.startswith(b"version https://git-lfs"):
+        raise InputError(f"{name} is a Git LFS pointer, not the data; fetch it with `git lfs pull`")
+    batches = split_lines(decode(chain([head], rest), encoding), name)
+    for number, line in enumerate(chain.from_iterable(batches), 1):
+        if "\0" in line or BAD_BYTE in line:
+            raise InputError(
+                f"{name}, line {number}: not {encoding} text; "
+                f"name the file's encoding with --encoding"
+            )
+        # Joining files with `cat` leaves their byte-order marks at the start of lines.
+        if (line := line.removeprefix("\ufeff")).strip():
+            yield number, line
 
 
-def split_lines(
-    read: Callable[[], bytes], decoder: codecs.IncrementalDecoder, name: str, encoding: str
-) -> Iterator[list[str]]:
-    """The whole lines of each chunk that `read` gives, until it gives none."""
-    # Not str.splitlines, which also cuts at characters that real words hold.
+def decode(chunks: Iterable[bytes], encoding: str) -> Iterator[str]:
+    """The text of each chunk as it arrives. A byte that is not text becomes `BAD_BYTE`."""
+    rest, codec = iter(chunks), find_encoding(encoding)
+    # This decoder waits for three bytes, to look for a byte-order mark, and a query may be shorter.
+    if (head := next(rest, b""))[:1] in (b"\xef", b"\xfe", b"\xff"):
+        decoder = webencodings.IncrementalDecoder(codec, errors=_KEEP_GOING)
+    else:
+        decoder = codec.codec_info.incrementaldecoder(_KEEP_GOING)
+    yield from map(decoder.decode, chain([head], rest))
+    yield decoder.decode(b"", True)
+
+
+def split_lines(texts: Iterable[str], name: str) -> Iterator[list[str]]:
+    """The whole lines of each text as it arrives, so that a waiting caller gets its answer."""
+    # This is not `str.splitlines`, which also cuts at characters that real words hold.
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
-    pending, count, chunk = io.StringIO(), 0, b"?"
-    while chunk:
-        chunk = read()
-        try:
-            text = decoder.decode(chunk, not chunk)
-        except UnicodeDecodeError as error:
-            line = count + error.object.count(b"\n", 0, error.start) + 1
-            raise undecodable(name, line, encoding) from None
-        first, *rest = newlines.decode(text, not chunk).split("\n")
+    pending, count = io.StringIO(), 0
+    for text in chain(texts, [None]):
+        first, *rest = newlines.decode(text or "", text is None).split("\n")
         pending.write(first)
-        if pending.tell() > MAX_LINE:
+        if max([pending.tell(), *map(len, rest)]) > MAX_LINE:
             raise LimitError(f"{name}, line {count + 1}: past the limit of {MAX_LINE:,} characters")
-        lines = []
         if rest:
             lines, pending = [pending.getvalue(), *rest[:-1]], io.StringIO()
             pending.write(rest[-1])
-        if not chunk and pending.tell():
-            lines.append(pending.getvalue())
-        if lines:
             count += len(lines)
             yield lines
+    if pending.tell():
+        yield [pending.getvalue()]

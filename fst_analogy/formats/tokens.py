@@ -5,14 +5,18 @@ from functools import cache
 from itertools import chain
 from typing import Any
 
+from fst_analogy.first_use import import_late
+
+_MAX_ENTRY_PIECES = 16
+"""A token of more pieces than this, such as a long chain of hyphenated words, is no entry."""
+
 Token = tuple[str, bool]
 """Its text, and whether a space follows it."""
 
 
 @cache
 def _patterns() -> tuple[Any, Any, Any]:
-    import regex  # Slow to import, and other lookups do without it.
-
+    regex = import_late("regex")
     address = r"(?:\w+://|www\.)\S*[\w/]|\w[\w.+-]{0,63}@[\w-]+(?:\.[\w-]+)+"
     return (
         regex.compile(r"(?w)\b"),
@@ -36,18 +40,26 @@ def tokenize(text: str, is_entry: Callable[[str], bool] = lambda _: False) -> It
 
 
 def _joined(pieces: list[str], is_entry: Callable[[str], bool]) -> list[str]:
-    joined: list[str] = []
+    """Each token is kept as a list of pieces, as adding to one string would take quadratic time."""
+    tokens: list[list[str]] = []
     for piece in pieces:
-        last = joined[-1] if joined else ""
-        if last in ("-", "‐") and len(joined) > 1 and (joined[-2][-1] + piece[0]).isalpha():
-            joined[-2:] = [joined[-2] + last + piece]
-        elif (last[-1:] == piece and piece in ".-") or (
-            len(piece) == 1 < len(last) and is_entry(last + piece)
-        ):
-            joined[-1] += piece
+        last = tokens[-1] if tokens else [""]
+        follows_hyphen = last in (["-"], ["‐"]) and len(tokens) > 1
+        if follows_hyphen and (tokens[-2][-1][-1] + piece[0]).isalpha():
+            tokens.pop()
+            tokens[-1] += [*last, piece]
+        elif (last[-1][-1:] == piece and piece in ".-") or _ends_entry(last, piece, is_entry):
+            last.append(piece)
         else:
-            joined.append(piece)
-    return joined
+            tokens.append([piece])
+    return list(map("".join, tokens))
+
+
+def _ends_entry(token: list[str], piece: str, is_entry: Callable[[str], bool]) -> bool:
+    """Whether one more character, such as the last dot of `e.g.`, makes a word of the lexicon."""
+    if len(piece) > 1 or len(token) > _MAX_ENTRY_PIECES:
+        return False
+    return len(word := "".join(token)) > 1 and is_entry(word + piece)
 
 
 def sentences(tokens: Iterable[Token | None]) -> Iterator[list[Token]]:

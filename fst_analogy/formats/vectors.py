@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Container
 
 from fst_analogy.errors import InputError
-from fst_analogy.formats.text import display_name, stream_lines
+from fst_analogy.formats.text import decode_lines, display_name, read_chunks
 from fst_analogy.records import StrPath
 
 
@@ -19,7 +19,7 @@ def read_vectors(
     name, width = display_name(path), 0
     exact: dict[str, list[float]] = {}
     capitalised: dict[str, list[float]] = {}
-    for number, line in stream_lines(path, encoding):
+    for number, line in decode_lines(read_chunks(path), name, encoding):
         word, *rest = line.split(maxsplit=1)
         if not width:
             fields = line.split()

@@ -1,10 +1,8 @@
 """Reasons from an archive's grid index at lookup time: the slow path, and explanations."""
 
 import math
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from itertools import chain, islice
 
 import numpy as np
@@ -13,6 +11,7 @@ from rapidfuzz.distance import Postfix
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.weights import ATTESTED, FILLED, GUESSED, TIER
 from fst_analogy.equations.pairs import solutions
+from fst_analogy.first_use import BUILDING, on_first_use
 from fst_analogy.limits import MAX_WORD
 from fst_analogy.paradigms import eliciting, ranker
 from fst_analogy.paradigms.arrays import Integers
@@ -42,7 +41,6 @@ class Reasoner:
         self.grid = grid
         self._lookup = lookup
         self._filler: Filler | None = None
-        self._lock = threading.Lock()
         self._spans = list(grid.spans())
         self._names = [[join_tags(tags) for tags in part.columns] for part in grid.parts]
         self._rows = [dict(zip(part.lemmas, rows, strict=True)) for part, rows, _ in self._spans]
@@ -52,14 +50,14 @@ class Reasoner:
 
     @contextmanager
     def filler(self) -> Iterator[Filler]:
-        """The grid in the kernel, for one thread at a time."""
-        with self._lock:
+        """The grid in the kernel, for one thread at a time, and never during a fork."""
+        with BUILDING:
             if not self._filler:
                 weights = ranker.shipped().weights[0]
                 self._filler = Filler(self.grid, self._filled.cells, weights, self._filled)
             yield self._filler
 
-    @cached_property
+    @on_first_use
     def _filled(self) -> Entries:
         """The grid's forms, read back from the inflector."""
         rows, columns = positions(lexicon_cells(self.grid))
@@ -89,12 +87,12 @@ class Reasoner:
         fitting = order[fitting_columns(self._kinds[part], attested)[order]]
         return [self._names[part][column] for column in fitting.tolist()]
 
-    @cached_property
+    @on_first_use
     def _orders(self) -> list[Integers]:
         places = np.argsort(self.grid.column_order())
         return [np.argsort(places[c.start : c.stop - part.inferred]) for part, _, c in self._spans]
 
-    @cached_property
+    @on_first_use
     def _real(self) -> Entries:
         """`_filled`, but for the inferred columns."""
         is_real = np.zeros(len(self.grid.columns), bool)
@@ -108,7 +106,7 @@ class Reasoner:
         attested = given_entries(self.grid.attested, ATTESTED, 1.0)
         return attested.then(self._real.take(np.flatnonzero(self._real.tiers == FILLED)))
 
-    @cached_property
+    @on_first_use
     def paradigms(self) -> list[tuple[str, dict[str, Paradigm]]]:
         return list(paradigms(self.grid, self.lexicon))
 

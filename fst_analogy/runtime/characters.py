@@ -5,6 +5,8 @@ import unicodedata
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from fst_analogy.first_use import import_late
+
 _INVISIBLE = re.compile("VARIATION SELECTOR|GRAPHEME JOINER|TATWEEL")
 _APOSTROPHE = re.compile(
     "APOSTROPHE$|^(LEFT |RIGHT )?SINGLE (HIGH-REVERSED-9 )?QUOTATION MARK$|^(ACUTE|GRAVE) ACCENT$"
@@ -67,8 +69,7 @@ def look_alikes(character: str) -> set[str]:
 
 @cache
 def _confusables() -> dict[str, set[str]]:
-    from confusable_homoglyphs.confusables import confusables_data
-
+    confusables_data = import_late("confusable_homoglyphs.confusables").confusables_data
     # The list wraps each right-to-left character in direction marks.
     return {
         text.strip("\u200e"): {other["c"].strip("\u200e") for other in others}

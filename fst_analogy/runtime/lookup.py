@@ -7,13 +7,13 @@ word before they settle for a guess.
 
 import math
 from collections.abc import Callable, Hashable, Iterable
-from functools import cached_property
 from itertools import combinations
 from typing import Any
 
 from fst_analogy.archive.archive import Archive
 from fst_analogy.archive.manifest import Spelling
 from fst_analogy.archive.weights import BACK_OFF, SOURCES
+from fst_analogy.first_use import on_first_use
 from fst_analogy.glosses import categories
 from fst_analogy.labels import spell_tags
 from fst_analogy.records import Reading
@@ -84,25 +84,25 @@ class Lookup:
         self._archive = archive
         self._manifest = archive.manifest
 
-    @cached_property
+    @on_first_use
     def columns(self) -> dict[TagSet, str]:
         with self._archive.reading():
             return {parse_tags(text): text for text in self._manifest.columns}
 
-    @cached_property
+    @on_first_use
     def inventory(self) -> TagInventory:
         return TagInventory(list(self.columns))
 
-    @cached_property
+    @on_first_use
     def notation(self) -> Notation:
         with self._archive.reading():
             return Notation(self._manifest)
 
-    @cached_property
+    @on_first_use
     def speller(self) -> Speller:
         return Speller(self._manifest.alphabet, self._manifest.casing.dotted_i)
 
-    @cached_property
+    @on_first_use
     def inflector(self) -> Inflector:
         with self._archive.reading():
             return Inflector(
@@ -112,7 +112,7 @@ class Lookup:
                 {text: spell_tags(tags).encode() for tags, text in self.columns.items()},
             )
 
-    @cached_property
+    @on_first_use
     def analyzer(self) -> Analyzer:
         with self._archive.reading():
             return Analyzer(
@@ -277,7 +277,7 @@ class Lookup:
     def _in_own_case(self, lemma: str, column: str) -> str:
         return self.speller.capitalize(lemma) if column in self._capitalised else lemma
 
-    @cached_property
+    @on_first_use
     def _completions(self) -> dict[TagSet, list[str]]:
         """The columns, by what is left of each without its part of speech or the lemma's tags."""
         completions: dict[TagSet, list[str]] = {}
@@ -291,14 +291,14 @@ class Lookup:
                 completions.setdefault(rest, []).append(column)
         return completions
 
-    @cached_property
+    @on_first_use
     def _letters(self) -> Letters:
         return Letters(self.speller.keys())
 
-    @cached_property
+    @on_first_use
     def _capitalised(self) -> frozenset[str]:
         return frozenset(self._manifest.casing.capitalised)
 
-    @cached_property
+    @on_first_use
     def _own_capitals(self) -> frozenset[str]:
         return self._capitalised.union(self._manifest.casing.inner_capitals)

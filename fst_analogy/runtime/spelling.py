@@ -11,11 +11,12 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from enum import IntEnum
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from string import ascii_letters, digits, punctuation
 from typing import NamedTuple
 
 from fst_analogy.archive.manifest import Spelling
+from fst_analogy.first_use import on_first_use
 from fst_analogy.labels import check_word_text
 from fst_analogy.runtime.characters import (
     is_invisible,
@@ -270,7 +271,7 @@ class Speller:
     def _is_stray(self, character: str) -> bool:
         return character.swapcase() != character and script(character) != self._script != ""
 
-    @cached_property
+    @on_first_use
     def _own_punctuation(self) -> dict[str, str]:
         return {
             key(c): c for c in sorted(self._alphabet, reverse=True) if key(c) in ("'", "-", " ")

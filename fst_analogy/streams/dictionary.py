@@ -3,10 +3,10 @@
 import math
 import re
 from collections.abc import Iterable
-from functools import cached_property
 
 from fst_analogy.archive.archive import THEIR_ANALYSER, THEIR_GENERATOR
 from fst_analogy.archive.weights import BACK_OFF
+from fst_analogy.first_use import on_first_use
 from fst_analogy.morphology import Morphology
 from fst_analogy.runtime._lookup import Runner
 
@@ -30,7 +30,7 @@ class Dictionary:
         key = next((key for key in (THEIR_ANALYSER, THEIR_GENERATOR) if key in keys), None)
         return cls(morphology, key, (key == THEIR_ANALYSER) != analysing, math.inf) if key else None
 
-    @cached_property
+    @on_first_use
     def runner(self) -> Runner:
         with self._archive.reading():
             return Runner(self._archive.fst_bytes(self._key), self.inverted, traced=True)
