@@ -4,6 +4,7 @@ import json
 import random
 import re
 import subprocess
+from xml.etree import ElementTree
 
 import pytest
 from conftest import ROOT, compiled, need_tool, run, sample
@@ -11,6 +12,8 @@ from conftest import ROOT, compiled, need_tool, run, sample
 from fst_analogy import LeftOutWarning, Morphology
 from fst_analogy.formats.triples import read_table
 from fst_analogy.interop import TagMap, export
+
+pytestmark = pytest.mark.filterwarnings("ignore::fst_analogy.LeftOutWarning")
 
 ENDINGS = {"V;1": "o", "V;2": "as", "V;3": "a", "V;4": "amos", "V;5": "áis", "V;6": "an"}
 
@@ -145,7 +148,43 @@ def by_lttoolbox(folder):
 def check_sources(morphology, folder):
     for target in "lexc", "dix":
         export(morphology, target, folder / f"x.{target}")
-    assert by_hfst(folder) == by_foma(folder) == by_lttoolbox(folder) == lexicon(morphology)
+    assert by_hfst(folder) == by_foma(folder) == lexicon(morphology)
+    need_tool("apertium-validate-dictionary", "apertium-dev")
+    assert output("apertium-validate-dictionary", "x.dix", cwd=folder) == ""
+    symbols = ElementTree.parse(folder / "x.dix").iter("sdef")
+    ours = {f"<{s.get('n')}>": f"<{s.get('c', s.get('n'))}>" for s in symbols}
+    assert lexicon(morphology) == {
+        (re.sub("<[^<>]+>", lambda tag: ours[tag[0]], analysis), form)
+        for analysis, form in by_lttoolbox(folder)
+    }
+
+
+def test_any_tag_makes_a_valid_dix(tmp_path):
+    tags = ["V;3", "V;p3", "N;Case=Nom", "N;Case_Nom", "N;IN+ESS", "N;-x", "N;падеж", "N;a&b"]
+    learnt = Morphology.learn([("go", f"go{chr(97 + n)}", own) for n, own in enumerate(tags)])
+    with pytest.warns(LeftOutWarning, match="3 is p3_, Case=Nom is Case_Nom_"):
+        check_sources(learnt, tmp_path)
+
+
+@pytest.mark.parametrize("target", ["foma", "lexc"])
+def test_foma_finds_a_letter_with_combining_marks(target, tmp_path):
+    need_tool("flookup", "foma")
+    # The plural adds a mark to the stem's last letter, and the diminutive has marks of its own.
+    rows = [
+        (stem, prefix + stem + suffix, tags)
+        for stem in ("bɛ\u0303ta", "kɔ", "mɔ\u0303", "ɔlɛ")
+        for prefix, suffix, tags in [("", "\u0301", "N;PL"), ("n\u0329", "ɛ\u0303", "N;DIM")]
+    ]
+    export(Morphology.learn(rows), target, tmp_path / "x")
+    if target == "lexc":
+        output("foma", "-q", "-e", "read lexc x", "-e", "save stack x", "-s", cwd=tmp_path)
+    for lemma, form, tags in rows:
+        analysis = f"{lemma}<{tags.replace(';', '><')}>"
+        for options, query, answer in ([], form, analysis), (["-i"], analysis, form):
+            command = ["flookup", "-x", *options, tmp_path / "x"]
+            assert subprocess.check_output(command, input=query + "\n", text=True).split() == [
+                answer
+            ]
 
 
 @pytest.mark.parametrize("language", ["spanish", "german"])

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
+from fst_analogy.interop.foma_symbols import is_mark
 from fst_analogy.paradigms.inflection_classes import Paradigm, attested_forms
 
 UNSURE = 0.85
@@ -72,6 +73,15 @@ def find_continuations(
     return sections
 
 
+def _cut(form: str, start: int, end: int) -> tuple[str, str, str]:
+    """The prefix, the stem and the suffix. No cut parts a letter from its combining marks."""
+    while start and is_mark(form[start:]):
+        start -= 1
+    while end and is_mark(form[end:]):
+        end -= 1
+    return form[:start], form[start:end], form[end:]
+
+
 def _stems(
     row: Paradigm, symbols: Callable[[str], Symbols | None], apart: bool
 ) -> dict[str, tuple[tuple[Ending, ...], str]]:
@@ -81,7 +91,7 @@ def _stems(
         for text, equation, is_attested, probability in forms if (own := symbols(tags)) else ():
             head, suffix = equation.split_ending()
             prefix = head.prefix * apart
-            stem = text[len(prefix) : len(text) - len(suffix)]
+            prefix, stem, suffix = _cut(text, len(prefix), len(text) - len(suffix))
             endings[stem].append(Ending(prefix, suffix, own or ()))
             if not is_attested and probability < UNSURE:
                 doubts[stem].append(f"{text} ({tags}, {probability:.0%})")

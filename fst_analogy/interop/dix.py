@@ -1,12 +1,21 @@
 """Writes a monolingual dictionary for Apertium's `lt-comp`."""
 
 import re
+import warnings
 from collections.abc import Iterator, Sequence
 from unicodedata import category
 from xml.sax.saxutils import escape, quoteattr
 
+from fst_analogy.errors import LeftOutWarning
 from fst_analogy.interop.continuations import Section
 from fst_analogy.runtime.spelling import shared_start
+
+# These are NameStartChar and NameChar of the XML 1.0 specification, without the colon.
+_NAME_START = (
+    r"A-Z_a-z\xc0-\xd6\xd8-\xf6\xf8-\u02ff\u0370-\u037d\u037f-\u1fff\u200c\u200d\u2070-\u218f"
+    r"\u2c00-\u2fef\u3001-\ud7ff\uf900-\ufdcf\ufdf0-\ufffd\U00010000-\U000effff"
+)
+_NAME = _NAME_START + r"\-.0-9\xb7\u0300-\u036f\u203f\u2040"
 
 
 def _text(text: str) -> str:
@@ -29,13 +38,14 @@ def format_dix(sections: Sequence[Section]) -> Iterator[str]:
     yield "<!-- Written by fst-analogy. Each paradigm is named after a word that takes it. -->\n"
     yield f"<dictionary>\n  <alphabet>{''.join(sorted(filter(_is_in_words, alphabet)))}"
     yield "</alphabet>\n  <sdefs>\n"
-    for tag in sorted({tag for ending in endings for tag in ending.tags}):
-        yield f"    <sdef n={quoteattr(tag)}/>\n"
+    names = _symbol_names({tag for ending in endings for tag in ending.tags})
+    for tag, name in names.items():
+        yield f'    <sdef n="{name}"{f" c={quoteattr(tag)}" * (name != tag)}/>\n'
     yield "  </sdefs>\n  <pardefs>\n"
     for name, own in continuations.items():
         yield f"    <pardef n={quoteattr(name)}>\n"
         for _, suffix, tags in own:
-            symbols = "".join(f"<s n={quoteattr(tag)}/>" for tag in tags)
+            symbols = "".join(f'<s n="{names[tag]}"/>' for tag in tags)
             yield f"      <e>{_pair(_text(suffix), symbols)}</e>\n"
         yield "    </pardef>\n"
     yield '  </pardefs>\n  <section id="main" type="standard">\n'
@@ -46,6 +56,23 @@ def format_dix(sections: Sequence[Section]) -> Iterator[str]:
         note = f" <!-- {re.sub('-(?=-)', '- ', comment)} -->" * bool(comment)
         yield f"    <e lm={quoteattr(lemma)}>{body}<par n={quoteattr(continuation)}/></e>{note}\n"
     yield "  </section>\n</dictionary>\n"
+
+
+def _symbol_names(tags: set[str]) -> dict[str, str]:
+    """Apertium's DTD requires each tag to be an XML name, so `3` is `p3`, as in its own data."""
+    names = {tag: tag for tag in sorted(tags)}
+    renamed = [tag for tag in names if not re.fullmatch(f"[{_NAME_START}][{_NAME}]*", tag)]
+    for tag in renamed:
+        name = re.sub(f"[^{_NAME}]", "_", tag)
+        name = name if re.match(f"[{_NAME_START}]", name) else f"p{name}"
+        while name in names.values():
+            name += "_"
+        names[tag] = name
+    if renamed:
+        examples = ", ".join(f"{tag} is {names[tag]}" for tag in renamed[:5])
+        message = f"{len(renamed):,} tags are no XML names, and are renamed: {examples}"
+        warnings.warn(f"{message}; a tag map can give your own", LeftOutWarning, stacklevel=2)
+    return names
 
 
 def _is_in_words(character: str) -> bool:

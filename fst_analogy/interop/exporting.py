@@ -23,6 +23,7 @@ from fst_analogy.interop import tools
 from fst_analogy.interop.att import Machine, format_att
 from fst_analogy.interop.continuations import Section, find_continuations
 from fst_analogy.interop.dix import format_dix
+from fst_analogy.interop.foma_symbols import clusters_of, is_mark
 from fst_analogy.interop.lexc import MOST_PREFIXES, format_lexc
 from fst_analogy.interop.running_text import for_running_text
 from fst_analogy.interop.symbols import to_machine, with_neighbours
@@ -129,7 +130,11 @@ class _Export:
             fst = self._known_readings() if self.analysing else self._best_of_lexicon()
         fst = framed(self.morphology, fst, analysing=False)
         # In foma the lemma and tags are the upper side, whichever way a net is run.
-        self._write(to_machine(fst, self.letters, self.tags, wildcard=False), space=" ")
+        machine = to_machine(fst, self.letters, self.tags, wildcard=False)
+        if clusters := clusters_of(machine):
+            symbols = clusters | {letter for letter in self.letters if not is_mark(letter)}
+            machine = to_machine(fst, symbols, self.tags, wildcard=False)
+        self._write(machine, space=" ")
         _warn("foma has no weights to rank guesses with: this is the lexicon, and no guesser")
         return self._run("foma", "-q", "-e", "read att att", "-e", "save stack out", "-s")
 

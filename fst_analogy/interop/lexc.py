@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from fst_analogy.interop.continuations import Section, Symbols
+from fst_analogy.interop.foma_symbols import clusters_in
 
 MOST_PREFIXES = 4
 """With more for each lemma, prefixes get a lexicon of their own, tied to the endings by flags."""
@@ -34,6 +35,9 @@ def format_lexc(sections: Sequence[Section]) -> Iterator[str]:
     yield from (
         f"{_text(tag)}\n" for tag in sorted({t for own in endings for e in own for t in e.tags})
     )
+    texts = [text for section in sections for stem in section.stems for text in stem[:2]]
+    texts += [text for own in endings for ending in own for text in ending[:2]]
+    yield from (f"{_text(cluster)}\n" for cluster in sorted(set(clusters_in("\n".join(texts)))))
     yield from (f"{flag}\n" for flag in dict.fromkeys(f for own in flags for f in own.values()))
     yield "\nLEXICON Root\n"
     for section, own in zip(sections, flags, strict=True):

@@ -1,0 +1,47 @@
+"""foma reads a letter and the combining marks after it as one symbol, such as `ɛ̃`.
+
+A network that has the letter and the mark on separate arcs never matches such a query. So what
+we write for foma has one symbol for each of these clusters.
+"""
+
+import re
+from collections import defaultdict
+
+from fst_analogy.interop.att import Machine
+
+# These are the ranges of `utf8iscombining` in foma's source.
+_MARK = "[\u0300-\u036f\u1ab0-\u1abe\u1dc0-\u1dff\u20d0-\u20f0\ufe20-\ufe2d]"
+_CLUSTER = re.compile(f".{_MARK}+")
+_MAX_MARKS = 6
+"""On one letter. The bound ends the search in a transducer that has a loop of marks."""
+
+
+def is_mark(text: str) -> bool:
+    """Whether the text starts with a mark that foma would join to the letter before it."""
+    return bool(re.match(_MARK, text))
+
+
+def clusters_in(text: str) -> list[str]:
+    return _CLUSTER.findall(text)
+
+
+def clusters_of(machine: Machine) -> set[str]:
+    """Each letter with its marks, on either side of a machine that has a symbol a character."""
+    found = set()
+    for side in machine, machine.inverse():
+        arriving = defaultdict(list)
+        for source, target, symbol, _, _ in side.arcs:
+            arriving[target].append((source, symbol))
+        # The search goes backwards from each mark until it meets the letter that bears it.
+        pending = [(source, symbol) for source, _, symbol, _, _ in side.arcs if is_mark(symbol)]
+        seen = set(pending)
+        while pending:
+            state, marks = pending.pop()
+            found.update([marks] if state == 0 else ())
+            for source, symbol in arriving[state]:
+                if symbol and not is_mark(symbol):
+                    found.update([symbol + marks] if len(symbol) == 1 else ())
+                elif len(marks) <= _MAX_MARKS and (step := (source, symbol + marks)) not in seen:
+                    seen.add(step)
+                    pending.append(step)
+    return found
