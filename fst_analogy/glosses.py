@@ -6,9 +6,12 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain, pairwise
 
+ACTS_ON = ">"
+"""Stands between an agent and a patient, as in `1SG>3PL`, and counts as a category."""
+
 _PERSON = r"[1-4](?=(?:[MFN]?(?:SG|PL|DU)|[SPD])[MFN]?(?![^\W_]))"
-_WITHIN = r"[^._\s-]|(?<=\d)-(?=\d+\b)"
-_CATEGORY = re.compile(rf"V\.(?:PTCP|CVB|MSDR)\b|{_PERSON}|(?:{_WITHIN})+", re.IGNORECASE)
+_WITHIN = r"[^._:>\s-]|(?<=\d)-(?=\d+\b)"
+_CATEGORY = re.compile(rf"V\.(?:PTCP|CVB|MSDR)\b|{_PERSON}|>|(?:{_WITHIN})+", re.IGNORECASE)
 _OTHER_NOTATION = re.compile(r"[()=<\[+]|^[._-]|[_-]$")
 
 
@@ -35,7 +38,7 @@ class GlossWriter:
                 start = text.index(category, end)
                 spans.append((category, start, end := start + len(category)))
             for (a, _, end), (b, start, _) in pairwise(spans):
-                self._joins_persons |= start == end
+                self._joins_persons |= start == end and ACTS_ON not in (a, b)
                 for context in ((a, b), (a,), ()) if start > end else ():
                     self._joints[context][text[end:start]] += 1
 
@@ -44,7 +47,7 @@ class GlossWriter:
         for a, b in pairwise(wanted):
             seen = self._joints.get((a, b)) or self._joints.get((a,)) or self._joints.get(())
             joint = seen.most_common(1)[0][0] if seen else ";"
-            if self._joins_persons and _split(a + b) == (a, b):
+            if (self._joins_persons or ACTS_ON in (a, b)) and _split(a + b) == (a, b):
                 joint = ""
             if ";" in joint or _split(tags[-1] + joint + b) != (*_split(tags[-1]), b):
                 tags.append(b)

@@ -10,6 +10,7 @@ from fst_analogy.archive.archive import Archive
 from fst_analogy.errors import InputError
 from fst_analogy.extras import full_install
 from fst_analogy.first_use import on_first_use
+from fst_analogy.glosses import categories
 from fst_analogy.limits import check_n_best
 from fst_analogy.records import (
     Explanation,
@@ -27,7 +28,7 @@ from fst_analogy.runtime.constraints import Constraints
 from fst_analogy.runtime.lookup import Lookup, describe
 from fst_analogy.runtime.oddities import oddity
 from fst_analogy.runtime.spelling import clean, key
-from fst_analogy.tags import NO_TAGS, UNKNOWN_TAGS, TagSet, join_tags
+from fst_analogy.tags import NO_TAGS, UNKNOWN_TAGS, TagSet, join_tags, parse_tags
 
 if TYPE_CHECKING:
     from pynini import Fst
@@ -162,7 +163,11 @@ class Morphology:
         if not lemma:
             return []
         typed, name = self.lookup.speller.tidy(lemma), join_tags(wanted)
-        row = self._row(typed, name)
+        if not (row := self._row(typed, name)):
+            return []
+        asked = categories(parse_tags(self.lookup.notation.read_tags(tags)))
+        ignored = [tag for tag in asked if not self.lookup.inventory.knows(tag)]
+        wrong = self.reasoner.contradicting_forms(row, wanted, ignored)
         return [
             Reading(
                 lemma,
@@ -171,7 +176,8 @@ class Morphology:
                 -math.log(max(p, 1e-6)),
                 "guessed",
             )
-            for form, p, _ in (self.reasoner.candidates(row, wanted) if row else ())
+            for form, p, _ in self.reasoner.candidates(row, wanted)
+            if form not in wrong
         ]
 
     def analyze(self, form: str, n: int | None = None, tags: str | None = None) -> list[Reading]:

@@ -1,6 +1,7 @@
 """The dimensions of the UniMorph schema, each with its features."""
 
 import re
+from functools import lru_cache
 
 _DIMENSIONS = {
     "aktionsart": "ACCMP ACH ACTY ATEL DUR DYN PCT SEMEL STAT TEL",
@@ -50,6 +51,37 @@ _FAMILIES = {
     "NAKH": r"NAKH\d+",
     "LGSPEC1": r"LGSPEC(0*1)?",
 }
+
+
+# The names that grammars and the Leipzig rules have for UniMorph's features. An abbreviation that
+# may mean two things, such as `subj` or `perf`, is not among them.
+_OTHER_NAMES = {
+    "SG": "singular sing", "PL": "plural plur", "DU": "dual",
+    "1": "1st first", "2": "2nd second", "3": "3rd third",
+    "MASC": "masculine m", "FEM": "feminine f", "NEUT": "neuter",
+    "NOM": "nominative", "ACC": "accusative", "GEN": "genitive", "DAT": "dative",
+    "ABL": "ablative", "VOC": "vocative", "LOC": "locative", "INS": "instrumental instr",
+    "ERG": "ergative", "ABS": "absolutive", "PRT": "partitive",
+    "PRS": "present pres", "PST": "past", "FUT": "future",
+    "IND": "indicative", "SBJV": "subjunctive", "IMP": "imperative", "COND": "conditional",
+    "PFV": "perfective", "IPFV": "imperfective", "PRF": "perfect", "PROG": "progressive",
+    "ACT": "active", "PASS": "passive", "NEG": "negative", "INT": "interrogative",
+    "DEF": "definite", "INDF": "indefinite", "CMPR": "comparative", "SPRL": "superlative",
+    "NFIN": "infinitive inf",
+}  # fmt: skip
+_UNIMORPH_NAMES = {n.upper(): tag for tag, names in _OTHER_NAMES.items() for n in names.split()}
+
+
+def unimorph_name(category: str) -> str:
+    """`PL` for `pl` or `Plural`. A category that has no other name comes back in capitals."""
+    name = category.upper().replace(";", ",").replace(", ", ",")
+    return _UNIMORPH_NAMES.get(name, name)
+
+
+@lru_cache(maxsize=8192)
+def dimensions(category: str) -> frozenset[str]:
+    """What the category says something about, such as `number` for `Plural`."""
+    return frozenset(dimension for dimension, _ in features(unimorph_name(category)))
 
 
 def features(tag: str) -> set[tuple[str, str]]:

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from itertools import combinations
 
+from fst_analogy.arguments import categories_of, meaning, slot, units
 from fst_analogy.errors import InputError, LimitError, UnknownTagError
 from fst_analogy.first_use import import_late, on_first_use
 from fst_analogy.glosses import GlossWriter, categories
@@ -83,66 +84,94 @@ def word_class(tag: str) -> str | None:
     return part_of_speech((name,)) or next(others, None)
 
 
+def stated_part(tags: TagSet) -> str | None:
+    """The part of speech that the tags name, in UniMorph or, by their first, in another tag set."""
+    return part_of_speech(tags) or word_class(tags[0])
+
+
 class TagOrder:
     """Puts a new combination of tags in the order that known tag sets suggest."""
 
     def __init__(self, columns: Iterable[TagSet]) -> None:
-        self._precedes = Counter(pair for tags in columns for pair in combinations(tags, 2))
+        self._precedes = Counter(
+            pair for tags in columns for pair in combinations(map(slot, tags), 2)
+        )
 
     def __call__(self, tags: Iterable[str]) -> TagSet:
         members = sorted(tags)
-        votes = self._precedes
+        votes, slots = self._precedes, {tag: slot(tag) for tag in members}
 
         def rank(tag: str) -> int:
+            own = slots[tag]
             return sum(
-                (votes[other, tag] > votes[tag, other]) - (votes[other, tag] < votes[tag, other])
-                for other in members
+                (votes[other, own] > votes[own, other]) - (votes[other, own] < votes[own, other])
+                for other in slots.values()
             )
 
         return tuple(sorted(members, key=rank))
 
 
 class TagInventory:
-    """Finds the column that a query means, whatever its order and case, and its glosses' dots."""
+    """Finds the column that a query means, whatever the order, case and spelling of its tags."""
 
     def __init__(self, columns: Sequence[TagSet]) -> None:
         """Of several columns with the same tags, the first is the default."""
         self._columns = dict.fromkeys(columns)
         self._in_order = {categories(tags): tags for tags in reversed(columns)}
-        self._by_members = {tuple(sorted(own)): tags for own, tags in self._in_order.items()}
         self._tags = frozenset(tag for own in self._in_order for tag in own)
-        self._by_key = {_key(tag): tag for tag in sorted(self._tags, reverse=True)}
+        ordered = sorted(self._tags, reverse=True)
+        self._by_key = {_key(tag): tag for tag in ordered}
+        self._by_meaning = {meaning(tag): tag for tag in ordered}
 
     def resolve(self, text: str, admit_new: bool = False) -> TagSet:
         """The column for these tags or, if there is none, the tags as a column would have them."""
         own = self._spell_all(given := parse_tags(text), admit_new)
-        return self._column(given, own) or self.write(own)
+        return self._column(given, own) or self.write(units(own)) or own
 
     def admit(self, text: str) -> TagSet:
         """The column for these tags; else the tags as typed, but for the case of known ones."""
         own = self._spell_all(given := parse_tags(text), True)
         return self._column(given, own) or tuple(self._by_key.get(_key(t), t) for t in given)
 
-    def write(self, members: Iterable[str]) -> TagSet:
-        """Categories in the table's order, joined into its kind of tags."""
+    def write(self, members: Collection[str]) -> TagSet | None:
+        """These units in the table's order and style; None if that would bind them otherwise."""
         order, writer = self._style
-        return writer(order(members))
+        tags = writer(categories_of(order(members)))
+        return tags if sorted(units(tags)) == sorted(members) else None
 
     @on_first_use
     def _style(self) -> tuple[TagOrder, GlossWriter]:
-        return TagOrder(self._in_order), GlossWriter(self._columns)
+        return TagOrder(map(units, self._in_order)), GlossWriter(self._columns)
+
+    @on_first_use
+    def _in_any_order(self) -> dict[TagSet, TagSet]:
+        return {tuple(sorted(units(own))): tags for own, tags in self._in_order.items()}
+
+    @on_first_use
+    def _in_any_spelling(self) -> dict[TagSet, TagSet]:
+        return {cell_key(own): tags for own, tags in self._in_order.items()}
 
     def _spell_all(self, tags: TagSet, admit_new: bool) -> TagSet:
         own = categories(tags)
-        return tuple(
-            t if admit_new and _key(t) not in self._by_key else self._spell(t) for t in own
-        )
+        if unknown := [tag for tag in own if not (admit_new or self._spelling(tag))]:
+            raise UnknownTagError(
+                f"unknown tag {unknown[0]!r}; the nearest known tags are {self.nearest(unknown[0])}"
+            )
+        return tuple(self._spelling(tag) or tag for tag in own)
+
+    def _spelling(self, tag: str) -> str | None:
+        if tag in self._tags:
+            return tag
+        return self._by_key.get(_key(tag)) or self._by_meaning.get(meaning(tag))
 
     def _column(self, given: TagSet, own: TagSet) -> TagSet | None:
         if given in self._columns:
             return given
-        found = (self._by_members.get(tuple(sorted(members))) for members in (own, set(own)))
-        return self._in_order.get(own) or next(filter(None, found), None)
+        return (
+            self._in_order.get(own)
+            or self._in_any_order.get(tuple(sorted(units(own))))
+            or self._in_any_spelling.get(cell_key(own))
+        )
 
     def knows(self, text: str) -> bool:
         """Whether this is a tag set of known tags."""
@@ -150,7 +179,7 @@ class TagInventory:
             own = categories(parse_tags(text))
         except InputError:
             return False
-        return "\t" not in text and all(_key(tag) in self._by_key for tag in own)
+        return "\t" not in text and all(map(self._spelling, own))
 
     def known_among(self, text: str) -> str:
         """The known tags alone. A text with none comes back as it is, to get its error."""
@@ -158,26 +187,17 @@ class TagInventory:
             own = categories(parse_tags(text))
         except InputError:
             return text
-        known = [tag for tag in own if _key(tag) in self._by_key]
+        known = list(filter(self._spelling, own))
         return join_tags(known) if 0 < len(known) < len(own) and "\t" not in text else text
 
     def nearest(self, tag: str) -> str:
         near = import_late("difflib").get_close_matches(_key(tag), self._by_key, 3, 0)
         return ", ".join(self._by_key[key] for key in near)
 
-    def _spell(self, tag: str) -> str:
-        if tag in self._tags:
-            return tag
-        if known := self._by_key.get(_key(tag)):
-            return known
-        raise UnknownTagError(
-            f"unknown tag {tag!r}; the nearest known tags are {self.nearest(tag)}"
-        )
 
-
-def tag_key(text: str) -> TagSet:
-    """Equal for tag sets that differ only in order and case."""
-    return tuple(sorted(map(_key, categories(parse_tags(text)))))
+def cell_key(tags: TagSet) -> TagSet:
+    """Equal for tag sets that name the same cell, in whatever order, case and spelling."""
+    return tuple(sorted(set(map(meaning, units(tags)))))
 
 
 def _key(tag: str) -> str:

@@ -4,11 +4,12 @@ import json
 import math
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
 
 from fst_analogy.formats.sheets import Sheet
-from fst_analogy.limits import MAX_CELLS, MAX_WORD
+from fst_analogy.hangul import has_syllables, to_letters
+from fst_analogy.limits import MAX_CELLS, MAX_WORD, check_word
 from fst_analogy.records import PREDICTED
 from fst_analogy.tags import TagSet
 
@@ -81,6 +82,26 @@ class ParadigmGrid:
         """Whether the table was counted from text."""
         more = sum(sum(counts) - len(counts) for _, _, counts in self.counts)
         return more > (CORPUS - 1) * len(self.attested)
+
+    @property
+    def is_syllabic(self) -> bool:
+        """Whether its words have Hangul syllables."""
+        forms = (form for _, _, own in self.attested for form in own)
+        return has_syllables(chain(self.lemmas, forms, (form for *_, form in self.predicted)))
+
+    def in_letters(self) -> "ParadigmGrid":
+        """A copy in which each Hangul syllable is spelt as its letters."""
+
+        def spell(word: str) -> str:
+            check_word(letters := to_letters(word))
+            return letters
+
+        return replace(
+            self,
+            parts=[replace(part, lemmas=list(map(spell, part.lemmas))) for part in self.parts],
+            attested=[(row, column, list(map(spell, own))) for row, column, own in self.attested],
+            predicted=[(row, column, spell(form)) for row, column, form in self.predicted],
+        )
 
     def spans(self) -> Iterator[tuple[Part, range, range]]:
         """Each part with its rows and its columns."""

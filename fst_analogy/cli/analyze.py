@@ -108,7 +108,9 @@ def _write_sentences(morphology: Morphology, given: Sequence[str], encoding: str
         try:
             for lines, on_error in batches(given, encoding):
                 for line in cut(lines, on_error):
-                    yield from line or [None]
+                    yield from line
+                    if not line:
+                        yield None
         except (InputError, SystemExit) as error:
             failure = error
 

@@ -9,8 +9,9 @@ from rapidfuzz.distance import Prefix
 
 from fst_analogy.archive.weights import GUESSED, MARGIN
 from fst_analogy.compiler import weighing
-from fst_analogy.equations.equation import COPY, DELETE, INSERT, LETTER, OWN_STEM, STEM
+from fst_analogy.equations.equation import COPY, DELETE, INSERT, LETTER, OWN_STEM, STEM, Equation
 from fst_analogy.equations.openfst import import_pynini
+from fst_analogy.equations.syllables import on_syllables
 from fst_analogy.equations.transducer import Compiler, Tail
 from fst_analogy.labels import escape
 from fst_analogy.paradigms.rules import Rule, writing_something
@@ -69,16 +70,25 @@ class Branch:
 
 
 def guesser(
-    inflect: bool, rules: Sequence[Rule], tags: Sequence[str], tier: int = GUESSED
-) -> Branch:
+    inflect: bool,
+    rules: Sequence[Rule],
+    compiler: Compiler,
+    tags: Sequence[str],
+    tier: int = GUESSED,
+) -> list[Compiled]:
+    """The branch for these rules, if any of them can apply."""
     branch = Branch(inflect)
     contexts: dict[str, list[Cell]] = defaultdict(list)
     reaches: dict[str, float] = {}
-    for rule, weight in zip(rules, weighing.rule_weights(rules, tier), strict=True):
-        if equation := writing_something(rule.equation):
-            steps, ending = equation.split_ending()
-            contexts[head := _with_small_loop(steps)].append((rule.column, ending, weight))
-            reaches[head] = min(rule.reach, reaches.get(head, 1))
+    weights = weighing.rule_weights(rules, tier) if rules else []
+    for rule, weight in zip(rules, weights, strict=True):
+        if not (equation := writing_something(rule.equation)):
+            continue
+        equation = Equation(_with_small_loop(equation))
+        variants = on_syllables(equation) if compiler.is_syllabic else [equation]
+        for steps, ending in map(Equation.split_ending, variants):
+            contexts[steps].append((rule.column, ending, weight))
+            reaches[steps] = min(rule.reach / len(variants), reaches.get(steps, 1))
     room = TRIE_BYTES
     for head in sorted(contexts, key=lambda head: -reaches[head]):
         cells = contexts[head]
@@ -93,7 +103,7 @@ def guesser(
                 branch.add(head, (column, ending, weight))
             else:
                 branch.add(head + INSERT + ending, (column, "", weight))
-    return branch
+    return [branch.compile(compiler, tags)] if branch else []
 
 
 def _with_small_loop(head: str) -> str:

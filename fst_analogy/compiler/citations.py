@@ -13,7 +13,8 @@ from fst_analogy.compiler.branches import Branch
 from fst_analogy.equations.equation import COPY, INSERT
 from fst_analogy.labels import spell_tags
 from fst_analogy.paradigms.entries import Entries
-from fst_analogy.tags import TagSet
+from fst_analogy.tags import NO_TAGS, TagSet
+from fst_analogy.universal import upos_of
 
 
 def add_citations(
@@ -34,13 +35,18 @@ def add_citations(
 
 
 def _bare_tags(grid: ParadigmGrid) -> Iterator[TagSet]:
-    """For each part, the column whose forms are mostly lemmas; else the tags that all share."""
+    """For each part, the column whose forms are mostly lemmas; else its part of speech alone."""
     lemmas, votes = grid.lemmas, [0] * len(grid.columns)
     for row, column, forms in grid.attested:
         votes[column] += 1 if lemmas[row] in forms else -1
     for part, _, columns in grid.spans():
-        first, *others = part.columns
         if votes[best := max(columns, key=votes.__getitem__)] > 0:
             yield part.columns[best - columns.start]
         else:
-            yield tuple(tag for tag in first if all(tag in tags for tags in others)) or first[:1]
+            names = (tag for tags in part.columns for tag in tags if _names_part(tag, part.name))
+            yield (next(names, NO_TAGS),)
+
+
+def _names_part(tag: str, part: str) -> bool:
+    """Whether the tag says nothing but the part of speech, unlike `V.PTCP` or `VBD`."""
+    return tag.upper() in (part.upper(), upos_of(part)) and bool(upos_of(tag))

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from fst_analogy.archive.grid_index import ParadigmGrid
+from fst_analogy.archive.grid_index import ParadigmGrid, Part
 from fst_analogy.archive.manifest import FORMAT_VERSION, MORPHOLOGY, Manifest
 from fst_analogy.archive.weights import ATTESTED, FILLED
 from fst_analogy.compiler.orthography import find_casing, find_spelling
 from fst_analogy.paradigms.entries import Entries
 from fst_analogy.runtime.oddities import oddity
-from fst_analogy.tags import join_tags
+from fst_analogy.tags import join_tags, word_class
 from fst_analogy.version import __version__
 
 
@@ -38,7 +38,13 @@ def describe(grid: ParadigmGrid, entries: Entries, options: dict[str, int]) -> M
         form_spelling=find_spelling(entries.forms),
         alphabet="".join(sorted({*"".join(lemmas), *"".join(entries.forms)})),
         casing=find_casing(grid),
-        lemma_tags=sorted({tag for part in grid.parts for tag in part.lemma_tags}),
+        lemma_tags=sorted({tag for part in grid.parts for tag in _optional_tags(part)}),
         is_corpus=grid.is_corpus,
         oddities=sorted(filter(None, kinds)),
     )
+
+
+def _optional_tags(part: Part) -> list[str]:
+    """A query may leave out a lemma's own tags, and a part of speech under the table's own name."""
+    is_own_name = not word_class(part.name) and all(part.name in tags for tags in part.columns)
+    return [*part.lemma_tags, *[part.name] * is_own_name]

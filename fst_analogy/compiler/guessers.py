@@ -74,8 +74,8 @@ def compile_compounds(
     # With no space among the letters, a rule's own stem is one word.
     compiler, tier, branches = Compiler(letters.replace(" ", ""), vowels), GUESSED, []
     for own in compounds.head_rules(inflect), compounds.phrase_rules(rules, inflect):
-        if branch := guesser(inflect, own, tags, tier) if own else None:
-            branches.append(branch.compile(compiler, tags))
+        if compiled := guesser(inflect, own, compiler, tags, tier):
+            branches += compiled
             tier += 1 + max(rule.generality for rule in own)
     return branches, tier
 
@@ -85,7 +85,7 @@ def compile_trees(
 ) -> list[Compiled]:
     tiers = first + _TIERS * bool(trees.periphrases or trees.names), first, first, BY_PART
     words, periphrases, names, parts = (
-        [guesser(False, rules, tags, tier).compile(compiler, tags)] if rules else []
+        guesser(False, rules, compiler, tags, tier)
         for rules, tier in zip(trees, tiers, strict=True)
     )
     capitals = import_pynini().string_map([(c, c) for c in alphabet if c.isupper()])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from fst_analogy.archive.archive import Archive
@@ -16,6 +17,7 @@ from fst_analogy.compiler.guessers import compile_compounds, compile_trees, lear
 from fst_analogy.compiler.lexicon import Lexicon
 from fst_analogy.compiler.packing import pack, serialize
 from fst_analogy.equations.transducer import Compiler
+from fst_analogy.hangul import to_letters, to_syllables
 from fst_analogy.labels import escape, spell_tags
 from fst_analogy.paradigms import gaps
 from fst_analogy.paradigms.arrays import Integers, among, changes, numbered
@@ -47,6 +49,10 @@ def compile_grid(
     progress: Progress = silent,
 ) -> bytes:
     progress(_STAGE, 0, 4)
+    # Rules and classes are learnt on letters. The lexicon is built in the table's own spelling.
+    table, given = grid, entries
+    if table.is_syllabic:
+        grid, entries = table.in_letters(), _in_letters(given)
     lemmas, columns = grid.lemmas, grid.columns
     is_corpus, no_tags = grid.is_corpus, len(columns)
     words, examples, weights = lemmas, entries, evidence.for_rules(grid, entries)
@@ -64,10 +70,13 @@ def compile_grid(
         analysing = thread.submit(learn_trees, grid, entries, alignments, weights)
         del alignments
         entries = _doubt_gaps(grid, join_classes(grid, entries, equations, open_cells))
-        lexicon, compounds = (
-            Lexicon(lemmas, entries, equations),
-            Compounds(grid, entries, equations),
-        )
+        compounds = Compounds(grid, entries, equations)
+        leaving_alone = list(alone.rules(lemmas, entries, no_tags, is_corpus))
+        if grid is not table:
+            grid, lemmas, entries = table, table.lemmas, _in_syllables(entries, given)
+            equations = find_equations(align(grid.vowels, lemmas, no_tags, entries), entries)
+        del given
+        lexicon = Lexicon(lemmas, entries, equations)
         lexicon.share(among(entries.cells, open_cells))
         manifest = describe(grid, entries, options)
         compiler = Compiler(letters := escape(manifest.alphabet), grid.vowels)
@@ -89,10 +98,10 @@ def compile_grid(
 
     rules, trees = inflecting.result(), analysing.result()
     guesses, tier = compile_compounds(compounds, True, rules, tags, letters, grid.vowels)
-    guesses.append(guesser(True, rules, tags, tier).compile(compiler, tags))
+    guesses += guesser(True, rules, compiler, tags, tier)
     inflector += rule_out(grid, guesses, compiler, tags)
     guesses, tier = compile_compounds(compounds, False, trees.words, tags, letters, grid.vowels)
-    trees.words.extend(alone.rules(lemmas, entries, no_tags, is_corpus))
+    trees.words.extend(leaving_alone)
     analyser += guesses + compile_trees(trees, compiler, tags, manifest.alphabet, tier)
     fsts = {"INFLECT": serialize(union(inflector)), "ANALYZE": serialize(union(analyser))}
     if grid.frequencies:
@@ -115,12 +124,24 @@ def compile_entries(
 ) -> "Fst":
     """An inflector with just these weights; and with `rules`, a guesser learnt so."""
     alignments = align(vowels, lemmas, len(tags), entries)
-    branches = [Lexicon(lemmas, entries, find_equations(alignments, entries)).listed(weights)]
-    if rules:
-        learnt = learn_rules(alignments, True, entries.probabilities, rules)
-        branches.append(guesser(True, learnt, tags))
+    lexicon = Lexicon(lemmas, entries, find_equations(alignments, entries)).listed(weights)
     compiler = Compiler(escape("".join({*"".join(lemmas), *"".join(entries.forms)})), vowels)
-    return union([branch.compile(compiler, tags) for branch in branches if branch])
+    branches = [lexicon.compile(compiler, tags)] if lexicon else []
+    if rules:
+        alignments = align(vowels, list(map(to_letters, lemmas)), len(tags), _in_letters(entries))
+        learnt = learn_rules(alignments, True, entries.probabilities, rules)
+        branches += guesser(True, learnt, compiler, tags)
+    return union(branches)
+
+
+def _in_letters(entries: Entries) -> Entries:
+    return replace(entries, forms=list(map(to_letters, entries.forms)))
+
+
+def _in_syllables(entries: Entries, given: Entries) -> Entries:
+    """A form that was given keeps its spelling, even in a table that mixes the two."""
+    spelling = {to_letters(form): form for form in given.forms}
+    return replace(entries, forms=[spelling.get(f) or to_syllables(f) for f in entries.forms])
 
 
 def _doubt_gaps(grid: ParadigmGrid, entries: Entries) -> Entries:

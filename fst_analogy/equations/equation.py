@@ -24,8 +24,11 @@ STRETCH, EDGES, DOUBLE = "\x0a", "\x0b", "\x0c"
 copies about as many letters as it has dots, or any but none. The second prefers its two letters
 on either side of an infix. The third repeats the letter just copied, which must be one of its."""
 
-_STEPS = re.compile("([\x01-\x0c])([^\x01-\x0c]*)")
-_EDIT = re.compile(f"(?:{DELETE}([^\x01-\x0c]*))?(?:{INSERT}([^\x01-\x0c]*))?")
+SYLLABLE = "\x0d"
+"""In a transducer, copies one Hangul syllable that fits its pattern; see `syllables`."""
+
+_STEPS = re.compile("([\x01-\x0d])([^\x01-\x0d]*)")
+_EDIT = re.compile(f"(?:{DELETE}([^\x01-\x0d]*))?(?:{INSERT}([^\x01-\x0d]*))?")
 
 
 class Equation(str):

@@ -20,11 +20,14 @@ from fst_analogy.equations.equation import (
     LETTER,
     OWN_STEM,
     STEM,
+    SYLLABLE,
     VOWEL,
 )
 from fst_analogy.equations.openfst import import_pynini
 from fst_analogy.equations.steps import copier
+from fst_analogy.equations.syllables import syllables_like
 from fst_analogy.errors import LimitError
+from fst_analogy.hangul import SYLLABLES, has_syllables
 
 if TYPE_CHECKING:
     from pynini import Fst
@@ -40,15 +43,17 @@ _MAX_NUMBERS = 0x110000 - _FIRST_NUMBER
 # A label is a step's offset plus a byte. A set is its own control character until it is expanded.
 _OFFSETS = {COPY: 0x100, DELETE: 0x200, INSERT: 0x300}
 _SHIFTS = {step: list(range(offset, offset + 0x100)) for step, offset in _OFFSETS.items()}
-_LITERALS = re.compile(f"[{COPY}{DELETE}{INSERT}][^{COPY}-{OWN_STEM}]*")
+_LITERALS = re.compile(f"[{COPY}{DELETE}{INSERT}{SYLLABLE}][^{COPY}-{SYLLABLE}]*")
 _SETS = CONSONANT, VOWEL, CLUSTER, STEM, LETTER, OWN_STEM
-_SET = re.compile(f"[{''.join(_SETS)}]")
+_SET = re.compile(f"[{''.join(_SETS)}{SYLLABLE}]")
 _EXACT = 1 / 4096
 """Minimising rounds weights to this. A power of two leaves ours as they are."""
 _IDLE = 0x400
 """An epsilon that stays, where removing it would copy many arcs."""
 _JOINT = 0x401
 """One that is removed."""
+_FIRST_PATTERN = 0x500
+"""From here up, each label stands for one pattern of Hangul syllables until it is expanded."""
 _ANY_BYTE = [b for b in range(0x20, 0xF5) if b not in b"<\xc0\xc1"]
 
 
@@ -58,6 +63,9 @@ class Compiler:
         self._pynini = import_pynini()
         self._letters = sorted(set(letters))
         self._vowels = vowels
+        self._patterns: dict[str, int] = {}
+        self.is_syllabic = has_syllables(self._letters)
+        """Whether the words have Hangul syllables, so that rules must be rewritten for them."""
 
     def compile(self, heads: Sequence[Head], tails: Sequence[Tail]) -> "Fst":
         """Only heads may copy sets of letters."""
@@ -66,7 +74,7 @@ class Compiler:
             raise LimitError(f"there are {count:,} endings; the limit is {_MAX_NUMBERS:,}")
         numbers = [chr(_FIRST_NUMBER + number) for number in range(count)]
         of_rest = dict(zip(rests, numbers[len(tails) :], strict=True))
-        spell_step = cache(_spell_step)
+        spell_step = cache(self._spell_step)
         spell = cache(lambda steps: _LITERALS.sub(lambda m: spell_step(m[0]), steps))
         first = self._minimal((spell(steps) + numbers[tail], w) for steps, tail, w in heads)
         paths = {
@@ -81,7 +89,7 @@ class Compiler:
         fst = self._join(fst, [third], dict.fromkeys(of_rest.values(), _JOINT), ())
         fst.relabel_pairs([(_JOINT, 0)], [(_JOINT, 0)]).rmepsilon()
         if _SET.search("".join({steps for steps, *_ in heads})):
-            fst = (fst @ self._expander).project("output").rmepsilon()
+            fst = (fst @ self._expander()).project("output").rmepsilon()
             fst.minimize(delta=_EXACT, allow_nondet=True)
         return self._as_bytes(fst)
 
@@ -97,7 +105,7 @@ class Compiler:
         The seconds end with the `later` numbers.
         """
         steps = self._one_of(
-            [*map(ord, (*_SETS, *later)), *range(0x100, _JOINT + 1)]
+            [*map(ord, (*_SETS, *later)), *range(0x100, _JOINT + 1), *self._patterns.values()]
         ).star.optimize()
         second = self._pynini.union(*(fst for fst in seconds if fst.num_states()))
         first, second = first.concat(steps).arcsort(), (steps + second).rmepsilon().arcsort()
@@ -117,31 +125,44 @@ class Compiler:
         lines = [(labels, labels, text(weight)) for labels, weight in paths]
         return self._pynini.string_map(lines, input_token_type="utf8", output_token_type="utf8")
 
-    @cached_property
+    def _spell_step(self, step: str) -> str:
+        if step[0] == SYLLABLE:
+            return chr(self._patterns.setdefault(step[1:], _FIRST_PATTERN + len(self._patterns)))
+        return step[1:].encode().decode("latin-1").translate(_SHIFTS[step[0]])
+
     def _expander(self) -> "Fst":
         """Writes each set out, and leaves the other labels."""
-        pynini, copy = self._pynini, _OFFSETS[COPY]
+        pynini = self._pynini
+        sets = self._sets | {n: _copying_syllables(text) for text, n in self._patterns.items()}
+        spelt = (pynini.cross(self._one_of([label]), fst) for label, fst in sets.items())
+        kept = self._one_of(range(0x100, _IDLE + 1))
+        steps = pynini.union(kept, *spelt).star.rmepsilon()
+        return steps.optimize().arcsort()
+
+    @cached_property
+    def _sets(self) -> dict[int, "Fst"]:
+        """What each step that copies from a set accepts, by the step's label."""
 
         def one_byte(values: Iterable[int]) -> "Fst":
-            return self._one_of(copy + byte for byte in values if byte in _ANY_BYTE)
+            return self._one_of(_OFFSETS[COPY] + byte for byte in values if byte in _ANY_BYTE)
 
         def loop(body: "Fst") -> "Fst":
             return self._one_of([_IDLE]) + body.star
 
-        shift = [(byte, copy + byte) for byte in range(1, 0x100)]
+        letters = [letter for letter in self._letters if not has_syllables(letter)]
         sets = {
-            step: copier(step, self._letters, self._vowels).copy().relabel_pairs(shift, shift)
-            for step in (CONSONANT, VOWEL, CLUSTER)
+            step: _as_copies(copier(step, letters, self._vowels))
+            for step in (CONSONANT, VOWEL, CLUSTER, LETTER)
         }
+        own = "".join(self._letters)
+        if self.is_syllabic:
+            own += "".join(map(chr, SYLLABLES))
+            sets[LETTER] -= (_copying_syllables("IV") | _copying_syllables("IVF")).optimize()
         # A word ends at its first tag, and only a stem's bytes need not be counted.
-        sets[LETTER] = copier(LETTER, (), "").copy().relabel_pairs(shift, shift)
         sets[LETTER] @= one_byte(_ANY_BYTE).star
         sets[STEM] = loop(one_byte(_ANY_BYTE))
-        sets[OWN_STEM] = loop(one_byte(sorted({*"".join(self._letters).encode()})))
-        spelt = (pynini.cross(self._one_of([ord(s)]), f.optimize()) for s, f in sets.items())
-        kept = self._one_of(range(0x100, _IDLE + 1))
-        steps = pynini.union(kept, *spelt).star.rmepsilon()
-        return steps.optimize().arcsort()
+        sets[OWN_STEM] = loop(one_byte(sorted(set(own.encode()))))
+        return {ord(step): fst.optimize() for step, fst in sets.items()}
 
     def _one_of(self, labels: Iterable[int]) -> "Fst":
         fst = self._pynini.Fst()
@@ -162,5 +183,11 @@ class Compiler:
         return fst.relabel_pairs([*read, (_IDLE, 0)], [*written, (_IDLE, 0)])
 
 
-def _spell_step(step: str) -> str:
-    return step[1:].encode().decode("latin-1").translate(_SHIFTS[step[0]])
+def _as_copies(acceptor: "Fst") -> "Fst":
+    shift = [(byte, _OFFSETS[COPY] + byte) for byte in range(1, 0x100)]
+    return acceptor.copy().relabel_pairs(shift, shift)
+
+
+@cache
+def _copying_syllables(pattern: str) -> "Fst":
+    return _as_copies(import_pynini().string_map(syllables_like(pattern)).optimize())

@@ -11,9 +11,12 @@ import regex
 # Unicode's own classes, and the vowel letters that accented ones decompose to.
 _VOWEL = regex.compile(
     r"[aeiouæøœıəɛɔɪʊɨʉɯɵʌɐɑɒɤаеиоуыэюяієәөүұѣѧѫαεηιουω\u064b-\u0652\u05b0-\u05bb"
-    r"\p{InSC=Vowel}\p{InSC=Vowel_Dependent}\p{InSC=Vowel_Independent}]"
+    r"\p{InSC=Vowel}\p{InSC=Vowel_Dependent}\p{InSC=Vowel_Independent}\p{HST=V}]"
 )
-_CONSONANT = regex.compile(r"[bcdfghjklmnpqrstvxzбвгджзклмнпрстфхцчшщй\p{InSC=Consonant}]")
+_CONSONANT = regex.compile(
+    r"[bcdfghjklmnpqrstvxzбвгджзклмнпрстфхцчшщй"
+    r"\p{InSC=Consonant}\p{HST=L}\p{HST=T}]"
+)
 
 
 def find_vowels(words: Iterable[str]) -> str:

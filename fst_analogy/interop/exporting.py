@@ -19,6 +19,7 @@ from fst_analogy.equations.strings import one_byte
 from fst_analogy.errors import InputError, LeftOutWarning
 from fst_analogy.formats.saving import save
 from fst_analogy.glosses import categories
+from fst_analogy.hangul import SYLLABLES, has_syllables
 from fst_analogy.interop import tools
 from fst_analogy.interop.att import Machine, format_att
 from fst_analogy.interop.continuations import Section, find_continuations
@@ -78,6 +79,8 @@ class _Export:
         self.morphology, self.key, self.folder = morphology, key, folder
         manifest = morphology.archive.manifest
         self.letters = {*manifest.alphabet, *alphabet}
+        if has_syllables(manifest.alphabet):  # A guess may read and write any syllable.
+            self.letters.update(map(chr, SYLLABLES))
         notation = morphology.lookup.notation
         names = {NO_TAGS, *manifest.tags, *manifest.symbols}
         names.update(tag for theirs, _ in manifest.theirs.tag_map for tag in theirs)

@@ -27,7 +27,7 @@ def clusters_in(text: str) -> list[str]:
 
 def clusters_of(machine: Machine) -> set[str]:
     """Each letter with its marks, on either side of a machine that has a symbol a character."""
-    found = set()
+    found = set[str]()
     for side in machine, machine.inverse():
         arriving = defaultdict(list)
         for source, target, symbol, _, _ in side.arcs:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import combinations, permutations
 
-from fst_analogy.glosses import categories
+from fst_analogy.arguments import units
 from fst_analogy.tags import TagInventory, TagSet
 
 Members = frozenset[str]
@@ -25,7 +25,7 @@ def infer_columns(counts: Mapping[TagSet, int], room: int) -> list[TagSet]:
     wanted = min(room, 3 * len(counts), int(2 * unseen_columns(counts)))
     if wanted < 1:
         return []
-    seen = dict.fromkeys(frozenset(categories(tags)) for tags in sorted(counts))
+    seen = dict.fromkeys(frozenset(units(tags)) for tags in sorted(counts))
     support: Counter[Members] = Counter()
     for (lost, gained), pairs in Counter(_differences(list(seen))).most_common(_DIFFERENCES):
         for members in seen:
@@ -38,9 +38,9 @@ def infer_columns(counts: Mapping[TagSet, int], room: int) -> list[TagSet]:
         unseen = sum(pair not in together for pair in combinations(tags, 2))
         return -support[members] * _UNSEEN_PAIR**unseen, tags
 
-    order = TagInventory(list(counts)).write
+    write = TagInventory(list(counts)).write
     fresh = (members for members in support if members and members not in seen)
-    return [order(members) for members in sorted(fresh, key=rank)[:wanted]]
+    return list(filter(None, map(write, sorted(fresh, key=rank)[:wanted])))
 
 
 def _differences(seen: list[Members]) -> Iterator[tuple[Members, Members]]:

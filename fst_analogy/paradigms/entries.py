@@ -8,6 +8,8 @@ import numpy as np
 
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.weights import ATTESTED, FILLED, INFERRED
+from fst_analogy.arguments import units
+from fst_analogy.hangul import has_syllables, to_letters
 from fst_analogy.paradigms.arrays import Integers, Reals, among, changes, places_in_runs
 from fst_analogy.paradigms.cells import cell_numbers, numbers_of, positions, set_of
 
@@ -85,7 +87,8 @@ def list_entries(grid: ParadigmGrid, filled: Entries) -> Entries:
 
 def other_words(forms: Sequence[str]) -> Reals:
     """The chance that each string is a word outside the table. Most short ones are."""
-    lengths = np.fromiter(map(len, forms), float, len(forms))
+    letters = map(to_letters, forms) if has_syllables(forms) else forms
+    lengths = np.fromiter(map(len, letters), float, len(forms))
     found: Reals = (SPARSER ** (SHORT - lengths)).clip(LEAST_OTHER, 1)
     return found
 
@@ -104,7 +107,7 @@ def given_entries(
 def twins(grid: ParadigmGrid) -> list[tuple[int, int, list[str]]]:
     """Columns with the same tags in another order share their forms, unless a row has both."""
     alike: dict[tuple[str, ...], list[int]] = defaultdict(list)
-    keys = [tuple(sorted(tags)) for tags in grid.columns]
+    keys = [(*sorted(tags), *sorted(units(tags))) for tags in grid.columns]
     part_of = [number for number, part in enumerate(grid.parts) for _ in part.columns]
     for column, key in enumerate(keys):
         alike[key].append(column)

@@ -20,8 +20,9 @@ from threadpoolctl import threadpool_limits
 
 from fst_analogy.archive.grid_index import ParadigmGrid, Part
 from fst_analogy.archive.weights import FILLED
-from fst_analogy.glosses import categories
-from fst_analogy.limits import MOST_TRAITS
+from fst_analogy.arguments import units
+from fst_analogy.hangul import to_letters, to_syllables
+from fst_analogy.limits import MAX_WORD, MOST_TRAITS, check_word
 from fst_analogy.paradigms import ranker
 from fst_analogy.paradigms._filler import Filling, Proposer
 from fst_analogy.paradigms.arrays import (
@@ -103,11 +104,16 @@ class Filler:
         filled: Entries | None = None,
     ) -> None:
         self._last_ranker = rankers[-1]
+        # The kernel sees Hangul as letters, and its answers are spelt as the table is.
+        self._to_letters: Callable[[str], str] = str
+        self._to_spelling: Callable[[str], str] = str
+        if grid.is_syllabic:
+            grid, self._to_spelling = grid.in_letters(), to_syllables
+            self._to_letters = lambda word: to_letters(word)[:MAX_WORD]
         self._leanings = np.array([grid.leanings.get(name, 0.0) for name in FEATURES])
         self._columns = {tags: number for number, tags in enumerate(grid.columns)}
         self._tags = {
-            tag: n
-            for n, tag in enumerate(sorted({t for c in self._columns for t in categories(c)}))
+            tag: n for n, tag in enumerate(sorted({t for c in self._columns for t in units(c)}))
         }
         self._homes = [(n, tags) for n, part in enumerate(grid.parts) for tags in part.columns]
         self._attested = Counter(column for _, column, _ in grid.attested)
@@ -128,7 +134,10 @@ class Filler:
         forms, confidences = np.full(len(self._cells), "", object), self._is_given.astype(float)
         if filled:
             at = np.searchsorted(self._cells, cell_numbers(filled.rows, filled.columns))
-            forms[at], confidences[at] = filled.forms, filled.probabilities
+            forms[at], confidences[at] = (
+                list(map(self._to_letters, filled.forms)),
+                filled.probabilities,
+            )
             self._filling.consult_edits()
         at = np.searchsorted(self._cells, given)
         forms[at] = [own[0] for *_, own in grid.attested] + [own for *_, own in grid.predicted]
@@ -175,12 +184,12 @@ class Filler:
             for row, other, p in zip(
                 *(x[at].tolist() for x in (rows, found, chances)), strict=True
             ):
-                others.append((row, column, proposer.form(other), FILLED, p, 1))
+                others.append((row, column, self._to_spelling(proposer.form(other)), FILLED, p, 1))
 
     def entries(self) -> Entries:
         """The forms that have been filled in, with their runners-up."""
         forms, confidences = self._filling.cells()
-        rows, columns = positions(self._cells)
+        forms, (rows, columns) = list(map(self._to_spelling, forms)), positions(self._cells)
         zeros, chances = rows * 0, np.array(confidences)
         best = Entries(rows, columns, forms, zeros + FILLED, chances, zeros, zeros)
         others = Entries.of([other for found in self._runners_up.values() for other in found])
@@ -190,7 +199,7 @@ class Filler:
         """A cell's candidates and the ranker's input for each."""
         self._aim(part, tags, self._proposer)
         (size,), features = self._proposer.propose([row])
-        return list(map(self._proposer.form, range(size))), _matrix(features)
+        return list(map(self._form, range(size))), _matrix(features)
 
     def example(self, part: int, row: int, tags: TagSet, right: Container[str]) -> ranker.Example:
         forms, features = self.describe(part, row, tags)
@@ -210,7 +219,7 @@ class Filler:
             ranking = self._rank(self._last_ranker, *self._proposer.propose(batch, hidden=True))
             found: list[dict[str, float]] = [{} for _ in batch]
             for cell, candidate, p, _ in zip(*(field.tolist() for field in ranking), strict=True):
-                found[cell][self._proposer.form(candidate)] = p
+                found[cell][self._form(candidate)] = p
             yield from found
 
     def columns_read(self, part: int, tags: TagSet) -> set[int]:
@@ -223,14 +232,23 @@ class Filler:
     ) -> list[Candidate]:
         """Ranks forms for any tag set of any lemma, given its attested cells and `columns_read`."""
         self._aim(part, tags, proposer := self._proposer)
+        cells = [cell._replace(form=self._to_letters(cell.form)) for cell in cells]
+        check_word(lemma := lemma if self._to_letters is str else to_letters(lemma))
         proposed = proposer.propose_for(-1 if row is None else row, lemma, cells)
         _, found, chances, _ = self._rank(self._last_ranker, *proposed)
         candidates = []
         for candidate, probability in zip(found.tolist(), chances.tolist(), strict=True):
-            form, votes = proposer.form(candidate), sorted(proposer.support(candidate))[::-1]
-            analogies = [Analogy(a, b, c, form, ROUTES[route]) for _, route, a, b, c in votes]
+            form, votes = self._form(candidate), sorted(proposer.support(candidate))[::-1]
+            spell = self._to_spelling
+            analogies = [
+                Analogy(spell(a), spell(b), spell(c), form, ROUTES[route])
+                for _, route, a, b, c in votes
+            ]
             candidates.append(Candidate(form, probability, analogies))
         return candidates
+
+    def _form(self, candidate: int) -> str:
+        return self._to_spelling(self._proposer.form(candidate))
 
     def _rank(self, weights: Reals, sizes: list[int], features: bytes) -> _Ranking:
         cells = np.repeat(np.arange(len(sizes)), sizes)
@@ -242,7 +260,8 @@ class Filler:
         proposer.aim(self._numbers(tags), self._columns.get(tags, -1), part)
 
     def _numbers(self, tags: TagSet) -> list[int]:
-        return [self._tags[tag] for tag in categories(tags)]
+        """A query may bind known categories into an argument that no column has."""
+        return [self._tags[unit] for unit in units(tags) if unit in self._tags]
 
 
 def _packed_traits(part: Part) -> list[int]:

@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from fst_analogy.archive.grid_index import ParadigmGrid, Part
+from fst_analogy.arguments import units
 from fst_analogy.equations.vowels import find_vowels
 from fst_analogy.errors import InputError, LimitError
 from fst_analogy.formats.sheets import Sheet
-from fst_analogy.glosses import categories
+from fst_analogy.hangul import to_letters
 from fst_analogy.labels import check_word_text
 from fst_analogy.limits import MAX_CELLS, MAX_COLUMNS
 from fst_analogy.paradigms.cells import by_part, numbers_of
@@ -68,7 +69,7 @@ def lay_out(
     sample = cells[:: 1 + len(cells) // _VOWEL_SAMPLE]
     words = {cell.lemma for cell in sample} | {cell.forms[0] for cell in sample}
     parts = [Part(name, sorted(rows[name]), columns[name]) for name in sorted(rows)]
-    grid = ParadigmGrid(find_vowels(words), parts, [], frequencies=listed)
+    grid = ParadigmGrid(find_vowels(map(to_letters, words)), parts, [], frequencies=listed)
     if grid.size > MAX_CELLS:
         raise LimitError(
             f"the grid would have {grid.size:,} cells (lemmas times tag sets); "
@@ -104,15 +105,15 @@ def lay_out(
 
 
 def _add_inferred_columns(grid: ParadigmGrid, counts: Mapping[TagSet, int]) -> None:
-    taken = {frozenset(categories(tags)) for tags in grid.columns}
+    taken = {frozenset(units(tags)) for tags in grid.columns}
     for part in grid.parts:
         seen = {tags: counts[tags] for tags in part.columns if tags in counts}
         # In the full table of one word, every column is seen once and none is missing.
         room = _INFERRED_CELLS // len(part.lemmas) if len(part.lemmas) > 1 else 0
         inferred = [
-            tags for tags in infer_columns(seen, room) if frozenset(categories(tags)) not in taken
+            tags for tags in infer_columns(seen, room) if frozenset(units(tags)) not in taken
         ]
-        taken.update(frozenset(categories(tags)) for tags in inferred)
+        taken.update(frozenset(units(tags)) for tags in inferred)
         part.columns += inferred
         part.inferred = len(inferred)
 
@@ -122,10 +123,8 @@ def nearest_part(tags: TagSet, columns: dict[str, list[TagSet]]) -> str:
     name = part_of_speech(tags)
     if name is not None and name in columns:
         return name
-    wanted = set(categories(tags))
-    return min(
-        sorted(columns), key=lambda p: min(len(wanted ^ set(categories(c))) for c in columns[p])
-    )
+    wanted = set(units(tags))
+    return min(sorted(columns), key=lambda p: min(len(wanted ^ set(units(c))) for c in columns[p]))
 
 
 def _add_fresh_columns(

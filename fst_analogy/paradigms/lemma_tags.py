@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from fst_analogy.archive.grid_index import Part
-from fst_analogy.glosses import categories
+from fst_analogy.arguments import units
 from fst_analogy.paradigms.arrays import Integers, Mask, distinct, numbered
 
 HOMOGRAPHS = 0.03
@@ -20,7 +20,7 @@ def find_lemma_tags(part: Part, rows: Integers, columns: Integers) -> list[str]:
     telling = np.bincount(rows)[rows] > 1
     rows, columns = np.unique(rows[telling], return_inverse=True)[1], columns[telling]
     forms, found = np.bincount(rows), []
-    members = list(map(categories, part.columns))
+    members = list(map(units, part.columns))
     for tag in sorted({tag for tags in members for tag in tags}):
         having = np.bincount(rows, np.array([tag in tags for tags in members])[columns])
         if 0 < (rate := having.sum() / max(len(rows), 1)) < 1:
@@ -33,9 +33,9 @@ def find_lemma_tags(part: Part, rows: Integers, columns: Integers) -> list[str]:
 
 def column_kinds(part: Part) -> Integers:
     """Equal for columns with the same tags of the lemma's."""
-    return numbered(
-        frozenset(part.lemma_tags).intersection(categories(tags)) for tags in part.columns
-    )[1]
+    return numbered(frozenset(part.lemma_tags).intersection(units(tags)) for tags in part.columns)[
+        1
+    ]
 
 
 def fitting_columns(kinds: Integers, attested: Integers) -> Mask:

@@ -1,7 +1,7 @@
 """Reasons from an archive's grid index at lookup time: the slow path, and explanations."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice
 
@@ -10,6 +10,7 @@ from rapidfuzz.distance import Postfix
 
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.weights import ATTESTED, FILLED, GUESSED, TIER
+from fst_analogy.arguments import meaning, topics, units
 from fst_analogy.equations.pairs import solutions
 from fst_analogy.first_use import BUILDING, on_first_use
 from fst_analogy.limits import MAX_WORD
@@ -155,6 +156,23 @@ class Reasoner:
                 for reading in self._lookup.inflect(lemma, name, 1)
             ]
             return filler.solve(part, row, lemma, cells, tags)
+
+    def contradicting_forms(self, lemma: str, tags: TagSet, ignored: Sequence[str]) -> set[str]:
+        """The lemma's forms in columns that rule out a tag which its part of speech never shows.
+
+        If no noun has a plural, analogy has nothing to make one from and would give the singular.
+        `ignored` are the query's tags that the whole table lacks.
+        """
+        part = self.grid.parts[self._part(tags)]
+        shown = {meaning(unit) for column in part.columns for unit in units(column)}
+        lacking = [unit for unit in (*units(tags), *ignored) if meaning(unit) not in shown]
+        asked = {topic for unit in lacking for topic in topics(unit)} - {"part of speech"}
+        return {
+            reading.form
+            for column in (part.columns if asked else ())
+            if any(topics(unit) & asked for unit in units(column))
+            for reading in self._lookup.inflect(lemma, join_tags(column), 1)
+        }
 
     def explain(self, readings: list[Reading]) -> list[Explanation]:
         """For the readings of one cell."""

@@ -6,7 +6,8 @@ from itertools import combinations
 
 from fst_analogy.glosses import categories
 from fst_analogy.records import Triple
-from fst_analogy.tags import TagSet, parse_tags, part_of_speech, word_class
+from fst_analogy.tags import TagSet, parse_tags, stated_part
+from fst_analogy.universal import UPOS
 
 _SHARED = 0.25
 """Of the rarer tag's lemmas, the least share that two tags of one part of speech have in common."""
@@ -60,10 +61,13 @@ def _contrasting(
 def name_parts(
     cells: Collection[tuple[str, TagSet, object, object]], together: Iterable[Sequence[TagSet]] = ()
 ) -> dict[TagSet, str]:
-    """The part of speech that the tags name; failing that the first tag, merged with those that
-    the same lemmas have. That a few nouns are verbs too does not make the two one.
-    The columns that stand `together` in a sheet are one part."""
-    names = {t: part_of_speech(t) or word_class(t[0]) for t in {cell[1] for cell in cells}}
+    """The part of speech of each tag set.
+
+    That is the one which its tags name. Failing that it is the first tag, merged with those that
+    the same lemmas have; that a few nouns are verbs too does not make the two one. The columns
+    that stand `together` in a sheet's row are one part, unless each names its own.
+    """
+    names = _stated_parts(cells)
     lemmas: dict[str, set[str]] = defaultdict(set)
     for lemma, tags, _, _ in cells:
         if names[tags] is None:
@@ -82,13 +86,40 @@ def name_parts(
     found = {tags: name or merged[categories(tags)[0]] for tags, name in names.items()}
     taken: dict[TagSet, str] = {}
     for group in together:
-        if unnamed := [tags for tags in group if not (part_of_speech(tags) or word_class(tags[0]))]:
-            count = len(set(taken.values()))
-            name = next(
-                (taken[t] for t in unnamed if t in taken), f"words{count + 1 if count else ''}"
-            )
-            kin = {found[tags] for tags in unnamed if tags in found and tags not in taken}
-            taken |= dict.fromkeys(unnamed, name)
-            found = {tags: name if old in kin else old for tags, old in found.items()} | taken
-        found |= {t: part_of_speech(t) or word_class(t[0]) or "" for t in group if t not in found}
+        stated = {tags: names.get(tags, stated_part(tags)) for tags in group}
+        if all(stated.values()):
+            found |= {tags: name for tags, name in stated.items() if name and tags not in found}
+            continue
+        name = next((taken[tags] for tags in group if tags in taken), _fresh_name(group, taken))
+        kin = {found[tags] for tags in group if tags in found and not stated[tags]}
+        taken |= dict.fromkeys(group, name)
+        found = {tags: name if old in kin else old for tags, old in found.items()} | taken
     return found
+
+
+def _stated_parts(
+    cells: Collection[tuple[str, TagSet, object, object]],
+) -> dict[TagSet, str | None]:
+    """The part of speech that each tag set names, if any.
+
+    The `n` of `n.sg.nom` is no noun if the same lemmas have `m.sg.nom`. So a label does not count
+    where most of its lemmas also have tag sets that name no part of speech at all.
+    """
+    names = {tags: stated_part(tags) for tags in {cell[1] for cell in cells}}
+    unnamed = {tags for tags, name in names.items() if not name and tags[0].upper() not in UPOS}
+    if not unnamed:
+        return names
+    lemmas: dict[str | None, set[str]] = defaultdict(set)
+    for lemma, tags, _, _ in cells:
+        if names[tags] or tags in unnamed:
+            lemmas[names[tags]].add(lemma)
+    doubted = {name for name, own in lemmas.items() if 2 * len(own & lemmas[None]) > len(own)}
+    return {tags: None if name in doubted else name for tags, name in names.items()}
+
+
+def _fresh_name(group: Sequence[TagSet], taken: dict[TagSet, str]) -> str:
+    """The tag that starts all these columns, such as a worksheet's title; else `words`."""
+    if len(group) > 1 and len({tags[0] for tags in group}) == 1:
+        return group[0][0]
+    count = len(set(taken.values()))
+    return f"words{count + 1}" if count else "words"

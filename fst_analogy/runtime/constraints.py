@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from fst_analogy.archive.weights import BY_PART, GUESSED, TIER
+from fst_analogy.arguments import arguments, meaning
 from fst_analogy.glosses import categories
 from fst_analogy.labels import spell_tags
 from fst_analogy.runtime._lookup import Constraint
@@ -23,6 +24,10 @@ class Constraints:
             for own in categories([tag]):
                 for name in {own, upos_of(own), feature_of(own)} - {None}:
                     self._alike[name].append(tag)
+        self._by_argument: dict[str, list[str]] = defaultdict(list)
+        for tag in tags:
+            for unit in arguments((tag,)):
+                self._by_argument[meaning(unit)].append(tag)
 
     def __call__(self, text: str) -> list[Constraint]:
         """All the tags; then, to fall back on, the part of speech alone. A feature that the table
@@ -40,6 +45,10 @@ class Constraints:
             if alike:
                 wanted = [spell_tags([each]).encode() for each in dict.fromkeys(alike)]
                 (parts if upos and not feature else others).append(wanted)
+        # `1SG.OBJ` asks for that argument, and not for a first person beside any object.
+        for unit in arguments(parse_tags(text)):
+            if having := self._by_argument.get(meaning(unit)):
+                others.append([spell_tags([each]).encode() for each in having])
         steps = [parts + others, parts] if parts and others else [parts + others]
         is_own = self._by_part and parts and parts[0] != [spell_tags([NO_TAGS]).encode()]
         skipped = (TIER * GUESSED, TIER * BY_PART) if is_own else (0, 0)

@@ -13,8 +13,8 @@ from typing import Any
 from fst_analogy.archive.archive import Archive
 from fst_analogy.archive.manifest import Spelling
 from fst_analogy.archive.weights import BACK_OFF, SOURCES
+from fst_analogy.arguments import meaning, units
 from fst_analogy.first_use import on_first_use
-from fst_analogy.glosses import categories
 from fst_analogy.labels import spell_tags
 from fst_analogy.records import Reading
 from fst_analogy.runtime._lookup import Analyzer, Constraint, Inflector, Letters, Runner
@@ -30,7 +30,7 @@ from fst_analogy.runtime.spelling import (
     key,
     shared_start,
 )
-from fst_analogy.tags import NO_TAGS, TagInventory, TagSet, parse_tags, word_class
+from fst_analogy.tags import NO_TAGS, TagInventory, TagSet, cell_key, parse_tags, word_class
 
 GUESSES = 3
 """How many guesses an analysis gives when no number is asked for."""
@@ -190,8 +190,7 @@ class Lookup:
     def inflect_with_lemma_tags(self, lemma: str, tags: TagSet, n: int) -> list[Reading]:
         """For tags that lack only the lemma's own: the answers of the column that suits it best."""
         found = [
-            self.inflect(lemma, column, n)
-            for column in self._completions.get(tuple(sorted(categories(tags))), ())
+            self.inflect(lemma, column, n) for column in self._completions.get(cell_key(tags), ())
         ]
         best = (readings for readings in found if readings)
         return min(best, key=lambda rs: (SOURCES.index(rs[0].source), rs[0].cost), default=[])
@@ -282,12 +281,12 @@ class Lookup:
         """The columns, by what is left of each without its part of speech or the lemma's tags."""
         completions: dict[TagSet, list[str]] = {}
         for text, column in self.columns.items():
-            tags = categories(text)
+            tags = units(text)
             own = [t for t in tags if t in self._manifest.lemma_tags or t == word_class(t)][
                 :_MOST_LEMMA_TAGS
             ]
             for dropped in (c for n in range(len(own)) for c in combinations(own, n + 1)):
-                rest = tuple(sorted(tag for tag in tags if tag not in dropped))
+                rest = tuple(sorted({meaning(tag) for tag in tags if tag not in dropped}))
                 completions.setdefault(rest, []).append(column)
         return completions
 

@@ -1,0 +1,35 @@
+"""Hangul is an alphabet that is typed in syllable blocks.
+
+`갔` is the three letters `ㄱ`, `ㅏ` and `ㅆ`. Korean affixes change single letters, so analogy
+works on letters. A table of syllables gets its answers, and its transducers, in syllables again.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache, partial
+from unicodedata import normalize
+
+INITIALS, VOWELS, FINALS = (
+    "".join(map(chr, range(first, first + count)))
+    for first, count in ((0x1100, 19), (0x1161, 21), (0x11A8, 27))
+)
+"""The letters that Unicode composes. A syllable has an initial, a vowel and perhaps a final."""
+
+SYLLABLES = range(0xAC00, 0xD7A4)
+
+_SYLLABLES = re.compile("[\uac00-\ud7a3]+")
+_LETTERS = re.compile(f"[{INITIALS}][{VOWELS}][{FINALS}]?")
+_composed = lru_cache(None)(partial(normalize, "NFC"))
+
+
+def has_syllables(words: Iterable[str]) -> bool:
+    return bool(_SYLLABLES.search("".join(words)))
+
+
+def to_letters(word: str) -> str:
+    """Takes the syllables apart, and leaves every other character as it is."""
+    return _SYLLABLES.sub(lambda found: normalize("NFD", found[0]), word)
+
+
+def to_syllables(word: str) -> str:
+    return _LETTERS.sub(lambda found: _composed(found[0]), word)
