@@ -89,6 +89,24 @@ def test_a_gap_that_many_whole_paradigms_share_is_only_guessed():
     assert learnt.inflections(slip[0], slip[2], 1)[0].source == "filled"
 
 
+@pytest.mark.parametrize(("transitive", "lost"), [(30, 0), (30, 0.05), (10, 0.02)])
+def test_verbs_with_no_object_agreement_get_none_filled_or_asked_about(transitive, lost):
+    people = {"1SG": "ni", "2SG": "u", "3SG": "a", "1PL": "tu", "2PL": "mu", "3PL": "wa"}
+    objects = {f".{name}.OBJ": affix + "k" for name, affix in people.items()}
+    lemmas, rng = stems(70)[:60], random.Random(0)
+    rows = [
+        (lemma, prefix + lemma + suffix, f"V;{subject}.SBJ{tags}")
+        for n, lemma in enumerate(lemmas)
+        for subject, prefix in people.items()
+        for tags, suffix in ({"": ""} | (objects if n < transitive else {})).items()
+    ]
+    kept = [row for row in rows[1:] if rng.random() >= lost]
+    learnt, missing = Morphology.learn(kept), set(rows) - set(kept)
+    filled = {cell[:3] for cell in learnt.cells() if cell.source == "filled"}
+    assert filled == missing
+    assert {cell[:3] for cell in learnt.elicit(1000)} == missing
+
+
 def test_a_tag_that_never_varies_within_a_lemma_belongs_to_it():
     feminine, masculine = stems(8)[:4], stems(8)[4:]
     rows = nouns(feminine, ["SG", "PL"], "FEM") + nouns(masculine, ["SG", "PL"], "MASC")

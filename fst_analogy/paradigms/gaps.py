@@ -1,10 +1,12 @@
 """Finds the cells that a table of whole paradigms leaves out on purpose, like some plurals."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from fst_analogy.archive.grid_index import ParadigmGrid, Part
+from fst_analogy.arguments import units
 from fst_analogy.paradigms.arrays import Integers, Mask, among, changes, numbered_runs
 from fst_analogy.paradigms.cells import by_part, positions, set_of
 from fst_analogy.paradigms.entries import twins
@@ -43,23 +45,60 @@ class Shapes(NamedTuple):
 
 def doubtful_cells(grid: ParadigmGrid, cells: Integers) -> Mask:
     """Which of these are in a gap that many rows share, or in a row that is said to lack a form."""
-    given, found = set_of(grid.attested, grid.predicted, twins(grid)), []
-    parts = zip(grid.parts, by_part(grid, given), by_part(grid, cells), strict=True)
+    in_gap = _in_gaps(grid, cells, lambda *of: _shared_gaps(*of) | _lacking_categories(*of))
+    is_defective = np.isin(positions(cells)[0], [row for row, _ in grid.absent])
+    doubtful: Mask = (in_gap | is_defective) & ~among(cells, _given_cells(grid))
+    return doubtful
+
+
+def inapplicable_cells(grid: ParadigmGrid, cells: Integers) -> Mask:
+    """Which of these have a category that their lemma seems not to take, such as an object."""
+    return _in_gaps(grid, cells, _lacking_categories)
+
+
+def _given_cells(grid: ParadigmGrid) -> Integers:
+    return set_of(grid.attested, grid.predicted, twins(grid))
+
+
+def _in_gaps(grid: ParadigmGrid, cells: Integers, gaps_of: Callable[[Part, Shapes], Mask]) -> Mask:
+    found = []
+    parts = zip(grid.parts, by_part(grid, _given_cells(grid)), by_part(grid, cells), strict=True)
     for part, has, (rows, columns) in parts:
         fitting = sum(len(r) * len(c) for r, c in fitting_blocks(part, *has))
         if len(rows) and len(has[0]) > WHOLE * USUAL * fitting:
             shapes = Shapes.of(part, *has)
             own = shapes.of_row[rows]
-            found.append(_shared_gaps(part, shapes)[own, columns] & (own >= 0))
+            found.append(gaps_of(part, shapes)[own, columns] & (own >= 0))
         else:
             found.append(np.zeros(len(rows), bool))
-    is_defective = np.isin(positions(cells)[0], [row for row, _ in grid.absent])
-    doubtful: Mask = (np.concatenate(found) | is_defective) & ~among(cells, given)
-    return doubtful
+    return np.concatenate(found)
+
+
+def _lacking_categories(part: Part, shapes: Shapes) -> Mask:
+    """For each shape, the columns with a category that none of its forms has.
+
+    An intransitive verb has no form with an object, and its paradigm is whole without them. That
+    holds however large the gap is, and even if the table has lost a few other forms by chance.
+    """
+    names = [set(units(tags)) for tags in part.columns]
+    is_in = np.array([[unit in own for own in names] for unit in sorted(set().union(*names))], "f")
+    has, members = _as_matrix(shapes.columns, len(names)), shapes.members
+    kinds = column_kinds(part)
+    fits = np.array([fitting_columns(kinds, columns) for columns in shapes.columns])
+    fits &= np.einsum("i,ij", members, has) >= LEAST_ROWS
+    # `unshown` has a row for each shape, and a column for each category.
+    unshown = has @ is_in.T == 0
+    forms, room = (has & fits).sum(axis=1), (fits & (unshown @ is_in == 0)).sum(axis=1)
+    unshown[(forms < LEAST_FORMS) | (forms <= WHOLE * room)] = False
+    widths, rate = is_in.sum(axis=1), members @ forms / max(members @ room, 1)
+    by_chance = members.sum() * (1 - rate) ** widths
+    is_shared = members @ unshown >= np.maximum(LEAST_ROWS, OVER_CHANCE * by_chance)
+    lacks: Mask = fits & ((unshown & is_shared & (widths > 1)) @ is_in > 0)
+    return lacks
 
 
 def _shared_gaps(part: Part, shapes: Shapes) -> Mask:
-    """For each shape, its columns that are such a gap."""
+    """For each shape, the columns that it lacks, if many rows lack just the same ones."""
     kinds, members = column_kinds(part), shapes.members
     has = _as_matrix(shapes.columns, len(kinds))
     fits = np.array([fitting_columns(kinds, columns) for columns in shapes.columns])

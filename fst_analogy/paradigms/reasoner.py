@@ -20,6 +20,7 @@ from fst_analogy.paradigms.budget import lexicon_cells
 from fst_analogy.paradigms.cells import numbers_of, positions
 from fst_analogy.paradigms.entries import Entries, given_entries
 from fst_analogy.paradigms.filler import DIRECT_ROUTES, Candidate, Filler, KnownCell
+from fst_analogy.paradigms.gaps import inapplicable_cells
 from fst_analogy.paradigms.inflection_classes import (
     Paradigm,
     find_classes,
@@ -120,7 +121,8 @@ class Reasoner:
 
     def questions(self, n: int) -> list[tuple[str, str]]:
         """The lemma and tags of the cells to ask about."""
-        cells = self._real.take(np.flatnonzero(self._real.tiers != ATTESTED))
+        is_open = (self._real.tiers != ATTESTED) & ~inapplicable_cells(self.grid, self._real.cells)
+        cells = self._real.take(np.flatnonzero(is_open))
         lemmas, names = self.grid.lemmas, list(chain(*self._names))
         forms = np.bincount(self._attested[1], minlength=len(names))
         chosen = eliciting.choose(lemmas, cells, forms, n)
