@@ -15,8 +15,9 @@ from common import row
 from joblib import Parallel, delayed
 
 from fst_analogy import Morphology
-from fst_analogy.formats.sheets import Sheet
-from fst_analogy.formats.triples import Table, read_table
+from fst_analogy.formats.table import Table
+from fst_analogy.formats.triples import read_table
+from fst_analogy.records import SheetRow
 
 LANGUAGES = {
     "Icelandic verbs": ("unimorph/isl", "V"),
@@ -48,8 +49,7 @@ def paradigms(path, part):
 
 def compiled(gold, known):
     lemmas, columns = (list(dict.fromkeys(cell[n] for cell in gold)) for n in (0, 1))
-    rows = [[lemma, *[""] * len(columns)] for lemma in lemmas]
-    table = Table(sheets=[Sheet("", [["lemma", *columns]], rows, 0, ["", *columns], [])])
+    table = Table(sheet_rows=[SheetRow(lemma, tuple(columns), {}) for lemma in lemmas])
     for lemma, tags in known:
         table.add(lemma, gold[lemma, tags][0], tags)
     return Morphology.learn(table)

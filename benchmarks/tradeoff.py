@@ -12,7 +12,8 @@ import torch
 from common import arguments, row, seconds
 
 from fst_analogy import InputError, Morphology, acceptor, best_output
-from fst_analogy.compiler.learning import Sources, learn
+from fst_analogy.compiler.learning import learn
+from fst_analogy.compiler.sources import Sources
 from fst_analogy.evaluation.holistic import HolisticSystem
 from fst_analogy.evaluation.metrics import score_forms
 from fst_analogy.evaluation.morpheme import MorphemeSystem

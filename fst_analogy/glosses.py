@@ -10,14 +10,17 @@ ACTS_ON = ">"
 """Stands between an agent and a patient, as in `1SG>3PL`, and counts as a category."""
 
 _PERSON = r"[1-4](?=(?:[MFN]?(?:SG|PL|DU)|[SPD])[MFN]?(?![^\W_]))"
-_WITHIN = r"[^._:>\s-]|(?<=\d)-(?=\d+\b)"
+_WITHIN = r"[^._>\s-]|(?<=\d)-(?=\d+\b)"
 _CATEGORY = re.compile(rf"V\.(?:PTCP|CVB|MSDR)\b|{_PERSON}|>|(?:{_WITHIN})+", re.IGNORECASE)
+_HAS_PERSON = re.compile(_PERSON, re.IGNORECASE)
 _OTHER_NOTATION = re.compile(r"[()=<\[+]|^[._-]|[_-]$")
 
 
 @lru_cache(maxsize=65536)
 def _split(tag: str) -> tuple[str, ...]:
-    found = () if _OTHER_NOTATION.search(tag) else _CATEGORY.findall(tag)
+    # In a gloss such as `1SG:SBJ` the colon parts categories too.
+    text = tag.replace(":", ".") if _HAS_PERSON.search(tag) else tag
+    found = () if _OTHER_NOTATION.search(tag) else _CATEGORY.findall(text)
     return tuple(found) or (tag,)
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -10,8 +10,10 @@ from fst_analogy.archive.archive import Archive
 from fst_analogy.errors import InputError
 from fst_analogy.extras import full_install
 from fst_analogy.first_use import on_first_use
+from fst_analogy.formats.pages import ReadOptions
+from fst_analogy.formats.saving import compressed, write_whole
 from fst_analogy.glosses import categories
-from fst_analogy.limits import check_n_best
+from fst_analogy.limits import MAX_N_BEST, check_n_best
 from fst_analogy.records import (
     Explanation,
     Frequencies,
@@ -55,6 +57,7 @@ class Morphology:
         self.archive = archive
         self.unknown_tags = unknown_tags
         self.lookup = Lookup(archive)
+        self._identifiers = archive.manifest.aliases.lemmas
 
     @classmethod
     def learn(
@@ -66,8 +69,9 @@ class Morphology:
         predictions: "PredictionSource" = (),
         frequencies: Frequencies | None = None,
         teacher: str | None = None,
-        columns: str | None = None,
+        columns: str | Sequence[str] | None = None,
         encoding: str = "utf-8",
+        sheets: str | Sequence[str] = (),
         progress: Progress = silent,
     ) -> "Morphology":
         """Compiles a file of triples, several files, or (lemma, form, tags) rows.
@@ -78,13 +82,14 @@ class Morphology:
         `frequencies`, a file or a mapping, says how often words occur in text.
         `teacher="neural"` trains a network to judge the filled cells, and needs PyTorch.
         `columns`, such as "lemma,tags,form", names the files' order where it is ambiguous.
+        `sheets` are the titles of the worksheets to read from a workbook.
         """
         with full_install():
-            from fst_analogy.compiler.learning import Sources, learn
+            from fst_analogy.compiler.learning import learn
+            from fst_analogy.compiler.sources import Sources
 
-        sources = Sources(
-            source, lemmas, tags, predictions, frequencies, columns, encoding, teacher
-        )
+        options = ReadOptions(columns, encoding, sheets)
+        sources = Sources(source, lemmas, tags, predictions, frequencies, options, teacher)
         return cls(learn(sources, progress))
 
     compile = learn
@@ -100,8 +105,9 @@ class Morphology:
         teacher: str | None = None,
         keep: bool = False,
         remove: Iterable[str] = (),
-        columns: str | None = None,
+        columns: str | Sequence[str] | None = None,
         encoding: str = "utf-8",
+        sheets: str | Sequence[str] = (),
         progress: Progress = silent,
     ) -> "Morphology":
         """A new compile. A row replaces its cell's forms or, with `keep`, precedes them.
@@ -110,11 +116,11 @@ class Morphology:
         An archive keeps its teacher, unless `teacher` is "none".
         """
         with full_install():
-            from fst_analogy.compiler.learning import Sources, update
+            from fst_analogy.compiler.learning import update
+            from fst_analogy.compiler.sources import Sources
 
-        sources = Sources(
-            source, lemmas, tags, predictions, frequencies, columns, encoding, teacher
-        )
+        options = ReadOptions(columns, encoding, sheets)
+        sources = Sources(source, lemmas, tags, predictions, frequencies, options, teacher)
         gone = [remove] if isinstance(remove, str) else remove
         return type(self)(update(self.archive, sources, keep, gone, progress), self.unknown_tags)
 
@@ -138,7 +144,7 @@ class Morphology:
 
     def inflect(self, lemma: str, tags: str) -> str | None:
         """The best form, or None where there is no answer. An unknown tag is an error."""
-        form = self._inflector.best(lemma, tags)
+        form = None if lemma in self._identifiers else self._inflector.best(lemma, tags)
         if form is None and (readings := self.inflections(lemma, tags, 1)):
             return readings[0].form
         return form
@@ -151,6 +157,10 @@ class Morphology:
         lemma, wanted = clean(lemma), self._resolve(tags)
         if not lemma:
             return []
+        if lemma in self._identifiers:
+            return self._of_lexeme(
+                lemma, self.inflections(self._identifiers[lemma], tags, MAX_N_BEST)
+            )[:n]
         if column := self.lookup.columns.get(wanted):
             return self.lookup.inflect(lemma, column, n)
         if readings := self.lookup.inflect_with_lemma_tags(lemma, wanted, n):
@@ -229,9 +239,16 @@ class Morphology:
         self, queries: Iterable[tuple[str, str]], on_error: OnError | None = None
     ) -> list[str | None]:
         """One answer for each (lemma, tags); None for a bad query. Releases the GIL."""
-        return _in_batches(
-            queries, self._inflector.best_of_each, lambda query: self.inflect(*query), on_error
-        )
+
+        def quick(batch: list[tuple[str, str]]) -> list[str | None]:
+            forms = self._inflector.best_of_each(batch)
+            if not self._identifiers:
+                return forms
+            return [
+                None if q[0] in self._identifiers else f for q, f in zip(batch, forms, strict=True)
+            ]
+
+        return _in_batches(queries, quick, lambda query: self.inflect(*query), on_error)
 
     def analyze_batch(
         self,
@@ -262,6 +279,8 @@ class Morphology:
         """The lemma's row: each cell's best form, and every attested variant."""
         if not (lemma := clean(lemma)):
             return []
+        if lemma in self._identifiers:
+            return self._of_lexeme(lemma, self.paradigm(self._identifiers[lemma]))
         row = []
         for column in self.reasoner.row_columns(self._row(self.lookup.speller.tidy(lemma), "")):
             readings = self.lookup.inflect(lemma, column, 100)
@@ -280,12 +299,37 @@ class Morphology:
 
         return paradigm_view(lemmas, self.paradigm, self._explain)
 
-    def save_sheet(self, path: StrPath, format: str | None = None, overwrite: bool = False) -> None:
-        """Writes the filled table as `xlsx` or `csv`, which the path's suffix may say instead."""
-        grid, readings = self.reasoner.grid, self.lookup.inflector.readings
-        from fst_analogy.paradigms.sheet_filling import save_sheets
+    def save_sheet(
+        self,
+        path: StrPath,
+        format: str | None = None,
+        overwrite: bool = False,
+        *,
+        into: StrPath | None = None,
+        marks: bool = True,
+        refresh: bool = False,
+        columns: str | Sequence[str] | None = None,
+        encoding: str = "utf-8",
+        sheets: str | Sequence[str] = (),
+    ) -> None:
+        """Writes the sheet `into` with its blanks filled; without it, the grid as a plain table.
 
-        save_sheets(grid, lambda lemma, tags: readings(lemma, tags, 1), path, format, overwrite)
+        `format` is `xlsx` or `csv`, which the path's suffix may say instead. Each guess ends with
+        `?`, unless `marks` is false. With `refresh`, marked forms are replaced as blanks are.
+        """
+        reasoner = self.reasoner
+        from fst_analogy.fieldwork.filling import Filling
+        from fst_analogy.fieldwork.plain_table import plain_table
+        from fst_analogy.fieldwork.saving import check_sheet_target
+
+        as_workbook = check_sheet_target(path, format, into, overwrite, marks)
+        if into is None:
+            best = partial(self.lookup.inflector.readings, n=1)
+            data = plain_table(reasoner.grid, reasoner.rows(), best, bool(as_workbook), marks)
+        else:
+            filling = Filling(reasoner.grid, partial(self.inflections, n=1), marks, refresh)
+            data = filling.fill(into, ReadOptions(columns, encoding, sheets), as_workbook)
+        write_whole(path, compressed(data, path))
 
     def elicit(self, n: int = 20) -> list[Reading]:
         """The cells whose answers would teach the most, each with our best form or an empty one."""
@@ -348,8 +392,8 @@ class Morphology:
             from fst_analogy.formats.triples import to_table
 
         table = to_table(gold, columns, encoding)
-        if table.corpus and task in (None, "analyze"):
-            return score_tokens(self.analyze, table.counted())
+        if table.tokens and task in (None, "analyze"):
+            return score_tokens(self.analyze, table.tokens)
         return evaluate(self, table.triples, task or "inflect")
 
     @classmethod
@@ -367,6 +411,13 @@ class Morphology:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.archive, self.unknown_tags)
+
+    def _of_lexeme(self, identifier: str, readings: list[Reading]) -> list[Reading]:
+        """Homonyms share a row, so where this lexeme has a form, the others' are left out."""
+        own = self.archive.manifest.aliases.homonyms.get(identifier, {})
+        forms = {join_tags(self._resolve(tags)): form for tags, form in own.items()}
+        settled = {r.tags for r in readings if forms.get(r.tags) in ("", r.form)}
+        return [r for r in readings if r.tags not in settled or forms[r.tags] == r.form]
 
     def _known_among(self, tags: str) -> str:
         return self.lookup.inventory.known_among(tags) if self.unknown_tags == "ignore" else tags

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
@@ -50,6 +51,30 @@ class Triple(NamedTuple):
     lemma: str
     form: str
     tags: str
+
+
+class SheetRow(NamedTuple):
+    """What a row of a wide sheet says beside its forms."""
+
+    lemma: str
+    columns: tuple[str, ...]
+    """The tags of each cell that it has room for, filled or not."""
+    traits: dict[str, str]
+
+
+@dataclass
+class Aliases:
+    """The identifiers by which a Paralex lexicon names its lexemes and cells."""
+
+    lemmas: dict[str, str] = field(default_factory=dict)
+    cells: dict[str, str] = field(default_factory=dict)
+    homonyms: dict[str, dict[str, str]] = field(default_factory=dict)
+    """For each lexeme that shares its lemma with another, its own form in each cell."""
+
+    def update(self, other: "Aliases") -> None:
+        self.lemmas |= other.lemmas
+        self.cells |= other.cells
+        self.homonyms |= other.homonyms
 
 
 class Prediction(NamedTuple):

@@ -87,6 +87,11 @@ def english():
 
 
 @pytest.fixture(scope="session")
+def nouns():
+    return Morphology.learn(ROOT / "grammars" / "german" / "nouns.csv")
+
+
+@pytest.fixture(scope="session")
 def english_far(tmp_path_factory):
     path = tmp_path_factory.mktemp("archives") / "english.far"
     compiled("english").save(path)

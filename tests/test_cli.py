@@ -94,6 +94,11 @@ def test_queries_under_a_comment_and_a_header(english_far, above, queries):
     assert (done.stdout, done.stderr) == ("\t\t\nlemma\tform\ttags\ngo\twent\tV;PST\n", "")
 
 
+def test_the_option_names_the_columns_of_queries(english_far):
+    done = run("inflect", english_far, "--columns", "skip,lemma,tags", stdin="went\tsee\tV;PST\n")
+    assert done.stdout == "see\tsaw\tV;PST\n"
+
+
 def test_an_argument_is_never_a_comment_or_a_header(english_far):
     assert run("inflect", english_far, "# sign", "N;PL").stdout == "# sign\t# signs\tN;PL\n"
     assert "unknown tag 'tags'" in refusal("inflect", english_far, "lemma", "tags")

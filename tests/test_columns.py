@@ -83,12 +83,18 @@ def test_a_sample_in_any_layout_reads_as_the_clean_file(language, name, tmp_path
         ("walk\twalked\tVERB\tTense=Past\nand\tand\tCCONJ\t_", "walk walked VERB;Tense=Past"),
         ("walk\twalked\tverb\tpast", "walk walked verb;past"),
         ("walk\twalked\tpast", "walk walked past"),
+        ("go\tpast\twent\nsee\tpast\tsaw\nsee\tthird\tsees", "go went past"),
         ("lemma,form,tags\nwalk,walks,V,3,SG", "walk walks V;3;SG"),
         ("lemma,form,person,number\nwalk,walks,3,sg", "walk walks 3;sg"),
         ("kot\tkota\tN;GEN;SG\tMASC;ANIM\nbyć\tjest\tV;3;SG", "kot kota N;GEN;SG;MASC;ANIM"),
         ("WALK\tWALKED\tVBD\nCAT\tCATS\tNNS", "WALK WALKED VBD"),
         ("form\tforms\tN;PL\nlemma\tlemmas\tN;PL", "form forms N;PL"),
         ("Forma\tLema\tRasgos\nfue\tir\tV;PST", "ir fue V;PST"),
+        ("gatos\tgato+N+M+PL\ngata\tgato+N+F+SG", "gato gatos N;M;PL"),
+        ("gato+N+M+PL:gatos\ngato+N+F+SG:gata", "gato gatos N;M;PL"),
+        ("gatos:gato<n><m><pl>\ngata:>:gato<n><f><sg>", "gato gatos n;m;pl"),
+        ("gtos\tgtos+?\tinf\ngatos\tgato+n+pl\t0.5\nvoy\tir+v+sg\t2.0", "gato gatos n;pl"),
+        ("gato\tgatos\tN;PL\tgat+o+s\ngato\tgata\tN;SG\tgat+a", "gato gatos N;PL"),
         ("#go\twent\tV;PST\nwalk\twalked\tV;PST", "walk walked V;PST"),
     ],
 )
@@ -101,7 +107,7 @@ def test_a_tiny_table(text, row, tmp_path):
     [
         ("walked\twalk\tV;PST\ncats\tcat\tN;PL", "walk walked V;PST"),
         ("7\twalked\twalk\tV;PST\n9\ttalked\ttalk\tV;PST", "walk walked V;PST"),
-        ("go\tpast\twent\nsee\tpast\tsaw\nsee\tthird\tsees", "go went past"),
+        ("go\tmennyt\tgone\nsee\tkolmas\tsees", "go gone mennyt"),
         ("ir\tvoy\tV;SG\t1\nir\tvas\tV;SG\t2\nir\tva\tV;SG\t3", "ir voy V;SG;1"),
     ],
 )
@@ -113,7 +119,7 @@ def test_where_there_is_doubt_the_first_option_named_works(text, row, tmp_path):
 
 
 def test_a_header_among_tags_that_are_plain_words_is_not_learnt(tmp_path):
-    rows = "".join(f"{w}\t{w}ed\tpast\n{w}\t{w}s\tpresent\n" for w in ("walk", "talk", "jump"))
+    rows = "".join(f"{w}\t{w}ed\tmennyt\n{w}\t{w}s\tkolmas\n" for w in ("walk", "talk", "jump"))
     with pytest.raises(InputError, match="line 1: cannot tell whether this is a header"):
         read(tmp_path, "sana\tmuoto\tpiirteet\n" + rows)
     with pytest.warns(InputWarning, match="line 1 is set aside as a header: 'Sana, Muoto"):

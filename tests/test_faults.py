@@ -51,7 +51,7 @@ def test_an_archive_of_format_1_opens_whole():
 def test_an_update_migrates_a_version_1_archive_whole():
     old = Morphology.load(ROOT / "tests" / "archives" / "version-1.far")
     new = old.update()
-    assert new.info()["format_version"] == 2
+    assert new.info()["format_version"] == 3
     assert new.archive.grid().attested == old.archive.grid().attested
     assert [cell[:3] for cell in new.cells()] == [cell[:3] for cell in old.cells()]
     for key in "LEXICON", "GUESSER":
@@ -70,7 +70,6 @@ def test_a_version_2_archive_opens_whole():
         grid = morphology.archive.grid()
         assert (grid.probabilities, grid.frequencies) == ([0.6], {"went": 9, "cats": 4})
         assert [counts for *_, counts in grid.counts] == [[2]]
-        assert "an animal" in repr(grid.sheets)
 
 
 def test_nonsense_under_a_valid_checksum_never_crashes_the_reader(english):

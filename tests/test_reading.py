@@ -4,7 +4,7 @@ import io
 import lzma
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fst_analogy import InputError, Morphology
@@ -85,7 +85,11 @@ def test_quotes_between_tabs_are_part_of_the_word(tmp_path):
 def test_missing_forms_are_counted_and_not_learnt(tmp_path):
     gaps = "".join(f"x\t{gap}\tN;PL\n" for gap in ("", "-", "–", "----"))
     table = read_table(saved(tmp_path, CLEAN + gaps))
-    assert (table.triples, table.missing, table.absent) == (ROWS, 1, [("x", "", "N;PL")] * 3)
+    assert (table.triples, table.unused["with a missing form"], table.absent) == (
+        ROWS,
+        1,
+        [("x", "", "N;PL")] * 3,
+    )
 
 
 def test_another_encoding_needs_naming(tmp_path):
@@ -96,10 +100,10 @@ def test_another_encoding_needs_naming(tmp_path):
 
 
 def test_an_ambiguous_order_needs_naming(tmp_path):
-    path = saved(tmp_path, "go\tpast\twent\nsee\tthird\tsees\n")
+    path = saved(tmp_path, "go\tmennyt\twent\nbe\tkolmas\tis\n")
     with pytest.raises(InputError, match="--columns"):
         read_table(path)
-    assert read_table(path, columns="lemma,tags,form").triples[0] == ("go", "went", "past")
+    assert read_table(path, columns="lemma,tags,form").triples[0] == ("go", "went", "mennyt")
 
 
 @pytest.mark.parametrize(
@@ -260,3 +264,28 @@ def test_lists_of_lemmas_and_tag_sets(tmp_path):
     ]
     assert read_lemmas(saved(tmp_path, "go,V\ncat,N\n")) == [("go", "V"), ("cat", "N")]
     assert read_tag_sets(saved(tmp_path, 'tags\n"V;PST"\nN;PL \n')) == ["V;PST", "N;PL"]
+
+
+WORDS = "lemma form tags pos tense gender notes walk walks go Tag Tage? *x V;PST N 1 12 PL past #"
+FIELDS = st.sampled_from([*WORDS.split(), "", "a b", "# c", '"', '"a\nb"', "x(", "-", "?", "go+V"])
+
+
+@settings(max_examples=600)
+@given(
+    st.lists(st.lists(FIELDS, min_size=1, max_size=6), max_size=6),
+    st.sampled_from("\t,;"),
+    st.sampled_from(
+        [None, None, None, "lemma,form,tags", "lemma,trait,form,form", "tags,lemma,PL"]
+    ),
+)
+def test_any_file_is_read_and_filled_or_clearly_refused(
+    english, tmp_path_factory, rows, between, columns
+):
+    path = saved(tmp_path_factory.mktemp("x"), "\n".join(map(between.join, rows)))
+    try:
+        table = read_table(path, columns=columns)
+        english.save_sheet(path, into=path, columns=columns)
+    except InputError as error:
+        assert str(path) in str(error) or "--columns" in str(error)
+    else:
+        assert read_table(path, columns=columns).triples == table.triples

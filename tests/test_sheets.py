@@ -1,59 +1,23 @@
-"""Wide sheets and forms tables in; the filled sheet out, and back in."""
+"""Wide sheets and workbooks are read as their writers meant them."""
 
 import csv
-import io
 import random
 import re
+import shlex
+from datetime import date
 
 import openpyxl
 import pytest
-from conftest import ROOT, refusal, run, sample
-from hypothesis import given, settings
+from conftest import run, sample
+from hypothesis import given
 from hypothesis import strategies as st
+from sheets import GRID, NOUNS, VERBS, as_csv, as_xlsx, evidence
 
 from fst_analogy import InputError, InputWarning, Morphology
 from fst_analogy.formats.triples import read_table
 from fst_analogy.glosses import GlossWriter, categories
 
-NOUNS = ROOT / "grammars" / "german" / "nouns.csv"
-GRID = list(csv.reader(NOUNS.read_text("utf-8").splitlines()))
-VERBS = [
-    ["verb", "V;PST", "V;3;SG;PRS"],
-    ["walk", "walked", "walks"],
-    ["learn", "learned, learnt", ""],
-    ["burn", "burned/burnt", "burns"],
-    ["jump", "", ""],
-]
-
-
-def as_csv(path, rows, **dialect):
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, **dialect).writerows(rows)
-    return path
-
-
-def as_xlsx(path, **sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append([text or None for text in row])
-    book.save(path)
-    return path
-
-
-def rows_in(path):
-    return list(csv.reader(io.StringIO(path.read_text("utf-8"))))
-
-
-def attested(morphology):
-    return {cell[:3] for cell in morphology.cells() if cell.source == "attested"}
-
-
-@pytest.fixture(scope="module")
-def nouns():
-    return Morphology.learn(NOUNS)
+pytestmark = pytest.mark.filterwarnings("ignore::fst_analogy.InputWarning")
 
 
 def test_a_wide_sheet_has_variants_and_rows_to_fill(tmp_path):
@@ -115,132 +79,168 @@ def test_a_workbook_has_a_sheet_for_each_part_of_speech(tmp_path):
     assert learnt.inflect("Bahn", "NOM.PL") == learnt.inflect("Bahn", "N;NOM;PL") == "Bahnen"
     for name in "back.xlsx", "back.csv":
         learnt.save_sheet(tmp_path / name)
-        assert list(learnt.update(tmp_path / name).cells()) == list(learnt.cells())
-    assert openpyxl.load_workbook(tmp_path / "back.xlsx").sheetnames == ["Nouns", "Verbs"]
+        assert list(Morphology.learn(tmp_path / name).cells()) == list(learnt.cells())
 
 
 def test_forms_with_no_lemma_are_refused(tmp_path):
-    with pytest.raises(InputError, match="line 6: there are forms, and the lemma is empty"):
+    with pytest.raises(InputError, match="cell A6: there are forms, and the lemma is empty"):
         read_table(as_csv(tmp_path / "x", [*VERBS, ["", "went", "goes"]]))
-
-
-def test_the_sheet_comes_back_as_it_was_with_its_blanks_filled(nouns, tmp_path):
-    nouns.save_sheet(tmp_path / "x.csv")
-    for ours, theirs in zip(rows_in(tmp_path / "x.csv"), GRID, strict=True):
-        assert all(b == (a or b) for a, b in zip(theirs, ours, strict=False))
-        assert all(ours[3:6])
-    nouns.save(tmp_path / "x.far")
-    assert "may hold your edits" in refusal("cells", tmp_path / "x.far", "-o", tmp_path / "x.csv")
-    assert (
-        run("cells", tmp_path / "x.far", "--format", "csv").stdout
-        == (tmp_path / "x.csv").read_bytes().decode()
-    )
-
-
-def test_only_changed_and_confirmed_cells_come_back_as_evidence(nouns, tmp_path):
-    nouns.save_sheet(path := tmp_path / "x.xlsx")
-    book = openpyxl.load_workbook(path)
-    cells = {row[0].value: row for row in book.active.iter_rows()}
-    assert (
-        cells["Uhr"][4].fill.fgColor.rgb
-        != cells["Berg"][5].fill.fgColor.rgb
-        != cells["Arm"][4].fill.fgColor.rgb
-    )
-    cells["Film"][3].value, cells["Uhr"][4].value, cells["Uhr"][6].value = (
-        "Films",
-        "Uhren!",
-        "checked",
-    )
-    book.save(path)
-    fresh = {("Film", "Films", "GEN.SG"), ("Uhr", "Uhren", "NOM.PL")}
-    updated = nouns.update(path)
-    # The file says which were guesses, so neither a later archive nor none at all is misled.
-    for each in updated, updated.update(path), Morphology.learn(path):
-        assert attested(each) == attested(nouns) | fresh
-    updated.update([("Zug", "Züge", "NOM.PL")], remove="Arm").save_sheet(tmp_path / "y.csv")
-    rows = rows_in(tmp_path / "y.csv")
-    assert [row[0] for row in rows] == [row[0] for row in GRID if row[0] != "Arm"] + ["Zug"]
-    assert next(row for row in rows if row[0] == "Uhr")[4:7:2] == ["Uhren", "checked"]
-
-
-def test_an_extract_of_a_sheet_loses_none_of_the_rest(nouns, tmp_path):
-    path = as_csv(
-        tmp_path / "x.csv",
-        [["lemma", "NOM.PL", "GEN.SG"], ["Uhr", "Uhren", "Uhr"], ["Film", "Filme", ""]],
-    )
-    nouns.update(path).save_sheet(tmp_path / "y.csv")
-    assert [row[:3] for row in rows_in(tmp_path / "y.csv")] == [row[:3] for row in GRID]
-
-
-@pytest.mark.parametrize("name", ["x.csv", "x.xlsx"])
-def test_any_table_can_be_a_sheet_and_return(english, name, tmp_path):
-    partial = Morphology.learn(read_table(sample("english")).triples[::2])
-    partial.save_sheet(tmp_path / name)
-    assert attested(Morphology.learn(tmp_path / name)) == attested(partial)
-
-
-@settings(max_examples=15)
-@given(st.sampled_from("=+-@'\"#"), st.sampled_from(["csv", "xlsx"]))
-def test_words_stay_text(tmp_path_factory, start, suffix):
-    rows = [
-        (start + w, start + w + end, tags)
-        for w in ("SUM(1)", "abc", "def")
-        for end, tags in (("s", "N;PL"), ("m", "N;DAT"))
-    ]
-    learnt, path = Morphology.learn(rows[1:]), tmp_path_factory.mktemp("x") / f"x.{suffix}"
-    learnt.save_sheet(path)
-    if suffix == "csv":
-        assert not any(text.startswith(tuple("=+-@")) for row in rows_in(path) for text in row)
-    else:
-        assert {
-            c.data_type for row in openpyxl.load_workbook(path).active for c in row if c.value
-        } == {"s"}
-    assert attested(Morphology.learn(path)) == set(rows[1:])
 
 
 def test_a_paradigm_keeps_the_tables_order(nouns):
     assert [r.tags for r in nouns.paradigm("Bahn")] == GRID[0][3:6]
 
 
-PARALEX = """cell,orth_form,lexeme,phon_form,form_id
-inf,walk,{0},w o k,1
-pst.1sg,walked,{0},w o k t,2
-inf,talk,{1},t o k,3
-pst.1sg,#MISSING#,{1},#MISSING#,4
-inf,must,{2},m a s t,5
-pst.1sg,#DEF#,{2},#DEF#,6
-"""
+def test_a_column_that_parts_a_lemmas_rows_adds_its_tag(tmp_path):
+    for heading, now, later in ("tense", "present", "future"), ("aika", "nyt", "tuleva"):
+        rows = [
+            [f"{stem}ar", tense, stem + first, stem + second]
+            for stem in ("cant", "bail", "habl", "mir")
+            for tense, first, second in ((now, "o", "as"), (later, "aré", "arás"))
+        ]
+        learnt = Morphology.learn(as_csv(tmp_path / "x", [["lemma", heading, "1sg", "2sg"], *rows]))
+        assert learnt.analyze("cantarás")[0][:3] == ("cantar", "cantarás", f"{later};2sg")
+        assert learnt.counts["lemmas"] == 4
+
+
+def test_two_speakers_rows_and_homonyms_add_no_tags(tmp_path):
+    head = ["lemma", "Sprecher", "gender", "GEN.SG", "NOM.PL"]
+    rows = [
+        [w, name, "m", f"{w}es", f"{w}e"] for w in ("Tag", "Weg", "Berg") for name in ("Al", "Bo")
+    ]
+    found = evidence(as_csv(tmp_path / "x", [head, *rows, ["Tag", "Al", "n", "Tags", "Tags"]]))
+    assert {tags for _, _, tags in found} == {"GEN.SG", "NOM.PL"}
+
+
+@pytest.mark.parametrize(("one", "many"), [("Singular", "Plural"), ("Einzahl", "Mehrzahl")])
+@pytest.mark.parametrize("kind", ["csv", "merged"])
+def test_each_row_of_a_heading_is_a_tag(one, many, kind, tmp_path):
+    head = [["lemma", one, "", many, "", "notes"], ["", "Nom", "Dat", "Nom", "Dat", ""]]
+    rows = [[w, w, w, f"{w}e", f"{w}en", ""] for w in ("Tag", "Weg", "Berg")]
+    path = as_csv(tmp_path / "x", head + rows)
+    if kind == "merged":
+        book = openpyxl.load_workbook(path := as_xlsx(tmp_path / "x.xlsx", Nouns=head + rows))
+        for cells in "A1:A2", "B1:C1", "D1:E1", "F1:F2":
+            book.active.merge_cells(cells)
+        book.save(path)
+    assert {("Tag", "Tag", f"{one};Dat"), ("Tag", "Tagen", f"{many};Dat")} < evidence(path)
+    assert len(evidence(path)) == 12
+
+
+def test_a_form_that_is_merged_over_two_cells_is_in_both(tmp_path):
+    book = openpyxl.load_workbook(
+        path := as_xlsx(tmp_path / "x.xlsx", Nouns=[["Our nouns"], *GRID])
+    )
+    book.active.merge_cells("A1:G1")
+    book.active.merge_cells("E9:F9")
+    book.save(path)
+    assert evidence(path) == evidence(NOUNS) | {("Burg", "Burgen", "DAT.PL")}
+
+
+def with_cell(tmp_path, text):
+    """The nouns, with this in the blank cell E10, for the plural of `Film`."""
+    rows = [[*row[:4], text, *row[5:]] if row[0] == "Film" else row for row in GRID]
+    return as_xlsx(tmp_path / "x.xlsx", Nouns=rows)
 
 
 @pytest.mark.parametrize(
-    "lexemes", ["walk talk must", "walk_1 talk_v must_2", "L01 L02 L03", "7 8 9"]
-)
-def test_a_paralex_lexeme_may_be_an_identifier(lexemes, tmp_path):
-    (path := tmp_path / "forms.csv").write_text(PARALEX.format(*lexemes.split()))
-    learnt = Morphology.learn(path)
-    assert [learnt.inflect(w, "pst.1sg") for w in ("talk", "must")] == ["talked", None]
-
-
-def test_the_table_of_lexemes_gives_labels(tmp_path):
-    (path := tmp_path / "en_forms.csv").write_text(PARALEX.format(1, 2, 3))
-    (tmp_path / "en_lexemes.csv").write_text("lexeme_id,label\n1,walken\n2,talken\n3,musten\n")
-    assert read_table(path).triples[1] == ("walken", "walked", "pst.1sg")
-
-
-@pytest.mark.parametrize(
-    "text",
+    ("text", "forms", "is_named"),
     [
-        "ID,Language_ID,Parameter_ID,Form,Lexeme\n1,eng,1SG.PST,walked,walk\n",
-        "ID,Language_ID,Parameter_ID,Form,Cell\n1,eng,walk,walked,1SG.PST\n",
-        "ID,Language_ID,Parameter_ID,Form\n1,eng,walk.1SG.PST,walked\n",
+        ("Filme!", ["Filme"], False),
+        ("Filme?!", ["Filme"], False),
+        ("Filme, Films?", ["Filme"], True),
+        ("Filme_x000D_\nFilms", ["Filme", "Films"], False),
+        ("Film(e)s", ["Filmes", "Films"], False),
+        ("Filme\\?", ["Filme?"], False),
+        ("???", [], False),
+        *((text, ["Filme"], True) for text in ("Filme (rare)", "Filme[JS]", "Filme - check")),
+        *((text, [], True) for text in ("*Filmer", "Filme?", "Filme ?", "?Filme", "Filme (?)")),
+        *((text, [], True) for text in ("(Filme)", "Filme?n", "Filme? ask Maria", "Filme？")),
+        *((text, [], True) for text in ("ask JS", "not attested", "TODO", "frag Maria: Filme")),
     ],
 )
-def test_cldf_forms_tables(text, tmp_path):
-    (path := tmp_path / "forms.csv").write_text(text)
-    assert read_table(path).triples == [("walk", "walked", "1SG.PST")]
-    path.write_text(text + text.splitlines()[1].replace("eng", "deu"))
-    with pytest.raises(InputError, match="several languages"):
-        read_table(path)
+def test_marks_and_notes_are_no_part_of_a_word(text, forms, is_named, tmp_path):
+    done = run("compile", path := with_cell(tmp_path, text), "-o", tmp_path / "x.far")
+    assert evidence(path) - evidence(NOUNS) == {("Film", form, "NOM.PL") for form in forms}
+    assert ("(cell E10)" in done.stderr) == is_named
+
+
+@pytest.mark.parametrize(
+    "value", ["#REF!", "#VALUE!", "#BEZUG!", date(2024, 3, 1), '=A10&"e"', 45352]
+)
+def test_what_a_spreadsheet_put_in_a_forms_place_is_an_error(value, tmp_path):
+    with pytest.raises(InputError, match="sheet Nouns, cell E10: "):
+        read_table(with_cell(tmp_path, value))
+    rows = [("Tag", "Tage", "N;PL"), ("Film", str(value).replace("45352", "1-Mar"), "N;PL")]
+    with pytest.raises(InputError, match="line 2: "):
+        read_table(as_csv(tmp_path / "x.csv", rows))
+
+
+def test_a_periphrasis_is_no_note(tmp_path):
+    head = ["lemma", "PRF", "IMP.POL", "будущее", "PST"]
+    rows = [
+        [f"{s}en", f"hat ge{s}t", f"{s}en Sie", f"wird {s}en", f"{s}te"]
+        for s in ("sag", "mal", "lach")
+    ]
+    rows.append(["sein", "ist gewesen", "seien Sie", "wird sein", "war"])
+    assert len(evidence(as_csv(tmp_path / "x", [head, *rows]))) == 16
+
+
+def test_a_question_or_a_command_keeps_its_own_punctuation(tmp_path):
+    rows = [
+        ("gelmek", "gelir mi?", "V;PRS;INTR"),
+        ("tūlda", "tul!", "V;IMP;SG"),
+        ("?", "?", "PUNCT"),
+    ]
+    assert evidence(as_csv(tmp_path / "x", rows, delimiter="\t")) == set(rows)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        "lemma,skip,trait,GEN.SG,NOM.PL,DAT.PL",
+        "lemma,skip,trait,form,form,form",
+        ",".join(GRID[0]),
+    ],
+)
+def test_the_option_describes_a_wide_sheet(nouns, columns, tmp_path):
+    paths = [NOUNS]
+    if "form" not in columns:
+        paths += [
+            as_csv(tmp_path / "bare", GRID[1:]),
+            as_csv(tmp_path / "odd", [list("abcdefg"), *GRID[1:]]),
+        ]
+    for path in paths:
+        assert list(Morphology.learn(path, columns=columns).cells()) == list(nouns.cells())
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [row[:1] + row[3:6] for row in GRID[1:]],
+        [row[4:6] for row in GRID if all(row[4:6])],
+        [
+            ["lemma", "PL", "Zettel"],
+            ["Tag", "Tage", "wie Tag oder"],
+            ["Weg", "Wege", "nie Weg gesagt"],
+            ["Arm", "Arme", ""],
+        ],
+    ],
+    ids=["no header", "no lemma", "notes or forms"],
+)
+def test_the_option_that_a_refusal_suggests_works_for_its_worksheet_alone(rows, tmp_path):
+    path = as_xlsx(tmp_path / "x.xlsx", Verbs=VERBS, **{"Our nouns": rows})
+    with pytest.raises(InputError, match="sheet Our nouns") as caught:
+        Morphology.learn(path, sheets=["Verbs", "Our nouns"])
+    option = shlex.split(str(caught.value).partition("--columns")[2])[0]
+    learnt = Morphology.learn(path, columns=option)
+    assert learnt.knows("walked")
+    assert learnt.knows("Armen") or learnt.knows("Arme")
+
+
+def test_a_row_above_the_header_is_not_dropped_as_a_title(tmp_path):
+    with pytest.raises(InputError, match="line 1: a row stands above the header"):
+        read_table(as_csv(tmp_path / "x", [GRID[4], *GRID[:4], *GRID[5:]]))
 
 
 @pytest.mark.parametrize(

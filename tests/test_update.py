@@ -1,7 +1,8 @@
 import pytest
 from conftest import compiled, run, sample
+from sheets import GRID, as_csv, attested
 
-from fst_analogy import InputWarning, Morphology
+from fst_analogy import InputError, InputWarning, Morphology
 from fst_analogy.formats.triples import read_table
 
 
@@ -36,3 +37,39 @@ def test_audit_finds_a_typo(tmp_path):
     assert fields[:4] == ["mirar", "mirarmeos", "V;IND;FUT;1;PL", "miraremos"]
     assert fields[5].endswith(": miraremos")
     assert "mirar" not in [suspect.row.lemma for suspect in compiled("spanish").audit()]
+
+
+def edited(path, **changes):
+    return as_csv(path, [[changes.get(text, text) for text in row] for row in GRID])
+
+
+def test_an_old_copy_of_a_sheet_does_not_undo_a_correction_in_the_same_update(nouns, tmp_path):
+    hers, his = edited(tmp_path / "a", Berges="Bergs"), edited(tmp_path / "b", Tages="Tags")
+    for copies in (hers, his), (his, hers):
+        changed = attested(nouns.update(copies)) ^ attested(nouns)
+        assert {form for _, form, _ in changed} == {"Berges", "Bergs", "Tages", "Tags"}
+        assert not nouns.update(copies).knows("Berges")
+
+
+def test_copies_that_disagree_stop_the_update_until_one_is_confirmed(nouns, tmp_path):
+    hers, his = edited(tmp_path / "a", Berges="Bergs"), edited(tmp_path / "b", Berges="Bergens")
+    with pytest.raises(InputError, match=r"b has 'Bergens' for Berg GEN.SG, but .*a has 'Bergs'"):
+        nouns.update([hers, his])
+    his = edited(tmp_path / "b", Berges="Bergens!")
+    assert [r.form for r in nouns.update([hers, his]).paradigm("Berg")][:2] == ["Bergens", "Berge"]
+
+
+def test_an_old_copy_does_not_undo_an_earlier_update(nouns, tmp_path):
+    corrected = nouns.update(edited(tmp_path / "a", Berges="Bergs")).update()
+    with pytest.raises(InputError, match=r"'Berges' .* an earlier update gave it 'Bergs'"):
+        corrected.update(edited(tmp_path / "b", Tages="Tags"))
+    confirmed = corrected.update(edited(tmp_path / "b", Berges="Berges!"))
+    assert attested(confirmed) == attested(nouns)
+    assert corrected.update([("Berg", "Berges", "GEN.SG")]).inflect("Berg", "GEN.SG") == "Berges"
+
+
+def test_an_update_says_what_it_kept(nouns, tmp_path):
+    with pytest.warns(InputWarning, match=r"kept 1 forms .* Berges \(Berg, GEN.SG\); to drop"):
+        updated = nouns.update(edited(tmp_path / "a", Berges=""))
+    assert list(updated.cells()) == list(nouns.cells())
+    assert nouns.update().archive.data == nouns.archive.data

@@ -5,6 +5,8 @@ import hashlib
 import json
 import mmap
 import os
+import shutil
+import warnings
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,7 +16,7 @@ from typing import Any, BinaryIO, NamedTuple
 from fst_analogy.archive import far
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.manifest import FORMAT_VERSION, MORPHOLOGY, Manifest
-from fst_analogy.errors import ArchiveError, FstAnalogyError, InputError
+from fst_analogy.errors import ArchiveError, FstAnalogyError, InputError, LeftOutWarning
 from fst_analogy.first_use import on_first_use
 from fst_analogy.formats.saving import check_target, compressed, write_whole
 from fst_analogy.formats.text import read_bytes, read_chunks
@@ -183,15 +185,27 @@ class Archive:
         with origin.open("rb") as held:
             fcntl.flock(held, fcntl.LOCK_EX)
             # The file is opened by name again, as whoever held the lock has put a new one there.
-            if is_ours(found := _read(origin)) and Archive(found).checksum not in {
-                self.checksum,
-                *ancestors,
-            }:
-                raise ArchiveError(
-                    f"{os.fspath(path)} was changed while this update ran, and is left as it is; "
-                    f"run the update again"
-                )
+            if is_ours(found := _read(origin)):
+                if (current := Archive(found)).checksum not in {self.checksum, *ancestors}:
+                    raise ArchiveError(
+                        f"{os.fspath(path)} was changed while this update ran, and is left as it "
+                        f"is; run the update again"
+                    )
+                current._keep_notes(origin)
             write_whole(path, data)
+
+    def _keep_notes(self, path: Path) -> None:
+        """Before an update replaces this file, copies it if it holds a sheet's notes."""
+        if self.manifest.format_version == 2 and any(
+            s.has_notes for s in self.grid().stored_sheets
+        ):
+            kept = path.with_name(f"with-notes-{self.checksum[:8]}-{path.name}")
+            try:
+                shutil.copy(path, kept)
+            except OSError as error:
+                raise ArchiveError(f"cannot write {kept}: {error.strerror}") from None
+            message = f"{path.name} held your sheet's notes, so it is kept as {kept}"
+            warnings.warn(message, LeftOutWarning, stacklevel=4)
 
     @property
     def transducers(self) -> list[str]:

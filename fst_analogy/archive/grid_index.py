@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
 
-from fst_analogy.formats.sheets import Sheet
+from fst_analogy.archive.stored_sheets import StoredSheet
 from fst_analogy.hangul import has_syllables, to_letters
 from fst_analogy.limits import MAX_CELLS, MAX_WORD, check_word
 from fst_analogy.records import PREDICTED
@@ -15,6 +15,10 @@ from fst_analogy.tags import TagSet
 
 CORPUS = 1.5
 """A table that gives its cells this often, on average, is taken for a corpus."""
+
+
+CountedRow = tuple[str, str, str, int]
+"""A lemma, a form, its tags, and how often it occurs."""
 
 
 @dataclass
@@ -49,15 +53,24 @@ class ParadigmGrid:
     order: list[int] = field(default_factory=list)
     """The table's columns, as it first gives them."""
     frequencies: dict[str, int] = field(default_factory=dict)
-    """The commonest words of a list or a text, and their counts."""
+    """The counts of the words of a list or a text. An archive keeps only those that it needs."""
     rows: list[int] = field(default_factory=list)
     """The table's rows, as it first gives them."""
-    sheets: list[Sheet] = field(default_factory=list)
-    """The user's wide sheets, to give back."""
+    stored_sheets: list[StoredSheet] = field(default_factory=list)
+    """The user's wide sheets. Only format 2 has them, and they are never written."""
     leanings: dict[str, float] = field(default_factory=dict)
     """What each of the ranker's features adds to a score in this language."""
     probabilities: list[float] = field(default_factory=list)
     """The outside system's, for each of `predicted`."""
+    has_headings: bool = False
+    """Whether it came from wide sheets, which have a heading for every column that there is."""
+    tokens: int = 0
+    """The sum of the frequencies of all the words in the list."""
+    corrected: list[tuple[int, int]] = field(default_factory=list)
+    """Row and column of each cell that an update has changed."""
+    capitalised: list[CountedRow] = field(default_factory=list)
+    """A treebank's rows whose form had a capital that its lemma lacks."""
+    typos: list[CountedRow] = field(default_factory=list)
 
     def row_order(self) -> list[int]:
         return list(dict.fromkeys([*self.rows, *range(len(self.lemmas))]))
@@ -112,10 +125,8 @@ class ParadigmGrid:
             yield part, rows, columns
 
     def to_bytes(self) -> bytes:
-        fields = vars(self) | {
-            "parts": list(map(vars, self.parts)),
-            "sheets": list(map(vars, self.sheets)),
-        }
+        fields = vars(self) | {"parts": list(map(vars, self.parts))}
+        del fields["stored_sheets"]
         return zlib.compress(json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode())
 
     @classmethod
@@ -134,9 +145,14 @@ class ParadigmGrid:
             list(fields.get("order", ())),
             dict(fields.get("frequencies", ())),
             list(fields.get("rows", ())),
-            [Sheet(**sheet) for sheet in fields.get("sheets", ())],
+            [StoredSheet(**sheet) for sheet in fields.get("sheets", ())],
             dict(fields.get("leanings", ())),
             list(fields.get("probabilities", [PREDICTED] * len(fields.get("predicted", ())))),
+            bool(fields.get("has_headings", fields.get("sheets"))),
+            int(fields.get("tokens", sum(dict(fields.get("frequencies", ())).values()))),
+            [(row, column) for row, column in fields.get("corrected", ())],
+            [(lemma, form, tags, n) for lemma, form, tags, n in fields.get("capitalised", ())],
+            [(lemma, form, tags, n) for lemma, form, tags, n in fields.get("typos", ())],
         )
         if not grid._is_whole():
             raise ValueError("the grid index contradicts itself")
@@ -147,9 +163,11 @@ class ParadigmGrid:
         part_of_row = [n for n, part in enumerate(self.parts) for _ in part.lemmas]
         part_of_column = [n for n, part in enumerate(self.parts) for _ in part.columns]
         given = self.attested + [(row, column, [form]) for row, column, form in self.predicted]
-        given += [(row, column, [""]) for row, column in self.absent]
+        given += [(row, column, [""]) for row, column in [*self.absent, *self.corrected]]
         given += [(row, column, [""]) for row, column, _ in self.counts]
         words = chain(self.lemmas, chain.from_iterable(forms for _, _, forms in given))
+        counted = [*self.capitalised, *self.typos]
+        words = chain(words, (word for row in counted for word in row[:2]))
         names = chain([self.vowels], (part.name for part in self.parts), *self.columns)
         names = chain(names, *(part.lemma_tags for part in self.parts))
         return (
@@ -165,7 +183,8 @@ class ParadigmGrid:
             and all(type(x) is float and math.isfinite(x) for x in self.leanings.values())
             and len(self.probabilities) == len(self.predicted)
             and all(0 <= p <= 1 for p in self.probabilities)
-            and all(map(Sheet.is_whole, self.sheets))
+            and all(map(StoredSheet.is_whole, self.stored_sheets))
+            and all(isinstance(tags, str) and type(n) is int and n > 0 for _, _, tags, n in counted)
             and all(
                 len(own) == len(p.lemmas) for p in self.parts for own in dict(p.traits).values()
             )

@@ -5,7 +5,9 @@ from dataclasses import asdict, dataclass, field, is_dataclass
 from types import UnionType
 from typing import Any, get_args, get_origin
 
-FORMAT_VERSION = 2
+from fst_analogy.records import Aliases
+
+FORMAT_VERSION = 3
 
 MORPHOLOGY, GRIDS = "morphology", "grids"
 """The kinds of archive."""
@@ -74,6 +76,7 @@ class Manifest:
     """The kinds of token other than words that the table has, such as numbers."""
     is_corpus: bool = False
     """Whether it was counted from text, and so knows names and every part of speech."""
+    aliases: Aliases = field(default_factory=Aliases)
 
     def to_bytes(self) -> bytes:
         return json.dumps(asdict(self), ensure_ascii=False, separators=(",", ":")).encode()
@@ -89,7 +92,9 @@ class Manifest:
             "form_spelling": Spelling,
             "casing": Casing,
             "theirs": Theirs,
+            "aliases": Aliases,
         }
+        fields = {"aliases": {}} | fields
         manifest = cls(**fields | {key: kind(**fields[key]) for key, kind in records.items()})
         if not _fits(manifest, cls):
             raise ValueError("the manifest has a field of the wrong type")

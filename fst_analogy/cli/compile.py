@@ -25,7 +25,7 @@ app = click.Group()
 )
 @options.output()
 @options.additions
-@options.columns
+@options.reading
 @options.encoding
 @click.option("--quiet", "-q", is_flag=True, help="No progress or summary.")
 def compile_(
@@ -37,7 +37,8 @@ def compile_(
     predictions: tuple[str, ...],
     frequencies: str | None,
     teacher: str | None,
-    columns: str | None,
+    columns: tuple[str, ...],
+    sheets: tuple[str, ...],
     encoding: str,
     quiet: bool,
 ) -> None:
@@ -54,6 +55,7 @@ def compile_(
             teacher=teacher,
             columns=columns,
             encoding=encoding,
+            sheets=sheets,
             progress=progress,
         )
         morphology.save(output, force)

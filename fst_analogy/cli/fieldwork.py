@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from fst_analogy.cli import options
-from fst_analogy.cli.output import print_json, print_table, reading_line
+from fst_analogy.cli.output import print_json, print_table, reading_line, reading_summary
 from fst_analogy.errors import InputError
 from fst_analogy.morphology import Morphology
 
@@ -29,25 +29,49 @@ _ON_A_TERMINAL = 8
     show_default="triples, or as -o ends",
     help="Lines, or the whole table as a wide sheet.",
 )
+@click.option("--into", metavar="SHEET", help="Fill the blanks of your own sheet, in a copy.")
+@click.option("--refresh", is_flag=True, help="With --into, replace the forms that end in ? too.")
+@click.option("--no-marks", is_flag=True, help="Write no ? after a guess, for printing.")
 @options.output("The sheet to write.", required=False)
+@options.reading
+@options.encoding
 def cells(
     archive: Path,
     below: float | None,
     details: bool,
     form: str | None,
+    into: str | None,
+    refresh: bool,
+    no_marks: bool,
     output: str | None,
     force: bool,
+    columns: tuple[str, ...],
+    sheets: tuple[str, ...],
+    encoding: str,
 ) -> None:
-    """List the grid's cells, or its doubtful ones; or give the filled table as a sheet."""
+    """List the grid's cells, or its doubtful ones; or fill a sheet with them."""
+    if (refresh or columns or sheets) and not into:
+        raise InputError("--refresh, --columns and --sheet go with --into")
     morphology = Morphology.load(archive)
-    if output or form in ("csv", "xlsx"):
+    if output or into or form in ("csv", "xlsx"):
         if below is not None or details or form == "triples":
             raise InputError(
-                "a sheet has every cell; for lines of triples, leave out -o and --format"
+                "a sheet has every cell; for triples, leave out -o, --into and --format"
             )
         if output:
             options.check_output(output, force, [archive], None)
-        morphology.save_sheet(output or "-", form, force)
+        with reading_summary():
+            morphology.save_sheet(
+                output or "-",
+                form,
+                force,
+                into=into,
+                marks=not no_marks,
+                refresh=refresh,
+                columns=columns,
+                encoding=encoding,
+                sheets=sheets,
+            )
         return
     for cell in morphology.cells():
         if below is None or round(math.exp(-cell.cost), 2) < below:

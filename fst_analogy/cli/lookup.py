@@ -29,10 +29,12 @@ def _pair(lemma: str | None, tags: str | None) -> list[str] | None:
     return None if lemma is None else [lemma]
 
 
-def _splitter(morphology: Morphology, tags: str | None) -> Callable[[str], tuple[str, str]]:
+def _splitter(
+    morphology: Morphology, tags: str | None, columns: str | None
+) -> Callable[[str], tuple[str, str]]:
     """An argument is never a comment or a header."""
     if tags is None:
-        return QuerySplitter(morphology.knows_tags)
+        return QuerySplitter(morphology.knows_tags, columns)
     return lambda lemma: (lemma.strip(), tags.strip())
 
 
@@ -44,6 +46,7 @@ def _splitter(morphology: Morphology, tags: str | None) -> Callable[[str], tuple
 @options.stream()
 @click.option("--no-marks", is_flag=True, help="In Apertium's stream, write no #, * or @.")
 @options.unknown_tags
+@options.columns
 @options.encoding
 def inflect(
     archive: Path,
@@ -55,6 +58,7 @@ def inflect(
     null_flush: bool,
     no_marks: bool,
     unknown_tags: str,
+    columns: str | None,
     encoding: str,
 ) -> None:
     """Inflect a lemma, or each `lemma TAB tags` line of standard input."""
@@ -70,7 +74,7 @@ def inflect(
         for lines, on_error in batches(given, encoding):
             sys.stdout.write(lookup.inflect(lines, n or 1, on_error))
         return
-    n, split_query = n or 1, _splitter(morphology, tags)
+    n, split_query = n or 1, _splitter(morphology, tags, columns)
     is_plain = n == 1 and not details and stream == "triples"
     for lines, on_error in batches(_pair(lemma, tags), encoding):
         out = []
@@ -136,14 +140,21 @@ def paradigm(
 @_query
 @click.option("-n", default=3, help="The answer and runners-up, at most.")
 @options.unknown_tags
+@options.columns
 @options.encoding
 def explain(
-    archive: Path, lemma: str | None, tags: str | None, n: int, unknown_tags: str, encoding: str
+    archive: Path,
+    lemma: str | None,
+    tags: str | None,
+    n: int,
+    unknown_tags: str,
+    columns: str | None,
+    encoding: str,
 ) -> None:
     """Show the analogies behind an answer, and its runners-up."""
     check_n_best(n)
     morphology = Morphology.load(archive, unknown_tags)
-    split_query = _splitter(morphology, tags)
+    split_query = _splitter(morphology, tags, columns)
 
     def answer(line: str) -> str:
         out, query = [], split_query(line)

@@ -83,6 +83,23 @@ archive = click.argument("archive", metavar="LANG.far", type=PATH, help="A compi
 columns = click.option(
     "--columns", show_default="detected", help="The columns in order, such as skip,lemma,tags,form."
 )
+reading = together(
+    click.option(
+        "--columns",
+        multiple=True,
+        show_default="detected",
+        help="The columns in order, such as skip,lemma,tags,form or lemma,trait,SG,PL. "
+        "Start with TITLE: for one worksheet.",
+    ),
+    click.option(
+        "--sheet",
+        "sheets",
+        multiple=True,
+        metavar="TITLE",
+        show_default="the visible ones with forms",
+        help="A worksheet to read.",
+    ),
+)
 details = click.option("--details", "-d", is_flag=True, help="Add each answer's source and cost.")
 encoding = click.option(
     "--encoding", default="utf-8", help="The encoding of input without a byte-order mark."

@@ -45,7 +45,7 @@ def download(code: str, cache: Path | None, mirror: str | None, files: tuple[str
 @options.additions
 @click.option("--keep", is_flag=True, help="Keep a cell's old forms too.")
 @click.option("--remove", multiple=True, metavar="LEMMA", help="Leave this lemma out.")
-@options.columns
+@options.reading
 @options.encoding
 def update(
     archive: Path,
@@ -59,7 +59,8 @@ def update(
     teacher: str | None,
     keep: bool,
     remove: tuple[str, ...],
-    columns: str | None,
+    columns: tuple[str, ...],
+    sheets: tuple[str, ...],
     encoding: str,
 ) -> None:
     """Recompile from an archive alone, with your rows over its own. -o may name the same file."""
@@ -76,6 +77,7 @@ def update(
             remove=remove,
             columns=columns,
             encoding=encoding,
+            sheets=sheets,
             progress=progress,
         ).save(output, force)
     report_written(output)

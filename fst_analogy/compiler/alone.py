@@ -5,6 +5,7 @@ words that end as chance has it, and a rule is sure only where the table's forms
 """
 
 import random
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -75,19 +76,23 @@ def rules(lemmas: Sequence[str], entries: Entries, column: int, is_corpus: bool)
             yield Rule(Equation(LETTER * length), column, 0, 0, SHORT)
 
 
-def frequent_words(grid: ParadigmGrid, lookup: Lookup, column: int) -> list[Branch]:
-    """The listed words that the analyser would cut, though the list has no paradigm for them."""
+def frequent_words(grid: ParadigmGrid, lookup: Lookup) -> dict[str, int]:
+    """The listed words that the analyser would cut, though the list has no paradigm for them.
+
+    Each comes with the tier that beats its present reading. Names, numbers and addresses are not
+    among them: they may be private, and lookup has its own ways to leave them alone.
+    """
     counts, lower = Counter[str](), lookup.speller.lower
     for word, count in grid.frequencies.items():
         counts[lower(word) if lower(word) in grid.frequencies else word] += count
-    least = max(LEAST_COUNT, FREQUENT * counts.total())
+    least = max(LEAST_COUNT, FREQUENT * grid.tokens)
     paradigms = {
         join_tags(tags): part.columns[:PARADIGM] for part in grid.parts for tags in part.columns
     }
-    branches = {tier: Branch(inflect=False) for tier in (FILLED, INFERRED)}
-    for word in sorted(
-        word for word, count in counts.items() if count >= least and not oddity(word)
-    ):
+    tiers = {}
+    for word in sorted(word for word, count in counts.items() if count >= least):
+        if oddity(word) or word != lower(word) or re.search(r"[\d@]", word):
+            continue
         for lemma, _, tags, _, source in lookup.analyzer.readings(word, 1):
             if source == "attested" or lemma == word or tags not in paradigms:
                 continue
@@ -98,6 +103,12 @@ def frequent_words(grid: ParadigmGrid, lookup: Lookup, column: int) -> list[Bran
             forms = lookup.inflector.lightest([lemma] * len(columns), columns)[0]
             support = sum(counts[form] for form in {lemma, *forms} - {word})
             if len(lemma) < LEAST_LEMMA or support < SUPPORT * counts[word]:
-                tier = FILLED if source == "filled" else INFERRED
-                branches[tier].add(COPY + word, (column, INSERT, tier * TIER_MARGINS))
+                tiers[word] = FILLED if source == "filled" else INFERRED
+    return tiers
+
+
+def leaving_alone(tiers: dict[str, int], column: int) -> list[Branch]:
+    branches = {tier: Branch(inflect=False) for tier in (FILLED, INFERRED)}
+    for word, tier in tiers.items():
+        branches[tier].add(COPY + word, (column, INSERT, tier * TIER_MARGINS))
     return list(filter(None, branches.values()))

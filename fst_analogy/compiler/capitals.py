@@ -1,31 +1,36 @@
 """Takes from a treebank's forms the capitals that their lemmas lack, as at a sentence's start."""
 
 from collections import Counter
+from collections.abc import Collection, Mapping
 
 from fst_analogy.compiler.orthography import has_dotted_i
-from fst_analogy.formats.triples import Table
 from fst_analogy.records import Triple
 from fst_analogy.runtime.spelling import Speller, is_in_capitals
 
 
-def counted_rows(table: Table) -> Counter[Triple]:
-    """Each row and how often it is given."""
-    rows = table.counted()
-    if not table.corpus:
-        return rows
-    speller = Speller("", has_dotted_i("".join(row.form for row in table.corpus)))
-    plain = {row: _without_capitals(row, speller) for row in table.corpus}
-    # A word that is also a name keeps its capital too, or the name would be its only reading.
-    names = {row.form for row in rows if plain.get(row, row) == row}
-    counted = Counter[Triple]()
+def without_capitals(
+    rows: Counter[Triple], corpus: Collection[Triple]
+) -> tuple[Counter[Triple], Counter[Triple]]:
+    """The rows with those of `corpus` in their lemma's case; and the ones that this changed."""
+    if not corpus:
+        return rows, Counter()
+    speller = Speller("", has_dotted_i("".join(row.form for row in corpus)))
+    lowered, capitalised = Counter[Triple](), Counter[Triple]()
     for row, count in rows.items():
-        counted[plain.get(row, row)] += count
-        if plain.get(row, row) != row and row.form in names:
-            counted[row] += count
-    return counted
+        plain = _in_lemmas_case(row, speller) if row in corpus else row
+        lowered[plain] += count
+        if plain != row:
+            capitalised[row] = count
+    return lowered, capitalised
 
 
-def _without_capitals(row: Triple, speller: Speller) -> Triple:
+def beside_names(rows: Collection[Triple], capitalised: Mapping[Triple, int]) -> dict[Triple, int]:
+    """A word that is also a name keeps its capital too, or the name would be its only reading."""
+    names = {row.form for row in rows} if capitalised else set()
+    return {row: count for row, count in capitalised.items() if row.form in names}
+
+
+def _in_lemmas_case(row: Triple, speller: Speller) -> Triple:
     lemma, form, tags = row
     if is_in_capitals(form) and not is_in_capitals(lemma) and lemma[1:] == lemma[1:].lower():
         form = form[0] + speller.lower(form)[1:]

@@ -42,7 +42,7 @@ def counts(grid: ParadigmGrid, entries: Entries) -> Reals:
 def for_readings(grid: ParadigmGrid, entries: Entries, forms: Integers) -> Reals:
     """Each entry's expected count, if its form is right. `forms` numbers these."""
     given, rates = counts(grid, entries), _column_rates(grid, entries)
-    if grid.frequencies:
+    if grid.tokens:
         given = given * grid.is_corpus + _listed(grid, entries, forms, rates * given.clip(1))
     elif not grid.is_corpus:
         weighed: Reals = rates * given.clip(1) / rates.mean()

@@ -16,6 +16,7 @@ from fst_analogy.compiler.description import describe
 from fst_analogy.compiler.guessers import compile_compounds, compile_trees, learn_trees
 from fst_analogy.compiler.lexicon import Lexicon
 from fst_analogy.compiler.packing import pack, serialize
+from fst_analogy.compiler.typos import add_typos
 from fst_analogy.equations.transducer import Compiler
 from fst_analogy.hangul import to_letters, to_syllables
 from fst_analogy.labels import escape, spell_tags
@@ -31,7 +32,7 @@ from fst_analogy.paradigms.rules import (
     inflection_rules,
     learn_rules,
 )
-from fst_analogy.records import Progress, silent
+from fst_analogy.records import Aliases, Progress, silent
 from fst_analogy.runtime.lookup import Lookup
 from fst_analogy.tags import NO_TAGS
 
@@ -46,6 +47,7 @@ def compile_grid(
     entries: Entries,
     open_cells: Integers,
     options: dict[str, int],
+    aliases: Aliases,
     progress: Progress = silent,
 ) -> bytes:
     progress(_STAGE, 0, 4)
@@ -71,14 +73,14 @@ def compile_grid(
         del alignments
         entries = _doubt_gaps(grid, join_classes(grid, entries, equations, open_cells))
         compounds = Compounds(grid, entries, equations)
-        leaving_alone = list(alone.rules(lemmas, entries, no_tags, is_corpus))
+        unchanging = list(alone.rules(lemmas, entries, no_tags, is_corpus))
         if grid is not table:
             grid, lemmas, entries = table, table.lemmas, _in_syllables(entries, given)
             equations = find_equations(align(grid.vowels, lemmas, no_tags, entries), entries)
         del given
         lexicon = Lexicon(lemmas, entries, equations)
         lexicon.share(among(entries.cells, open_cells))
-        manifest = describe(grid, entries, options)
+        manifest = replace(describe(grid, entries, options), aliases=aliases)
         compiler = Compiler(letters := escape(manifest.alphabet), grid.vowels)
         tags = [spell_tags(column) for column in [*columns, (NO_TAGS,)]]
         progress(_STAGE, 1, 4)
@@ -93,6 +95,7 @@ def compile_grid(
             False, weighing.analysis_weights(grid, entries, forms, expected), forms
         )
         and_citations = add_citations(branches[0], grid, entries, tags)
+        add_typos(branches[0], grid, entries, and_citations)
         analyser = [branch.compile(compiler, and_citations) for branch in branches]
         progress(_STAGE, 3, 4)
 
@@ -101,15 +104,23 @@ def compile_grid(
     guesses += guesser(True, rules, compiler, tags, tier)
     inflector += rule_out(grid, guesses, compiler, tags)
     guesses, tier = compile_compounds(compounds, False, trees.words, tags, letters, grid.vowels)
-    trees.words.extend(leaving_alone)
+    trees.words.extend(unchanging)
     analyser += guesses + compile_trees(trees, compiler, tags, manifest.alphabet, tier)
     fsts = {"INFLECT": serialize(union(inflector)), "ANALYZE": serialize(union(analyser))}
     if grid.frequencies:
         draft = Lookup(Archive(pack(fsts, None, manifest.to_bytes())))
-        if uncut := alone.frequent_words(grid, draft, no_tags):
+        if uncut := alone.frequent_words(grid, draft):
+            branches = alone.leaving_alone(uncut, no_tags)
             fsts["ANALYZE"] = serialize(
-                union([*(b.compile(compiler, tags) for b in uncut), *analyser])
+                union([*(b.compile(compiler, tags) for b in branches), *analyser])
             )
+        # The list may be from private text, so the archive keeps no word that it has no use for.
+        needed, lower = {*lemmas, *entries.forms, *uncut}, draft.speller.lower
+        grid.frequencies = {
+            w: n
+            for w, n in grid.frequencies.items()
+            if w in needed or (lower(w) in needed and lower(w) in grid.frequencies)
+        }
     progress(_STAGE, 4, 4)
     return pack(fsts, grid.to_bytes(), manifest.to_bytes())
 

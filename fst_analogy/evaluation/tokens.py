@@ -5,26 +5,34 @@ from collections import Counter
 from collections.abc import Mapping
 
 from fst_analogy.errors import InputError
-from fst_analogy.records import Triple
+from fst_analogy.formats.conllu import Word
 from fst_analogy.runtime.annotator import Analyze, Annotator
-from fst_analogy.tags import parse_tags
-from fst_analogy.universal import to_universal
+
+_SCORED = frozenset(
+    "PronType NumType Poss Reflex Foreign Abbr Gender Animacy Number Case Definite Degree "  # noqa: SIM905
+    "VerbForm Mood Tense Aspect Voice Evident Polarity Person Polite".split()
+)
+"""The features that the scorer of Universal Dependencies compares."""
 
 
-def score_tokens(analyze: Analyze, words: Mapping[Triple, int]) -> dict[str, float]:
-    """Percentages over all words with a lemma, and over those whose form the table lacks."""
+def score_tokens(analyze: Analyze, words: Mapping[Word, int]) -> dict[str, float]:
+    """Percentages over all words, and over those whose form the table lacks.
+
+    As in the scorer of Universal Dependencies, only the universal features are compared, and any
+    lemma is right for a word that has none.
+    """
     annotate = Annotator(analyze).annotate
     totals: dict[str, Counter[str]] = {"": Counter(), "unseen_": Counter()}
-    for (lemma, form, tags), count in words.items():
-        upos, feats = to_universal(parse_tags(tags))
+    for word, count in words.items():
+        form, lemma, upos, feats = word.form, word.lemma, word.upos, _universal(word.feats)
         bare, tagged = annotate(form), annotate(form, "_", upos)
         right = {
             "tokens": True,
-            "accuracy": _same(bare.lemma, lemma),
-            "accuracy_given_upos": _same(tagged.lemma, lemma),
+            "accuracy": not lemma or _same(bare.lemma, lemma),
+            "accuracy_given_upos": not lemma or _same(tagged.lemma, lemma),
             "upos": bare.upos == upos,
-            "features": bare.feats == feats,
-            "features_given_upos": tagged.feats == feats,
+            "features": _universal(bare.feats) == feats,
+            "features_given_upos": _universal(tagged.feats) == feats,
         }
         for group in ["", "unseen_"][: 2 - _is_attested(analyze, form)]:
             totals[group].update({name: count * is_right for name, is_right in right.items()})
@@ -33,6 +41,10 @@ def score_tokens(analyze: Analyze, words: Mapping[Triple, int]) -> dict[str, flo
         for group, counts in totals.items()
         for name, count in counts.items()
     }
+
+
+def _universal(feats: str) -> set[str]:
+    return {feature for feature in feats.split("|") if feature.partition("=")[0] in _SCORED}
 
 
 def _same(a: str, b: str) -> bool:

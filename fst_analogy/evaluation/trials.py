@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fst_analogy.archive.archive import Archive
-from fst_analogy.compiler.learning import Sources, learn
+from fst_analogy.compiler.learning import learn
+from fst_analogy.compiler.sources import Sources
 from fst_analogy.errors import InputError
 from fst_analogy.evaluation.breakdown import analyse_errors
 from fst_analogy.evaluation.datasets import Run

@@ -1,17 +1,18 @@
 """CoNLL-U, the format of Universal Dependencies: a word on each line, in ten fields."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from fst_analogy.errors import InputError
-from fst_analogy.formats.fields import is_quoted, split_line
+from fst_analogy.formats.fields import split_line
 from fst_analogy.formats.text import Line
 from fst_analogy.tags import NO_TAGS
 
 UNSPECIFIED = "_"
 FIELDS = 10
-ID, FORM, LEMMA, UPOS, XPOS, FEATS = range(6)
+ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(FIELDS)
+TYPO = "Typo=Yes"
 
 _ID = re.compile(r"\d+([-.]\d+)?")
 _LINE = re.compile(r'\s*"?\d+([-.]\d+)?"? *(\t[^\t]*){5}\t *"?(\d+|_)?"? *(\t[^\t]*){3}\s*')
@@ -26,10 +27,15 @@ class Word(NamedTuple):
     """Empty where the file does not give it."""
     upos: str
     feats: str
+    correct: str = ""
+    """How the word should be spelt, or empty for a typo that the file does not correct."""
+    typed: str = ""
+    """The word as typed. If a stray space cut it, the first piece has it all, and others none."""
 
     @property
     def tags(self) -> str:
-        given = (field for field in (self.upos, self.feats) if field != UNSPECIFIED)
+        """Without the mark of a typo, which belongs to one token and not to its cell."""
+        given = (t for t in (self.upos, *self.feats.split("|")) if t not in (UNSPECIFIED, TYPO))
         return "|".join(given) or NO_TAGS
 
 
@@ -52,7 +58,7 @@ def word_fields(line: str) -> list[str] | None:
         if line.startswith(_COLUMNS) and not line.rstrip().endswith(f"= {_NAMES}"):
             raise InputError("this is CoNLL-U Plus; give the ten columns of CoNLL-U")
         return None
-    fields = split_line(line, "\t", is_quoted(line))
+    fields = split_line(line, "\t") if line[0] == '"' else [f.strip() for f in line.split("\t")]
     while len(fields) > FIELDS and not fields[-1]:
         fields.pop()
     if len(fields) != FIELDS or not _ID.fullmatch(fields[ID]):
@@ -63,15 +69,41 @@ def word_fields(line: str) -> list[str] | None:
     return [field or UNSPECIFIED for field in fields] if fields[ID].isdigit() else None
 
 
-def read_words(lines: Iterable[Line], name: str) -> Iterator[Word]:
+def is_fragment(fields: Sequence[str]) -> bool:
+    """Whether this is a later piece of a word that a stray space has cut, such as `note book`."""
+    return fields[DEPREL].partition(":")[0] == "goeswith"
+
+
+def correct_form(fields: Sequence[str]) -> str | None:
+    found = re.search(r"(?:^|\|)CorrectForm=([^|]+)", fields[MISC])
+    return found[1] if found else None
+
+
+def read_words(lines: Iterable[Line], name: str) -> list[Word]:
+    words: list[Word] = []
+    head = 0
     for number, line in lines:
         try:
             fields = word_fields(line)
         except InputError as error:
             raise InputError(f"{name}, line {number}: {error}") from None
-        if fields:
-            form, lemma = fields[FORM], fields[LEMMA]
-            # Only an underscore has an underscore for its lemma, or for its form.
-            if (lemma == UNSPECIFIED) != (form == UNSPECIFIED):
-                lemma = ""
-            yield Word(number, form, lemma, fields[UPOS], fields[FEATS])
+        if not fields:
+            continue
+        form, lemma = fields[FORM], fields[LEMMA]
+        if is_fragment(fields) and words:
+            first = words[head]
+            typed, whole = f"{first.typed} {form}", first.typed.replace(" ", "") + form
+            correct = first.correct if first.correct != first.form else ""
+            words[head] = first._replace(
+                typed=typed, correct=correct or whole * (whole == first.lemma)
+            )
+            words.append(
+                Word(number, form, lemma * (lemma != UNSPECIFIED), fields[UPOS], fields[FEATS])
+            )
+            continue
+        # Only an underscore has an underscore for its lemma, or for its form.
+        lemma *= (lemma == UNSPECIFIED) == (form == UNSPECIFIED)
+        correct = correct_form(fields) or form * (TYPO not in fields[FEATS].split("|"))
+        head = len(words)
+        words.append(Word(number, form, lemma, fields[UPOS], fields[FEATS], correct, form))
+    return words

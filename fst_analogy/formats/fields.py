@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from fst_analogy.errors import InputError
 from fst_analogy.formats.headings import role_of
@@ -11,43 +11,48 @@ from fst_analogy.formats.text import Line
 from fst_analogy.formats.workbooks import BREAK
 
 Record = tuple[int, list[str]]
+"""The number of the line on which a row starts, and the row's fields."""
+
+BRACKETED_TAG = r"[A-Z]\((?:[A-Z0-9,;+.]|\([A-Z0-9,;+.]*\))*\)"
+"""Such as `NOM(1,SG)`. Its separator parts no fields, even where nobody has quoted it."""
 
 _ALL_QUOTED = re.compile(r'"[^\t]*"(\t("[^\t]*")?)*\s*')
-_BROKEN_CELL = re.compile(r'(^|\t)"[^"\t\n]+[\t\n][^"\t\n]+"(\t|\n|$)')
 _BESIDE_A_WORD = [
     re.compile(r"^(\d+[.)]?|[-*•]) +(\S)"),
     re.compile(r"([^\s,;]) +(\d+(?:[.,]\d+)?$)"),
     re.compile(r"^([^\sA-Z,;]\S*[^\s,;]) +([A-Z]+$)"),
 ]
-_LONGEST_CSV = 100_000
-"""No row is longer, and the CSV reader has a limit of its own."""
 
 
 def find_delimiter(lines: Sequence[str], width: int) -> str:
     """A tab if most lines have one; else the separator that gives most lines `width` fields."""
-    sample = [line for line in lines[:500] if not line.startswith("#")] or lines[:500]
+    sample = [line[:2000] for line in lines[:500] if not line.startswith("#")] or lines[:500]
     if 2 * sum("\t" in line for line in sample) >= len(sample):
         return "\t"
+    if header := re.match('"?lemma"?([,;])', sample[0], re.IGNORECASE):
+        return header[1]
 
     def score(delimiter: str) -> tuple[int, int]:
-        rows = (_rejoin_brackets(_csv(line, delimiter, False), delimiter) for line in sample)
+        lines = (re.sub(BRACKETED_TAG, "", line[:2000]) for line in sample)
+        rows = (next(csv.reader([line], delimiter=delimiter)) for line in lines)
         widths = Counter(len(row) for row in rows if len(row) >= width)
         return widths.total(), max(widths.values(), default=0)
 
     # On a tie the comma wins: tags hold semicolons, and nothing need quote them.
     best = max(",;", key=score)
     spaced = sum(bool(re.match(r"[^\s;]+ +[^;]+ [A-Z.]+;", line[:600])) for line in sample)
-    if 2 * score(best)[0] < len(sample) or (best == ";" and 2 * spaced > len(sample)):
+    if best == ";" and 2 * spaced > len(sample):
         return "\t"  # Spaces for tabs leave only the tags' semicolons, which part no fields.
-    return best
+    if 2 * score(best)[0] >= len(sample):
+        return best
+    return find_delimiter(lines, 2) if width > 2 else "\t"
 
 
 def tabs_for_spaces(lines: Sequence[Line]) -> Sequence[Line]:
     """For a list of words whose lines are mostly like `1. go`, `- go`, `go 12` or `go V`."""
+    sample = [line[:300].strip() for _, line in lines[:500]]
     for beside in _BESIDE_A_WORD:
-        if 2 * sum(bool(beside.search(line[:300].strip())) for _, line in lines[:500]) > len(
-            lines[:500]
-        ):
+        if 2 * sum(bool(beside.search(line)) for line in sample) > len(sample):
             parted = [(n, beside.sub(r"\1\t\2", line.strip()[:1000], 1)) for n, line in lines]
             # A first line that is not like that may be a header of two words.
             (number, first), *rest = parted
@@ -56,97 +61,61 @@ def tabs_for_spaces(lines: Sequence[Line]) -> Sequence[Line]:
     return lines
 
 
-def split_fields(lines: Sequence[Line], delimiter: str, name: str) -> list[Record]:
-    """Stripped fields, less any rows and leading columns that are empty throughout."""
+def uses_quotes(lines: Sequence[Line], delimiter: str) -> bool:
+    """Between tabs a quote is part of its word, unless a spreadsheet has quoted every field, or
+    the rows line up better with quotes, as they do where a note holds a line break."""
+    if delimiter != "\t":
+        return True
     body = [line for _, line in lines if "\t" in line.strip()] or [line for _, line in lines]
-    quoted = delimiter == "\t" and all(map(is_quoted, body))
-    records = []
-    for number, line in lines:
-        try:
-            fields = split_line(line, delimiter, quoted)
-        except InputError as error:
-            raise InputError(f"{name}, line {number}: {error}") from None
-        if any(fields):
-            records.append((number, fields))
-    if delimiter == "\t" and not quoted:
-        _refuse_broken_cells(lines, name)
-    margin = 0
-    while records and not any(fields[margin] for _, fields in records):
-        margin += 1
-    return [(number, fields[margin:]) for number, fields in records] if margin else records
+    if all(_ALL_QUOTED.fullmatch(line[:100_000]) for line in body):
+        return True
+    if not any(line.startswith('"') or '\t"' in line for _, line in lines):
+        return False
+    try:
+        widths = {len(fields) for _, fields in _csv_records(lines, "\t", "")}
+    except InputError:
+        return False
+    return len(widths) < len({line.count("\t") for _, line in lines})
 
 
-def records_of(lines: Sequence[Line], delimiter: str, name: str) -> list[Record]:
-    """For a file whose notes may run over several lines. All records have the same length."""
-    if delimiter == "\t":
-        rows = [split_line(line, "\t", is_quoted(line)) for _, line in lines]
-        numbers = [number for number, _ in lines]
+def split_records(lines: Sequence[Line], delimiter: str, name: str) -> list[Record]:
+    """The stripped fields of each row that is not empty. A quoted field may run over lines."""
+    if uses_quotes(lines, delimiter):
+        records = _csv_records(lines, delimiter, name)
     else:
-        texts = (f"{line}\n" for _, line in lines)
-        reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=True, strict=True)
-        rows, numbers, done = [], [], 0
-        try:
-            for row in reader:
-                rows.append([field.strip().replace("\n", BREAK) for field in row])
-                numbers.append(lines[done][0])
-                done = reader.line_num
-        except csv.Error as error:
-            raise InputError(f"{name}, line {lines[done][0]}: bad quoting ({error})") from None
-    kept = [
-        (n, row)
-        for n, row in zip(numbers, rows, strict=True)
-        if any(row) and row[0].lower() != "sep="
-    ]
-    width = max((max(at for at, field in enumerate(row, 1) if field) for _, row in kept), default=0)
-    return [(number, row[:width] + [""] * (width - len(row))) for number, row in kept]
+        records = ((number, list(map(str.strip, line.split("\t")))) for number, line in lines)
+    return [record for record in records if any(record[1])]
 
 
-def _refuse_broken_cells(lines: Sequence[Line], name: str) -> None:
-    """A spreadsheet quotes a cell that holds a tab or a line break, which no word does."""
-    for at in (at for at, (_, line) in enumerate(lines) if '"' in line):
-        if _BROKEN_CELL.search("\n".join(line[:2000] for _, line in lines[at : at + 2])):
-            raise InputError(
-                f"{name}, line {lines[at][0]}: a quoted cell holds a tab or a line break"
+def split_line(line: str, delimiter: str) -> list[str]:
+    return next((fields for _, fields in split_records([(1, line)], delimiter, "")), [])
+
+
+def _csv_records(lines: Sequence[Line], delimiter: str, name: str) -> Iterator[Record]:
+    def texts() -> Iterator[str]:
+        for at, (_, line) in enumerate(lines):
+            starts_row = at == done
+            if starts_row and line.strip().lower() == f"sep={delimiter}":  # Excel may write this.
+                line = ""
+            elif starts_row and line.startswith("#") and f'{delimiter}"' not in line:
+                line = line.replace('"', "'")  # A comment need not close its quotes.
+            if "(" in line:
+                line = re.sub(BRACKETED_TAG, lambda tag: tag[0].replace(delimiter, "\0"), line)
+            yield f"{line.strip(' ')}\n"
+
+    reader, done = csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=True), 0
+    try:
+        for row in reader:
+            yield (
+                lines[done][0],
+                [f.strip().replace("\n", BREAK).replace("\0", delimiter) for f in row],
             )
-
-
-def is_quoted(line: str) -> bool:
-    """Between tabs a quote is part of its word, unless an export has quoted every field."""
-    return bool(_ALL_QUOTED.fullmatch(line[:_LONGEST_CSV]))
-
-
-def split_line(line: str, delimiter: str, quoted: bool = False) -> list[str]:
-    if delimiter == "\t" and not quoted:
-        fields = line.split("\t")
-    elif line.startswith("#") and line.count('"') % 2:
-        fields = [line]
-    elif line.strip().lower() == f"sep={delimiter}":
-        fields = []
-    else:
-        fields = _rejoin_brackets(_csv(line, delimiter, True), delimiter)
-    return list(map(str.strip, fields))
+            done = reader.line_num
+    except csv.Error as error:
+        place = f"{name}, line {lines[done][0]}: " * bool(name)
+        raise InputError(f"{place}bad quoting ({error})") from None
 
 
 def unquote(tags: str) -> str:
     """Spreadsheets quote a field with a semicolon in it, even between tabs."""
     return tags[1:-1] if len(tags) > 2 and tags[0] == tags[-1] == '"' else tags
-
-
-def _csv(line: str, delimiter: str, strict: bool) -> list[str]:
-    text = line[:_LONGEST_CSV].strip(" ")
-    try:
-        return next(csv.reader([text], delimiter=delimiter, skipinitialspace=True, strict=strict))
-    except csv.Error as error:
-        raise InputError(f"bad quoting ({error})") from None
-
-
-def _rejoin_brackets(fields: list[str], delimiter: str) -> list[str]:
-    """The separator in an unquoted `NOM(1,SG)` parts no fields."""
-    joined, start = [], None
-    for field in fields:
-        joined.append(field)
-        if start is None and re.search(r"[A-Z]\([^)]*$", field[-100:]):
-            start = len(joined) - 1
-        elif start is not None and field.count(")") > field.count("("):
-            joined[start:], start = [delimiter.join(joined[start:])], None
-    return joined

@@ -49,7 +49,7 @@ def _whole(pairs: Iterable[tuple[str, float]]) -> list[tuple[str, int]]:
 
 def _read(lines: Sequence[Line], name: str) -> Iterable[tuple[str, float]]:
     if conllu.is_conllu(lines):
-        return Counter(word.form for word in conllu.read_words(lines, name)).items()
+        return Counter(word.correct for word in conllu.read_words(lines, name)).items()
     if lines and all(_COUNT_FIRST.fullmatch(line) for _, line in lines[:500]):
         lines = [(number, _COUNT_FIRST.sub(r"\1\t\2", line)) for number, line in lines]
     if is_prose(parted := tabs_for_spaces(lines)):

@@ -6,7 +6,7 @@ from fst_analogy.formats.headings import Role
 from fst_analogy.formats.preamble import Kind
 from fst_analogy.formats.reader import read_columns
 from fst_analogy.formats.shapes import is_person
-from fst_analogy.labels import check_word_text
+from fst_analogy.formats.table import check_lemma
 from fst_analogy.records import StrPath
 from fst_analogy.tags import word_class
 
@@ -41,9 +41,7 @@ def read_lemmas(path: StrPath, encoding: str = "utf-8") -> list[tuple[str, str |
     lemmas = []
     for number, (word, name) in file.rows({Role.LEMMA: lemma, Role.PART: part}):
         try:
-            if not word:
-                raise InputError("the lemma is empty")
-            check_word_text(word)
+            check_lemma(word)
         except InputError as error:
             raise file.at_line(number, error) from None
         lemmas.append((word, unquote(name) or None))

@@ -10,21 +10,22 @@ import re
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from fst_analogy.errors import InputError, InputWarning
 from fst_analogy.formats.conllu import is_conllu
 from fst_analogy.formats.fields import (
     Record,
     find_delimiter,
-    split_fields,
+    split_records,
     tabs_for_spaces,
     unquote,
 )
-from fst_analogy.formats.headings import Role, likely_role_of, names_counts
+from fst_analogy.formats.headings import Role, is_grammar, likely_role_of, names_counts, role_of
 from fst_analogy.formats.preamble import Kind, find_preamble, is_comment
 from fst_analogy.formats.shapes import TAG_SHAPES, WORD_SHAPES, Profile, Shape, is_person, shape
 from fst_analogy.formats.text import Line, display_name, read_lines
+from fst_analogy.formats.workbooks import BREAK
 from fst_analogy.records import StrPath
 
 Choice = Mapping[Role, Sequence[int]]
@@ -43,23 +44,38 @@ def read_columns(path: StrPath, kind: Kind, encoding: str = "utf-8") -> "Columns
 
 
 class Columns:
-    def __init__(self, lines: Sequence[Line], name: str, kind: Kind) -> None:
-        self.name, self.kind = name, kind
+    def __init__(self, lines: Sequence[Line], name: str, kind: Kind, worksheet: str = "") -> None:
+        """`worksheet` is the title by which an option must name it, if it is one of several."""
+        self.name, self.kind, self.worksheet = name, kind, worksheet
         top = [line for _, line in lines[:500]]
         if is_conllu(lines):
             raise InputError(f"{name} is CoNLL-U; give a file with {kind.expected} on each line")
-        self.delimiter = find_delimiter(top, max(2, len(kind.roles)))
-        every = split_fields(lines, self.delimiter, name)
+        self.delimiter = find_delimiter(top, max(2, len(kind.roles) + kind.may_be_wide))
+        every = split_records(lines, self.delimiter, name)
+        self.margin = 0
+        """How many empty columns stand to the left of the table. They are not counted."""
+        while every and not any(fields[self.margin] for _, fields in every):
+            self.margin += 1
+        every = (
+            [(number, fields[self.margin :]) for number, fields in every] if self.margin else every
+        )
         records = [record for record in every if not is_comment(record[1], kind)]
-        titles, header, is_guess = find_preamble(records, kind, name)
-        self.header = header[1] if header else []
-        self.records = [r for r in records[len(titles) :] if r[1] != self.header]
+        start, end = find_preamble(records, kind, name)
+        self.titles, self.head = records[:start], [fields for _, fields in records[start:end]]
+        self.header = [next(filter(None, own[::-1]), "") for own in zip_longest(*self.head)]
+        """The lowest heading of each column. `head` has all the rows of the header."""
+        self._preamble, rows = records[:end], records[end:]
+        if self.header and role_of(self.header[0]) in (Role.OTHER, Role.GLOSS):
+            # A note in the first column may start with `#`, and its row is still a row.
+            rows = [
+                (n, f)
+                for n, f in every
+                if n > records[end - 1][0] and (any(f[1:]) or f[0][0] != "#")
+            ]
+        self.records = [record for record in rows if record[1] not in self.head]
         self.set_aside = len(every) - len(self.records)
         if not self.records:
             raise InputError(f"{name} has no rows; expected {kind.expected} on each line")
-        named = [("title", title) for title in titles] + [("header", header)] * bool(header)
-        self._notes = [_set_aside(name, what, record) for what, record in named if record]
-        self._is_guess = is_guess
         self._align()
 
     @cached_property
@@ -69,7 +85,27 @@ class Columns:
         starts = range(0, len(self.records), step)
         sample = [fields for at in starts for _, fields in self.records[at : at + 50]]
         width = max(len(self.header), *map(len, sample))
-        return [Profile(_field(fields, at) for fields in sample) for at in range(width)]
+        return [Profile(field_at(fields, at) for fields in sample) for at in range(width)]
+
+    def take_header(self) -> None:
+        """Makes the first row the header, where the user's option shows that it is one."""
+        self.header = self.records.pop(0)[1]
+        self.head = [self.header]
+        vars(self).pop("profiles", None)
+        if not self.records:
+            raise InputError(f"{self.name} has no rows under its header")
+
+    def heading_tags(self, at: int) -> str:
+        """A tag for each row of the heading. In CSV, a merged cell is blank but for its start."""
+        texts = []
+        for row in self.head[:-1]:
+            is_merged = any(a == b != "" for a, b in pairwise(row))
+            earlier = [] if is_merged or not field_at(self.head[-1], at) else row[:at][::-1]
+            texts.append(next(filter(None, [field_at(row, at), *earlier]), ""))
+        own = (t for t in [*texts, field_at(self.head[-1], at)] if t and not role_of(t))
+        return ";".join(dict.fromkeys(own)).replace(BREAK, " ").replace('"', "") or field_at(
+            self.header, at
+        )
 
     def headed(self, *roles: Role | None) -> list[int]:
         """The columns with a heading for one of these roles. None stands for any other heading."""
@@ -93,14 +129,17 @@ class Columns:
 
     def rows(self, choice: Choice) -> Iterator[Record]:
         """Each row's line and its fields in the order of `choice`; an absent field is empty."""
-        self._report(choice)
-        if all(len(columns) == 1 for columns in choice.values()):
-            places = [columns[0] for columns in choice.values()]
-            return ((n, [_field(fields, at) for at in places]) for n, fields in self.records)
-        return ((n, [_joined(f, columns) for columns in choice.values()]) for n, f in self.records)
+        self.report(choice)
+        return ((n, [joined(f, columns) for columns in choice.values()]) for n, f in self.records)
 
     def at_line(self, number: int, error: InputError) -> InputError:
         return type(error)(f"{self.name}, line {number}: {error}")
+
+    def wrong_width(self, fields: Sequence[str], most: int) -> InputError:
+        if len(fields) > most:
+            return InputError(f"expected {most} fields, found {len(fields)}")
+        expected = f"expected {self.kind.expected}, separated by tabs or commas"
+        return InputError(f"{expected}, found {len(fields)}")
 
     def _align(self) -> None:
         """Where tags fill a varying number of fields, makes what follows them one column again."""
@@ -109,7 +148,7 @@ class Columns:
             self._absorb(tags[-1])
         elif len({len(_trimmed(fields)) for _, fields in self.records[:_SAMPLE]}) > 1:
             rows = [_trimmed(fields) for _, fields in self.records[:_SAMPLE]]
-            last, before = (Profile(_field(row[::-1], at) for row in rows) for at in (0, 1))
+            last, before = (Profile(field_at(row[::-1], at) for row in rows) for at in (0, 1))
             tagged = sum(shape(f) in TAG_SHAPES or is_person(f) for f in before.fields)
             is_own = last.share(Shape.NUMBER) == 1 or last.share(*WORD_SHAPES) > 0.9
             if is_own and tagged > 0.9 * len(rows) and not self.header:
@@ -126,17 +165,25 @@ class Columns:
             run = fields[tags:end]
             is_cut = self.delimiter == ";" or all(map(_may_be_tag, run))
             if len(run) > 1 and (is_cut or not any(map(_may_be_tag, run))):
-                fields[tags:end] = [_joined(run, range(len(run)))]
+                fields[tags:end] = [joined(run, range(len(run)))]
 
-    def _report(self, choice: Choice) -> None:
-        for note in self._notes:
-            if self._is_guess:
-                warnings.warn(note, InputWarning, stacklevel=4)
-            else:
+    def report(self, choice: Choice) -> None:
+        """Says what was set aside, how the first row is read, and which columns are left out."""
+        is_certain = any(map(role_of, self.header)) or any(map(is_grammar, self.header))
+        for at, (number, fields) in enumerate(self._preamble):
+            what, text = (
+                "title" if at < len(self.titles) else "header",
+                ", ".join(filter(None, fields)),
+            )
+            note = f"{self.name}: line {number} is set aside as a {what}: {text[:80]!r}"
+            if is_certain:
                 _log.info(note)
+            else:
+                warnings.warn(note, InputWarning, stacklevel=4)
         number, fields = self.records[0]
         read = [
-            f"{role} {_joined(fields, columns)!r} ({_places(columns)})"
+            f"{role} {joined(fields, columns[:1] if role == Role.FORM else columns)[:60]!r} "
+            f"({_places(columns)})"
             for role, columns in choice.items()
             if columns
         ]
@@ -144,7 +191,7 @@ class Columns:
         used = {at for columns in choice.values() for at in columns}
         for at, profile in enumerate(self.profiles):
             if at not in used and profile.filled:
-                heading = f" ({self.header[at][:40]})" if _field(self.header, at) else ""
+                heading = f" ({self.header[at][:40]})" if field_at(self.header, at) else ""
                 example = profile.filled[0][:40]
                 _log.info(f"{self.name}: column {at + 1}{heading} is left out, such as {example!r}")
 
@@ -158,7 +205,7 @@ def count_column(file: Columns, used: Sequence[int], anywhere: bool = False) -> 
         at
         for at, profile in enumerate(file.profiles)
         if profile.is_numbers and at not in used and not _is_series(profile.filled)
-        if anywhere or (at > min(used) and not _field(file.header, at))
+        if anywhere or (at > min(used) and not field_at(file.header, at))
     ]
     return found if len(found) == 1 and all(map(_is_count, file.profiles[found[0]].filled)) else []
 
@@ -182,27 +229,23 @@ def _is_series(fields: Sequence[str]) -> bool:
     return len(numbers) > 2 and all(b == a + 1 for a, b in pairwise(numbers))
 
 
-def _set_aside(name: str, what: str, record: Record) -> str:
-    text = ", ".join(filter(None, record[1]))
-    return f"{name}: line {record[0]} is set aside as a {what}: {text[:80]!r}"
-
-
 def _places(columns: Sequence[int]) -> str:
-    return f"column{'s' * (len(columns) > 1)} {', '.join(str(at + 1) for at in columns)}"
+    listed = ", ".join(str(at + 1) for at in columns[:8]) + ", ..." * (len(columns) > 8)
+    return f"column{'s' * (len(columns) > 1)} {listed}"
 
 
 def _may_be_tag(field: str) -> bool:
     return shape(field) in (Shape.EMPTY, *TAG_SHAPES) or is_person(field)
 
 
-def _field(fields: Sequence[str], at: int) -> str:
+def field_at(fields: Sequence[str], at: int) -> str:
     return fields[at] if at < len(fields) else ""
 
 
-def _joined(fields: Sequence[str], columns: Sequence[int]) -> str:
+def joined(fields: Sequence[str], columns: Sequence[int]) -> str:
     if len(columns) == 1:
-        return _field(fields, columns[0])
-    parts = (unquote(_field(fields, at)) for at in columns)
+        return field_at(fields, columns[0])
+    parts = (unquote(field_at(fields, at)) for at in columns)
     return ";".join(part for part in parts if shape(part) != Shape.EMPTY)
 
 

@@ -1,48 +1,120 @@
-"""Excel workbooks, through openpyxl."""
+"""Reads Excel workbooks as lines of text, and makes new ones, through openpyxl."""
 
 import io
+import posixpath
+import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+from zipfile import ZipFile
 
-from fst_analogy.errors import InputError, LimitError
-from fst_analogy.records import Source
+from fst_analogy.errors import FstAnalogyError, InputError
+from fst_analogy.limits import check_unpacked
 
-SHEET = "# \ufdd3"
-"""Starts the line that names a worksheet. To any reader that does not look for it, a comment."""
 BREAK = "\u2028"
 """Stands for a line break in a cell."""
-
-_MOST_ROWS, _MOST_COLUMNS = 1_048_576, 16_384
-_COLOURS = {
-    "filled": ("EAF4FD", "D0E7FA", "B0D6F6", "90C5F2"),
-    "guessed": ("FEF5E6", "FDE7C4", "FCD69B", "FBC571"),
-}
-_LEVELS = 0.5, 0.8, 0.95
-_KEY = (
-    "Blue cells were filled by analogy, and orange ones guessed. A deeper colour is a surer form. "
-    "Type over a wrong one, or put ! after a right one to confirm it."
-)
+UNCALCULATED = "#UNCALCULATED!"
+"""Stands for a formula whose value the workbook does not hold."""
+SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[A-ZÄÖÜА-Я/0]{3,}[!?]|Err:5\d\d")
+"""Such as `#REF!`, in any of a spreadsheet's languages."""
 
 
-def workbook_lines(data: bytes, name: str) -> Iterator[tuple[int, str]]:
-    """Each row that is not empty, with tabs between its cells; and before them the sheet's name."""
-    from openpyxl import load_workbook
+class Worksheet(NamedTuple):
+    title: str
+    is_hidden: bool
+    lines: list[tuple[int, str]]
+    """Each row that is not empty, with tabs between its cells."""
 
+
+@contextmanager
+def opened_workbook(data: bytes, name: str) -> Iterator[ZipFile]:
     try:
-        with warnings.catch_warnings(action="ignore"):  # Of styles and extensions that it skips.
-            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        for sheet in book.worksheets:
-            sheet.reset_dimensions()  # Some programs state wrong ones.
-            yield 0, SHEET + sheet.title
-            for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
-                if (line := "\t".join(map(_text, row))).strip():
-                    yield number, line
-    except MemoryError:
+        with ZipFile(io.BytesIO(data)) as book:
+            check_unpacked(sum(member.file_size for member in book.infolist()), name)
+            yield book
+    except (FstAnalogyError, MemoryError):
         raise
     except Exception as error:  # A damaged file may fail anywhere in ZIP, XML or openpyxl.
         raise InputError(f"cannot read {name} as an Excel workbook: {error}") from None
+
+
+def parse_xml(data: bytes) -> Any:
+    from lxml import etree
+
+    return etree.fromstring(data, etree.XMLParser(resolve_entities=False))
+
+
+def workbook_parts(book: ZipFile) -> tuple[dict[str, str], dict[str, str]]:
+    """Where the ZIP file has each worksheet, by its title; and the other parts, by their type."""
+
+    def related(part: str) -> list[tuple[str, str, str]]:
+        folder, file = posixpath.split(part)
+        links = parse_xml(book.read(posixpath.join(folder, "_rels", f"{file}.rels")))
+        return [
+            (link.get("Id"), link.get("Type").rpartition("/")[2], path.lstrip("/"))
+            for link in links.iter("{*}Relationship")
+            for path in [posixpath.normpath(posixpath.join(folder, link.get("Target")))]
+        ]
+
+    main = next(path for _, kind, path in related("") if kind == "officeDocument")
+    paths = {key: path for key, _, path in related(main)}
+    sheets = {
+        sheet.get("name"): paths[sheet.xpath("string(@*[local-name()='id'])")]
+        for sheet in parse_xml(book.read(main)).iter("{*}sheet")
+    }
+    return sheets, {"workbook": main} | {kind: path for _, kind, path in related(main)}
+
+
+def column_letters(at: int) -> str:
+    """`A` for column 0, and `AA` for column 26."""
+    return (column_letters(at // 26 - 1) if at >= 26 else "") + chr(ord("A") + at % 26)
+
+
+def merged_ranges(sheet: Any) -> list[tuple[int, int, int, int]]:
+    """The left, top, right and bottom of each, counted from 1, in a worksheet's XML."""
+    from openpyxl.worksheet.cell_range import CellRange
+
+    return [CellRange(merge.get("ref")).bounds for merge in sheet.iter("{*}mergeCell")]
+
+
+def read_workbook(data: bytes, name: str) -> list[Worksheet]:
+    from openpyxl import load_workbook
+
+    # openpyxl warns of the styles and extensions that it skips.
+    with opened_workbook(data, name) as book, warnings.catch_warnings(action="ignore"):
+        paths, found = workbook_parts(book)[0], []
+        for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
+            sheet.reset_dimensions()  # Some programs state wrong ones.
+            numbered = enumerate(sheet.iter_rows(values_only=True), 1)
+            rows = {n: dict(enumerate(map(_text, row), 1)) for n, row in numbered if row}
+            if re.search(rb"[<:](f[ >/]|mergeCell )", xml := book.read(paths[sheet.title])):
+                _add_what_values_omit(rows, parse_xml(xml))
+            lines = [
+                (number, "\t".join(row.get(at, "") for at in range(1, max(row) + 1)))
+                for number, row in sorted(rows.items())
+                if "".join(row.values()).strip()
+            ]
+            found.append(Worksheet(sheet.title, sheet.sheet_state != "visible", lines))
+    return found
+
+
+def _add_what_values_omit(rows: dict[int, dict[int, str]], sheet: Any) -> None:
+    """Marks formulas that were never calculated, and gives merged cells their text in all parts."""
+    from openpyxl.utils import coordinate_to_tuple
+
+    for cell in (formula.getparent() for formula in sheet.iter("{*}f")):
+        if cell.get("r") and cell.get("t") != "str" and not cell.findtext("{*}v"):
+            number, at = coordinate_to_tuple(cell.get("r"))
+            rows.setdefault(number, {})[at] = UNCALCULATED
+    used = {at for row in rows.values() for at, text in row.items() if text}
+    last_row = max(rows, default=0)
+    for left, top, right, bottom in merged_ranges(sheet):
+        if text := rows.get(top, {}).get(left):
+            # A cell that is merged across from the first column is a title, and is read once.
+            across = range(left, left + 1 if left == min(used) else min(right, max(used)) + 1)
+            for number in range(top, min(bottom, last_row) + 1):
+                rows.setdefault(number, {}).update(dict.fromkeys(across, text))
 
 
 def _text(value: object) -> str:
@@ -52,60 +124,3 @@ def _text(value: object) -> str:
         return str(value).lower()
     text = str(int(value) if isinstance(value, float) and value.is_integer() else value)
     return BREAK.join(text.replace("\t", " ").splitlines())
-
-
-class Shaded(NamedTuple):
-    text: str
-    source: Source = "attested"
-    confidence: float = 1
-
-
-class Worksheet(NamedTuple):
-    name: str
-    head: Sequence[Sequence[str]]
-    rows: Sequence[Sequence[Shaded]]
-    lemma: int
-    hidden: Sequence[int]
-
-
-def to_workbook(sheets: Iterable[Worksheet]) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-    from openpyxl.comments import Comment
-    from openpyxl.styles import Font, NamedStyle, PatternFill
-    from openpyxl.utils import get_column_letter
-
-    book = Workbook()
-    book.remove(book.worksheets[0])
-
-    @cache
-    def style(source: str, level: int) -> str:
-        own = NamedStyle(f"{source} {level + 1}", number_format="@")
-        own.font = Font("Calibri", 11, bold=source == "heading", italic=source in _COLOURS)
-        if source in _COLOURS:
-            own.fill = PatternFill("solid", fgColor=_COLOURS[source][level])
-        book.add_named_style(own)
-        return own.name
-
-    for name, head, rows, lemma, hidden in sheets:
-        every = [*([(text, "heading", 1) for text in row] for row in head), *rows]
-        widths = [8] * max(map(len, every))
-        if len(every) > _MOST_ROWS or len(widths) > _MOST_COLUMNS:
-            raise LimitError(f"{name} has more rows or columns than Excel takes; write CSV")
-        sheet = book.create_sheet("".join(c for c in name if c not in "\\/*?:[]")[:31] or None)
-        for down, row in enumerate(every, 1):
-            for across, (text, source, confidence) in enumerate(row):
-                cell = sheet.cell(down, across + 1)
-                cell.style = style(source, sum(confidence >= level for level in _LEVELS))
-                if text:
-                    cell.value = ILLEGAL_CHARACTERS_RE.sub("", text.replace(BREAK, "\n"))
-                    cell.data_type = "s"  # Or it would be a formula, if it starts with =.
-                if down >= len(head):
-                    widths[across] = max(widths[across], min(len(text) + 3, 40))
-        for across, width in enumerate(widths):
-            column = sheet.column_dimensions[get_column_letter(across + 1)]
-            column.width, column.hidden = width, across in hidden
-        sheet.cell(len(head), lemma + 1).comment = Comment(_KEY, "fst-analogy", 120, 300)
-        sheet.freeze_panes = sheet.cell(len(head) + 1, lemma + 2).coordinate
-    book.save(file := io.BytesIO())
-    return file.getvalue()

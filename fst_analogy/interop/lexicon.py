@@ -7,7 +7,7 @@ from typing import Any
 
 from fst_analogy import labels
 from fst_analogy.archive.archive import THEIR_ANALYSER, THEIR_GENERATOR, Archive
-from fst_analogy.compiler.source import with_source
+from fst_analogy.compiler.their_transducer import with_source
 from fst_analogy.equations.paths import count_paths, is_acyclic
 from fst_analogy.equations.strings import one_byte
 from fst_analogy.errors import InputError, LeftOutWarning, LimitError

@@ -8,7 +8,6 @@ from fst_analogy.archive.grid_index import ParadigmGrid, Part
 from fst_analogy.arguments import units
 from fst_analogy.equations.vowels import find_vowels
 from fst_analogy.errors import InputError, LimitError
-from fst_analogy.formats.sheets import Sheet
 from fst_analogy.hangul import to_letters
 from fst_analogy.labels import check_word_text
 from fst_analogy.limits import MAX_CELLS, MAX_COLUMNS
@@ -18,7 +17,7 @@ from fst_analogy.paradigms.gathering import gather
 from fst_analogy.paradigms.lemma_tags import find_lemma_tags
 from fst_analogy.paradigms.sheet_rows import SheetRows
 from fst_analogy.paradigms.tag_sets import name_parts
-from fst_analogy.records import Prediction, Triple
+from fst_analogy.records import Prediction, SheetRow, Triple
 from fst_analogy.tags import TagInventory, TagSet, parse_tags, part_of_speech, word_class
 
 _INFERRED_CELLS = 60_000
@@ -33,7 +32,7 @@ def lay_out(
     tag_sets: Iterable[str] = (),
     predictions: Sequence[Prediction] = (),
     frequencies: Mapping[str, int] | None = None,
-    sheets: Sequence[Sheet] = (),
+    sheet_rows: Sequence[SheetRow] = (),
 ) -> ParadigmGrid:
     """The grid with its attested cells only. `lemmas` and `tag_sets` add empty rows and columns,
     and `predictions` those that they need. A triple with no form says that its cell has none."""
@@ -45,7 +44,7 @@ def lay_out(
     counts = Counter(cell.tags for cell in cells)
     if len(counts) > MAX_COLUMNS:
         raise LimitError(f"there are {len(counts):,} tag sets; the limit is {MAX_COLUMNS:,}")
-    in_sheets = SheetRows(sheets, TagInventory(list(counts)))
+    in_sheets = SheetRows(sheet_rows, TagInventory(list(counts)))
     part_of = name_parts(cells, in_sheets.groups)
     rows: dict[str, set[str]] = defaultdict(set)
     columns: dict[str, list[TagSet]] = defaultdict(list)
@@ -69,13 +68,19 @@ def lay_out(
     sample = cells[:: 1 + len(cells) // _VOWEL_SAMPLE]
     words = {cell.lemma for cell in sample} | {cell.forms[0] for cell in sample}
     parts = [Part(name, sorted(rows[name]), columns[name]) for name in sorted(rows)]
-    grid = ParadigmGrid(find_vowels(map(to_letters, words)), parts, [], frequencies=listed)
+    grid = ParadigmGrid(
+        find_vowels(map(to_letters, words)),
+        parts,
+        [],
+        frequencies=listed,
+        has_headings=bool(sheet_rows),
+    )
     if grid.size > MAX_CELLS:
         raise LimitError(
             f"the grid would have {grid.size:,} cells (lemmas times tag sets); "
             f"the limit is {MAX_CELLS:,}"
         )
-    if not sheets:  # A sheet has a heading for every column that there is.
+    if not grid.has_headings:
         _add_inferred_columns(grid, counts)
 
     places = {
@@ -97,7 +102,7 @@ def lay_out(
     grid.counts = sorted((*place(*cell[:2]), cell.counts) for cell in cells if cell.counts)
     grid.order = [places[tags][1] for tags in dict.fromkeys(cell.tags for cell in given)]
     first_rows = {(places[tags][0][lemma]): None for lemma, tags, _, _ in given}
-    grid.rows, grid.sheets = list(first_rows), list(sheets)
+    grid.rows = list(first_rows)
     in_sheets.describe(grid, part_of)
     for part, attested in zip(parts, by_part(grid, numbers_of(grid.attested)), strict=True):
         part.lemma_tags = find_lemma_tags(part, *attested)

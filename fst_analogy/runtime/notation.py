@@ -20,7 +20,7 @@ Quote = Callable[[str], str]
 class Notation:
     def __init__(self, manifest: Manifest) -> None:
         self._is_composed = bool(manifest.job)
-        self._theirs = manifest.theirs
+        self._theirs, self._cell_names = manifest.theirs, manifest.aliases.cells
         self._symbols = {tag: f"<{tag}>" for tag in manifest.tags} | manifest.symbols
         self._names = {symbol: tag for tag, symbol in manifest.symbols.items()}
         self._rules = TagRules(self._theirs.tag_map)
@@ -98,7 +98,7 @@ class Notation:
         return join_tags(next(iter(self._rules.to_ours(tags)), tags))
 
     def are_their_tags(self, text: str) -> bool:
-        return (
+        return text in self._cell_names or (
             bool(self._names)
             and not self._tag.sub("", text[:_LONGEST]).strip()
             and bool(text.strip())
@@ -106,8 +106,8 @@ class Notation:
 
     def read_tags(self, text: str) -> str:
         """A query's tags, which may be written as the analyser writes them."""
-        if text in self._theirs.columns:
-            return text
+        if text in self._theirs.columns or text in self._cell_names:
+            return self._cell_names.get(text, text)
         pieces = self.pieces(text.strip()) if self._names else []
         if len(pieces) == 1 and isinstance(pieces[0], tuple):
             return self.to_ours(pieces[0])

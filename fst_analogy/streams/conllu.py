@@ -3,7 +3,15 @@
 from collections.abc import Sequence
 
 from fst_analogy.errors import InputError
-from fst_analogy.formats.conllu import FEATS, FORM, LEMMA, UPOS, word_fields
+from fst_analogy.formats.conllu import (
+    FEATS,
+    FORM,
+    LEMMA,
+    UPOS,
+    correct_form,
+    is_fragment,
+    word_fields,
+)
 from fst_analogy.formats.tokens import Token
 from fst_analogy.labels import BAD_BYTE, check_text
 from fst_analogy.morphology import Morphology, OnError
@@ -21,10 +29,12 @@ class ConlluAnalyzer:
         for at, line in enumerate(lines):
             try:
                 check_text(BAD_BYTE if BAD_BYTE in line else "")
-                if f := word_fields(line):
-                    f[LEMMA], f[UPOS], f[FEATS] = self._annotate(
-                        f[FORM], f[LEMMA], f[UPOS], f[FEATS]
-                    )
+                if (f := word_fields(line)) and is_fragment(f):
+                    # Universal Dependencies annotates only the first piece of a broken word.
+                    line = "\t".join([*f[:UPOS], f[UPOS].replace("_", "X"), *f[UPOS + 1 :]])
+                elif f:
+                    word = correct_form(f) or f[FORM]
+                    f[LEMMA], f[UPOS], f[FEATS] = self._annotate(word, f[LEMMA], f[UPOS], f[FEATS])
                     line = "\t".join(f)
             except InputError as error:
                 if on_error:

@@ -1,0 +1,32 @@
+"""Saves a filled sheet: the user's own, or a plain table of the whole grid."""
+
+import os
+from pathlib import Path
+
+from fst_analogy.errors import InputError
+from fst_analogy.formats.saving import check_target
+from fst_analogy.records import StrPath
+
+_IS_WORKBOOK = {"xlsx": True, "xlsm": True, "csv": False, "tsv": False, "txt": False}
+
+
+def check_sheet_target(
+    path: StrPath, format: str | None, into: StrPath | None, overwrite: bool, marks: bool
+) -> bool | None:
+    """Whether to write a workbook, or None to write what `into` is.
+
+    Any other file may be a sheet that the user has edited, so none is replaced unasked. The sheet
+    that is being filled may be, as it loses nothing.
+    """
+    name = format or Path(path).suffix[1:].lower()
+    if name not in ("csv", "xlsx") and (format or into is None):
+        raise InputError("name a file that ends in .xlsx or .csv, or give one of these formats")
+    as_workbook = _IS_WORKBOOK.get(name)
+    is_itself = (
+        into is not None and all(map(os.path.isfile, (into, path))) and Path(path).samefile(into)
+    )
+    if is_itself and (format or not marks):
+        raise InputError(f"{os.fspath(path)} is the sheet itself; write this copy to another file")
+    if as_workbook or os.fspath(path) != "-":
+        check_target(path, None if overwrite or is_itself else lambda _: "it may hold your edits")
+    return None if is_itself else as_workbook
