@@ -1,3 +1,3 @@
 """This release's number."""
 
-__version__ = "0.2.0.dev0"
+__version__ = "0.3.0.dev0"
