@@ -18,6 +18,7 @@ from statistics import fmean
 from common import command, row
 
 from fst_analogy import Morphology
+from fst_analogy.evaluation.tokens import universal_features
 from fst_analogy.formats.conllu import read_words
 from fst_analogy.formats.text import read_lines
 
@@ -61,16 +62,19 @@ lemmatize = lambda words: [simplemma.lemmatize(word, sys.argv[3]) for word in wo
 
 
 def words_of(path):
-    return [word for word in read_words(read_lines(path), path.name) if word.lemma]
+    return read_words(read_lines(path), path.name)
 
 
 def dictionary_features(train, gold):
     """The commonest features of each form, in its own case or else in lower; else none."""
     seen = defaultdict(Counter)
     for word in train:
-        seen[word.form][word.feats] += 1
+        seen[word.form][universal_features(word.feats)] += 1
     best = {form: counts.most_common(1)[0][0] for form, counts in seen.items()}
-    return 100 * fmean(best.get(w.form, best.get(w.form.lower(), "_")) == w.feats for w in gold)
+    return 100 * fmean(
+        best.get(w.form, best.get(w.form.lower(), frozenset())) == universal_features(w.feats)
+        for w in gold
+    )
 
 
 def train_udpipe(train, path):
@@ -99,7 +103,9 @@ def race(code, train, gold, archive):
             for _ in range(3)
         ]
         lemmas, speed, start, memory = max(runs, key=lambda run: run[1])
-        right = 100 * fmean(lemma == word.lemma for lemma, word in zip(lemmas, gold, strict=True))
+        right = 100 * fmean(
+            word.lemma in ("", lemma) for lemma, word in zip(lemmas, gold, strict=True)
+        )
         row(code, name, f"{right:.1f}", f"{speed:,.0f}", f"{start:.2f}", f"{memory:.0f}")
 
 

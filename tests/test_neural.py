@@ -13,7 +13,7 @@ from conftest import COMMAND, need_torch, refusal, run, sample
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fst_analogy import Morphology, Triple, studies
+from fst_analogy import InputWarning, Morphology, Triple, studies
 from fst_analogy.archive.weights import FILLED
 from fst_analogy.compiler import teaching
 from fst_analogy.evaluation.seq2seq import NeuralSystem
@@ -185,6 +185,7 @@ def without(*args):
 def test_a_taught_archive_is_like_any_other_and_keeps_its_teacher(tmp_path, monkeypatch):
     need_torch()
     monkeypatch.setattr(teaching, "SETTINGS", teaching.SETTINGS._replace(epochs=3))
+    monkeypatch.setattr(teaching, "MIN_ATTESTED", 0)
     rows, said = read_table(sample("english")).triples[::3], [("gling", "glang", "V;PST", 0.2)]
     plain, taught = (Morphology.learn(rows, predictions=said, teacher=t) for t in (None, "neural"))
     assert list(taught.cells()) != list(plain.cells())
@@ -206,16 +207,26 @@ def test_a_taught_archive_is_like_any_other_and_keeps_its_teacher(tmp_path, monk
         [("<a", "<a b", "N;PL"), ("[é]", "[é]", "N;SG"), ("x" * 255, "y", "N;DU")],
     ],
 )
-def test_the_teacher_takes_any_table(rows):
+def test_the_teacher_takes_any_table(rows, monkeypatch):
     need_torch()
+    monkeypatch.setattr(teaching, "MIN_ATTESTED", 0)
     assert (
         given_back(Morphology.learn(rows, teacher="neural"), list(map(Triple._make, rows))) == 100
     )
 
 
-def test_the_teacher_corrects_what_the_network_has_learnt_better():
+def test_a_table_that_is_too_small_to_teach_from_keeps_its_own_answers():
+    need_torch()
+    rows = read_table(sample("english")).triples[:300:3]
+    with pytest.warns(InputWarning, match="the teacher is not used"):
+        taught = Morphology.learn(rows, teacher="neural")
+    assert list(taught.cells()) == list(Morphology.learn(rows).cells())
+
+
+def test_the_teacher_corrects_what_the_network_has_learnt_better(monkeypatch):
     """Analogy, doubtful, has filled the plural of every other row wrongly."""
     need_torch()
+    monkeypatch.setattr(teaching, "MIN_ATTESTED", 0)
     rows = list(dict.fromkeys(table("south", 200, 0)))
     grid = lay_out([row for number, row in enumerate(rows) if number % 4 != 1])
     plural, lemmas = grid.columns.index(("N", "PL")), grid.lemmas

@@ -2,6 +2,7 @@
 
 import math
 import random
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
@@ -10,6 +11,7 @@ import numpy as np
 
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.weights import FILLED
+from fst_analogy.errors import InputWarning
 from fst_analogy.neural.augmentation import CONFIDENT, augment_by_rules
 from fst_analogy.neural.settings import Settings
 from fst_analogy.neural.vocabulary import Tokens, letters_of, tag_tokens
@@ -23,6 +25,8 @@ from fst_analogy.tags import join_tags
 T = TypeVar("T")
 
 SETTINGS = Settings(embedding=64, rate=4e-3, batch=50, epochs=15, copies=True)
+MIN_ATTESTED = 300
+"""On dev data the teacher breaks even with this many attested cells, and with 100 it does harm."""
 ATTESTED_ROWS, MADE_UP_ROWS, FILLED_ROWS = 20_000, 3000, 2000
 """The most of each kind that the network learns from."""
 MOST_REPEATS = 3
@@ -40,6 +44,10 @@ _BATCH = 2000
 def teach(grid: ParadigmGrid, filled: Entries, progress: Progress) -> Entries:
     from fst_analogy.neural.training import one_thread, train
 
+    if len(grid.attested) < MIN_ATTESTED:
+        message = f"the teacher is not used, as it does harm with under {MIN_ATTESTED} known cells"
+        warnings.warn(message, InputWarning, stacklevel=2)
+        return filled
     best = np.flatnonzero((filled.places == 0) & ~among(filled.cells, set_of(grid.predicted)))
     doubtful = best[filled.probabilities[best] < SETTLED]
     doubtful = doubtful[np.argsort(filled.probabilities[doubtful], kind="stable")[:MOST_CELLS]]

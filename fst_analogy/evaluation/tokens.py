@@ -24,15 +24,15 @@ def score_tokens(analyze: Analyze, words: Mapping[Word, int]) -> dict[str, float
     annotate = Annotator(analyze).annotate
     totals: dict[str, Counter[str]] = {"": Counter(), "unseen_": Counter()}
     for word, count in words.items():
-        form, lemma, upos, feats = word.form, word.lemma, word.upos, _universal(word.feats)
+        form, lemma, upos, feats = word.form, word.lemma, word.upos, universal_features(word.feats)
         bare, tagged = annotate(form), annotate(form, "_", upos)
         right = {
             "tokens": True,
             "accuracy": not lemma or _same(bare.lemma, lemma),
             "accuracy_given_upos": not lemma or _same(tagged.lemma, lemma),
             "upos": bare.upos == upos,
-            "features": _universal(bare.feats) == feats,
-            "features_given_upos": _universal(tagged.feats) == feats,
+            "features": universal_features(bare.feats) == feats,
+            "features_given_upos": universal_features(tagged.feats) == feats,
         }
         for group in ["", "unseen_"][: 2 - _is_attested(analyze, form)]:
             totals[group].update({name: count * is_right for name, is_right in right.items()})
@@ -43,8 +43,8 @@ def score_tokens(analyze: Analyze, words: Mapping[Word, int]) -> dict[str, float
     }
 
 
-def _universal(feats: str) -> set[str]:
-    return {feature for feature in feats.split("|") if feature.partition("=")[0] in _SCORED}
+def universal_features(feats: str) -> frozenset[str]:
+    return frozenset(f for f in feats.split("|") if f.partition("=")[0] in _SCORED)
 
 
 def _same(a: str, b: str) -> bool:
