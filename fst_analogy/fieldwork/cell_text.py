@@ -10,7 +10,8 @@ from fst_analogy.formats.workbooks import BREAK
 
 def write_cell(forms: Sequence[str], lemma: str, tags: str, is_wide: bool, is_guess: bool) -> str:
     """The plainest text that `read_cell` reads as these forms, and as a guess if they are one."""
-    for spelt in forms, list(map(with_escapes, forms)):
+    for is_escaped in False, True:
+        spelt = list(map(with_escapes, forms)) if is_escaped else forms
         is_odd = is_wide and not is_guess and any(is_remark(form, lemma) for form in forms)
         for mark in (GUESS, GUESS * 2) if is_guess else ("!" * is_odd,):
             text = ", ".join(spelt) + mark

@@ -43,8 +43,10 @@ class Content(NamedTuple):
 
 def read_cell(text: str, lemma: str, tags: str, is_wide: bool) -> Content:
     """A cell of a wide sheet may list variants. In a long table each has a row of its own."""
-    if text == lemma or not (_UNUSUAL.search(text) or (is_wide and not text.isalpha())):
+    if text in ("", lemma) or not (_UNUSUAL.search(text) or (is_wide and not text.isalpha())):
         return Content([text] if text else [])
+    if text[-1] == GUESS and text[:-1].isalpha() and GUESS not in lemma:
+        return Content([], [text[:-1]])  # A filled sheet has many of these, so they go first.
     check_cell(text, lemma, is_wide)
     if is_wide and (text.lower() == "n/a" or _UNKNOWN.fullmatch(text)):
         return Content(["-"] if text.lower() == "n/a" else [])
