@@ -322,7 +322,7 @@ class Morphology:
         from fst_analogy.fieldwork.plain_table import plain_table
         from fst_analogy.fieldwork.saving import check_sheet_target
 
-        as_workbook = check_sheet_target(path, format, into, overwrite, marks)
+        as_workbook = check_sheet_target(path, format, into, overwrite, marks, refresh)
         if into is None:
             best = partial(self.lookup.inflector.readings, n=1)
             data = plain_table(reasoner.grid, reasoner.rows(), best, bool(as_workbook), marks)

@@ -98,7 +98,8 @@ def test_filling_again_replaces_a_marked_form_only_when_asked_to(nouns, tmp_path
     path = as_csv(tmp_path / "x.csv", rows)
     assert "3 marked forms are not our best" in run("cells", far, "--into", path, "-o", path).stderr
     assert rows_in(path)[9][3:] == ["Filmer?"] * 4
-    run("cells", far, "--into", path, "-o", path, "--refresh")
+    assert "your edits" in refusal("cells", far, "--into", path, "-o", path, "--refresh")
+    run("cells", far, "--into", path, "-o", path, "--refresh", "--force")
     assert rows_in(path)[9][3:] == ["Filmes?", "Filme?", "Filmen?", "Filmer?"]
     assert rows_in(path)[25][3:] == ["*Uhrs"] * 4
 
@@ -219,7 +220,7 @@ def test_a_filled_workbook_that_libreoffice_has_saved_compiles_alike(workbook, t
     saved = tmp_path / "saved" / "filled.xlsx"
     assert openpyxl.load_workbook(saved)["Nouns"]["E11"].value == "Filme?"
     assert Morphology.learn(saved).archive.data == learnt.archive.data
-    learnt.save_sheet(saved, into=saved, refresh=True)
+    learnt.save_sheet(saved, into=saved, refresh=True, overwrite=True)
     assert evidence(saved) == evidence(workbook)
 
 

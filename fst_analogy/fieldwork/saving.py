@@ -11,12 +11,18 @@ _IS_WORKBOOK = {"xlsx": True, "xlsm": True, "csv": False, "tsv": False, "txt": F
 
 
 def check_sheet_target(
-    path: StrPath, format: str | None, into: StrPath | None, overwrite: bool, marks: bool
+    path: StrPath,
+    format: str | None,
+    into: StrPath | None,
+    overwrite: bool,
+    marks: bool,
+    refresh: bool,
 ) -> bool | None:
     """Whether to write a workbook, or None to write what `into` is.
 
     Any other file may be a sheet that the user has edited, so none is replaced unasked. The sheet
-    that is being filled may be, as it loses nothing.
+    that is being filled may be, as it loses nothing, except with `refresh`: a form that ends
+    with `?` may be the user's own.
     """
     name = format or Path(path).suffix[1:].lower()
     if name not in ("csv", "xlsx") and (format or into is None):
@@ -28,5 +34,6 @@ def check_sheet_target(
     if is_itself and (format or not marks):
         raise InputError(f"{os.fspath(path)} is the sheet itself; write this copy to another file")
     if as_workbook or os.fspath(path) != "-":
-        check_target(path, None if overwrite or is_itself else lambda _: "it may hold your edits")
+        may_replace = overwrite or (is_itself and not refresh)
+        check_target(path, None if may_replace else lambda _: "it may hold your edits")
     return None if is_itself else as_workbook
