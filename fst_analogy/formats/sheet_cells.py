@@ -52,7 +52,7 @@ class _CellReader:
             except InputError as error:
                 raise type(error)(f"{sheet.file.name}, {sheet.place(row, at)}: {error}") from None
         for rule, cells in [
-            ("notes are no part of a word", self._noted),
+            ("notes are no part of a word (put ! after a form that was taken for one)", self._noted),
             ("forms that are marked as wrong are no evidence", self._starred),
         ]:
             if cells:
