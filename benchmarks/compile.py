@@ -10,7 +10,7 @@ import pynini
 from common import arguments, command, row, seconds
 
 from fst_analogy import Morphology, labels
-from fst_analogy.tags import parse_tags
+from fst_analogy.tags.sets import parse_tags
 
 
 def cells_of(path):

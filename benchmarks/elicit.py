@@ -15,7 +15,7 @@ from common import row
 from joblib import Parallel, delayed
 
 from fst_analogy import Morphology
-from fst_analogy.formats.table import Table
+from fst_analogy.formats.tables.table import Table
 from fst_analogy.formats.triples import read_table
 from fst_analogy.records import SheetRow
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from common import command, row, seconds
 
 from fst_analogy import LimitError, build_grids, find_clusters, solve, solve_batch
-from fst_analogy.formats.words import read_words
+from fst_analogy.formats.text.words import read_words
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import definition

@@ -12,7 +12,7 @@ from common import arguments, row, seconds
 from fst_analogy import Morphology, labels
 from fst_analogy.formats.triples import read_table
 from fst_analogy.interop.tags_first import with_tags_first
-from fst_analogy.tags import parse_tags
+from fst_analogy.tags.sets import parse_tags
 
 PEER_QUERIES = 200
 

@@ -13,7 +13,7 @@ from common import arguments, command, row
 
 from fst_analogy import labels
 from fst_analogy.formats.triples import read_table
-from fst_analogy.tags import parse_tags
+from fst_analogy.tags.sets import parse_tags
 
 STOCK = """
 import sys, pynini

@@ -12,13 +12,13 @@ import torch
 from common import arguments, row, seconds
 
 from fst_analogy import InputError, Morphology, acceptor, best_output
-from fst_analogy.compiler.learning import learn
-from fst_analogy.compiler.sources import Sources
 from fst_analogy.evaluation.holistic import HolisticSystem
 from fst_analogy.evaluation.metrics import score_forms
 from fst_analogy.evaluation.morpheme import MorphemeSystem
 from fst_analogy.evaluation.seq2seq import NeuralSystem, Seq2seq, train_together
 from fst_analogy.formats.triples import read_table
+from fst_analogy.learning.pipeline import learn
+from fst_analogy.learning.sources import Sources
 from fst_analogy.pictures import plot_tradeoff
 from fst_analogy.records import silent
 

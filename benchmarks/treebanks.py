@@ -19,8 +19,8 @@ from common import command, row
 
 from fst_analogy import Morphology
 from fst_analogy.evaluation.tokens import universal_features
-from fst_analogy.formats.conllu import read_words
-from fst_analogy.formats.text import read_lines
+from fst_analogy.formats.files.decoding import read_lines
+from fst_analogy.formats.tables.conllu import read_words
 
 KEYS = (
     "accuracy",

@@ -26,19 +26,19 @@ from fst_analogy.records import (
 from fst_analogy.version import __version__
 
 if TYPE_CHECKING:
-    from fst_analogy.compiler.grid_archive import load_grids, save_grids
     from fst_analogy.equations.definition import is_analogy, ratio
     from fst_analogy.equations.levenshtein import levenshtein_automaton, solution_acceptor
     from fst_analogy.equations.pairs import equation
     from fst_analogy.equations.solving import solve, solve_batch
     from fst_analogy.equations.strings import acceptor, best_output
     from fst_analogy.grids import Grid, build_grids, fill_grid, find_clusters, view_grid
+    from fst_analogy.learning.word_grids import load_grids, save_grids
 
 # Imported on first use, so that a lookup starts quickly.
 _LAZY = {
     "equations.definition": ("is_analogy", "ratio"),
     "equations.solving": ("solve", "solve_batch"),
-    "compiler.grid_archive": ("load_grids", "save_grids"),
+    "learning.word_grids": ("load_grids", "save_grids"),
     "grids": ("Grid", "build_grids", "fill_grid", "find_clusters", "view_grid"),
     "equations.pairs": ("equation",),
     "equations.levenshtein": ("levenshtein_automaton", "solution_acceptor"),

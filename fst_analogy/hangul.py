@@ -7,6 +7,7 @@ works on letters. A table of syllables gets its answers, and its transducers, in
 import re
 from collections.abc import Iterable
 from functools import lru_cache, partial
+from itertools import product
 from unicodedata import normalize
 
 INITIALS, VOWELS, FINALS = (
@@ -15,6 +16,7 @@ INITIALS, VOWELS, FINALS = (
 )
 """The letters that Unicode composes. A syllable has an initial, a vowel and perhaps a final."""
 
+PLACES = {"I": INITIALS, "V": VOWELS, "F": FINALS}
 SYLLABLES = range(0xAC00, 0xD7A4)
 
 _SYLLABLES = re.compile("[\uac00-\ud7a3]+")
@@ -33,3 +35,8 @@ def to_letters(word: str) -> str:
 
 def to_syllables(word: str) -> str:
     return _LETTERS.sub(lambda found: _composed(found[0]), word)
+
+
+def syllables_like(pattern: str) -> list[str]:
+    """Those that fit a pattern, in which `I`, `V` and `F` stand for any letter of that place."""
+    return [to_syllables("".join(s)) for s in product(*(PLACES.get(c, c) for c in pattern))]

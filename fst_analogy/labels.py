@@ -10,7 +10,7 @@ from collections.abc import Iterable
 
 from fst_analogy.errors import InputError
 from fst_analogy.limits import check_word
-from fst_analogy.tags import TagSet
+from fst_analogy.tags.sets import TagSet
 
 OPEN, CLOSE = "\ufdd0", "\ufdd1"
 

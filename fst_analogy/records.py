@@ -117,17 +117,35 @@ class Explanation(NamedTuple):
 
 
 class InflectionClass(NamedTuple):
-    """Lemmas that inflect alike, but for the exceptions."""
+    """Lemmas that inflect alike, but for its subclasses and its exceptions."""
 
     part: str
     exemplar: str
     members: list[str]
+    """Those of its subclasses too."""
     exceptions: list[Triple]
     patterns: dict[str, str]
-    """For each tag set, such as `~ar → ~o`. A `~` is a stretch of the stem."""
+    """For each tag set, such as `~ar → ~o`, where `~` is the stem. A subclass has only the tag
+    sets in which it differs from its parent."""
     forms: dict[str, str]
     sources: dict[str, Source]
-    """The exemplar's."""
+    """These are the exemplar's forms, and where each comes from."""
+    name: str
+    tags: dict[str, int]
+    """How many members have each tag that belongs to a lemma, such as a gender."""
+    alternations: list[str]
+    subclasses: list["InflectionClass"]
+
+    def describe(self) -> str:
+        """Such as `61 lemmas like pensar, with e → ie`, or `12 lemmas like Bahn (f 12)`."""
+        text = f"{len(self.members):,} lemma{'s' * (len(self.members) > 1)} like {self.exemplar}"
+        if self.tags:
+            text += f" ({', '.join(f'{tag} {count:,}' for tag, count in self.tags.items())})"
+        return f"{text}, with {' and '.join(self.alternations)}" if self.alternations else text
+
+    def family(self) -> list["InflectionClass"]:
+        """This class, and then all its subclasses at any depth."""
+        return [self, *(each for subclass in self.subclasses for each in subclass.family())]
 
 
 class PrincipalPart(NamedTuple):

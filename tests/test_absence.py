@@ -7,7 +7,7 @@ import pytest
 from conftest import refusal, run, sample
 
 from fst_analogy import InputError, Morphology, acceptor, best_output
-from fst_analogy.compiler.absent import MOST_LEMMAS
+from fst_analogy.compiler.transducers import MAX_LEMMAS_CUT_OUT
 from fst_analogy.formats.triples import read_table
 
 ENGLISH = read_table(sample("english")).triples
@@ -36,7 +36,7 @@ def test_an_empty_field_says_only_that_the_form_is_not_known():
 
 
 def test_many_absent_cells_get_a_lightest_path_that_writes_nothing():
-    defective = stems(2 * MOST_LEMMAS)
+    defective = stems(2 * MAX_LEMMAS_CUT_OUT)
     english = Morphology.learn(ENGLISH + [(lemma, "-", "V;PST") for lemma in defective])
     assert english.inflect_batch((lemma, "V;PST") for lemma in defective) == [None] * len(defective)
     assert english.inflect(defective[0].upper(), "V;PST") is None

@@ -9,13 +9,13 @@ from collections import Counter
 
 import pynini
 import pytest
-from conftest import LANGUAGES, compiled, sample
+from conftest import LANGUAGES, compiled, run, sample
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fst_analogy import Morphology, acceptor, best_output
+from fst_analogy import InputError, Morphology, acceptor, best_output
+from fst_analogy.archive.halves import split
 from fst_analogy.archive.weights import GUESSED, TIER
-from fst_analogy.compiler.splitting import split
 from fst_analogy.formats.triples import read_table
 from fst_analogy.runtime.oddities import oddity
 from fst_analogy.runtime.spelling import key
@@ -146,3 +146,29 @@ def test_inflect_is_the_lexicon_and_the_guesser(english):
     for lemma in "go", "žorb":
         query = acceptor(lemma, "V;PST")
         assert ranked(query @ union) == ranked(query @ english.fst("INFLECT"))
+
+
+@pytest.mark.parametrize("key", ["INFLECT", "ANALYZE", "GUESSER"])
+@pytest.mark.parametrize(("low", "high"), [(0, 100), (0, 1), (-50, 0), (0, 1e6)])
+def test_weights_fit_a_range_and_keep_their_order(english, key, low, high):
+    own, scaled = english.fst(key), english.fst(key, weights=(low, high))
+    for word in "go", "mice", "kilogram", "žorbed", "wisdom tooth":
+        query = acceptor(word, None if key == "ANALYZE" else "V;PST")
+        assert best_output(query @ scaled) == best_output(query @ own)
+        weights = ranked(query @ scaled)
+        assert len(weights) == len(ranked(query @ own))
+        assert low <= weights[0] and weights[-1] < high
+
+
+def test_a_guess_can_beat_a_pass_through(english, tmp_path):
+    query = acceptor("kilogram", "N;PL")
+    passing = pynini.cross(query, "kilogram") + pynini.accep("", weight=20)
+    assert best_output(query @ (english.fst() | passing)) == ("kilogram", "")
+    english.save(tmp_path / "x.far")
+    run("export", tmp_path / "x.far", "--to", "fst", "--weights", 0, 20, "-o", tmp_path / "x.fst")
+    for fst in english.fst(weights=(0, 20)), pynini.Fst.read(str(tmp_path / "x.fst")):
+        assert best_output(query @ (fst | passing)) == ("kilograms", "")
+    with pytest.raises(InputError, match="two rising numbers"):
+        english.fst(weights=(5, 5))
+    with pytest.raises(InputError, match="too close"):
+        english.fst(weights=(1000, 1000.1))

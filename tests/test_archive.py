@@ -13,7 +13,7 @@ from conftest import compiled, need_tool, refusal, run, sample
 
 from fst_analogy import ArchiveError, InputError, Morphology
 from fst_analogy.archive.archive import Archive
-from fst_analogy.compiler.packing import pack
+from fst_analogy.archive.packing import pack
 from fst_analogy.formats.triples import read_table
 
 KEYS = ["ANALYZE", "GRID", "INFLECT", "MANIFEST"]

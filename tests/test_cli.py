@@ -125,6 +125,7 @@ def test_explain(english_far):
     lines = run("explain", english_far, "blick", "V;PST").stdout.splitlines()
     assert lines[0].startswith("blick\tblicked\tV;PST\tguessed")
     assert ":: blick : blicked" in lines[1]
+    assert "    rule: ~k → ~ked" in lines
 
 
 def test_info(english_far):

@@ -64,3 +64,34 @@ def test_the_table_says_how_far_a_head_is_followed(english):
 
 def test_without_phrases_the_last_word_is_the_head():
     assert Morphology.learn(ROWS).inflect("double take", "V;PST") == "double took"
+
+
+def test_a_head_loses_its_capital_inside_a_compound():
+    nouns = [
+        (noun, f"{noun}en", "N;PL")
+        for noun in ["Frau", "Bahn", "Uhr", "Zahl", "Tür", "Burg", "Form"]
+    ]
+    learnt = Morphology.learn([*nouns, ("Haus", "Häuser", "N;PL"), ("Mann", "Männer", "N;PL")])
+    for lemma, form in ("Rathaus", "Rathäuser"), ("Kaufmann", "Kaufmänner"):
+        assert learnt.inflect(lemma, "N;PL") == stock(learnt.fst(), f"{lemma}<N><PL>") == form
+        assert learnt.lemmatize(form) == lemma
+
+
+def test_both_halves_inflect_where_the_tables_compounds_do():
+    def dative(noun):
+        return noun[:-1] + "е" if noun.endswith("а") else noun + "у"
+
+    nouns = "инженер химик механик физик врач поэт женщина диван автор завод школа работа"
+    simple = nouns.split()
+    pairs = [(0, 2), (4, 3), (5, 8), (6, 5), (7, 9), (10, 9)]
+    rows = [(noun, dative(noun), "N;DAT;SG") for noun in simple]
+    compounds = [
+        (f"{simple[a]}-{simple[b]}", f"{dative(simple[a])}-{dative(simple[b])}", "N;DAT;SG")
+        for a, b in pairs
+    ]
+    learnt = Morphology.learn(rows + compounds)
+    for lemma, form in ("инженер-химик", "инженеру-химику"), ("женщина-врач", "женщине-врачу"):
+        assert learnt.inflect(lemma, "N;DAT;SG") == form
+        assert stock(learnt.fst(), f"{lemma}<N><DAT><SG>") == form
+        assert learnt.lemmatize(form) == lemma
+    assert Morphology.learn(rows).inflect("инженер-химик", "N;DAT;SG") == "инженер-химику"

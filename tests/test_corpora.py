@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fst_analogy import InputError, Morphology, UnknownTagError, acceptor, best_output
-from fst_analogy.formats.frequencies import to_counts
+from fst_analogy.formats.text.frequencies import to_counts
 from fst_analogy.formats.triples import read_table
 
 TREEBANK = ROOT / "tests" / "texts" / "english.conllu"
@@ -191,3 +191,21 @@ def test_real_treebanks(data, name, bare, tagged):
     assert scores["accuracy"] > bare
     assert scores["accuracy_given_upos"] > tagged
     assert scores["accuracy"] > scores["unseen_accuracy"] > 70
+
+
+def test_a_table_given_twice_is_still_a_table(tmp_path):
+    path = sample("english")
+    once, twice = Morphology.learn(path), Morphology.learn([path, path])
+    words = ["is", "was", "this", "walked", "Smith"]
+    assert twice.lemmatize_batch(words) == once.lemmatize_batch(words)
+    said = run("compile", path, path, "-o", tmp_path / "x.far").stderr
+    assert "taken for a table; if they are counted from text, give --running-text" in said
+    said = run("compile", path, "--running-text", "-o", tmp_path / "x.far").stderr
+    assert "taken for running text" in said
+    assert Morphology.load(tmp_path / "x.far").update().archive.manifest.is_corpus
+
+
+def test_a_treebank_is_running_text_however_short():
+    path = ROOT / "tests" / "texts" / "english.conllu"
+    assert Morphology.learn(path).archive.manifest.is_corpus
+    assert not Morphology.learn(path, running_text=False).archive.manifest.is_corpus

@@ -1,6 +1,6 @@
 import pynini
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fst_analogy import InputError, acceptor, best_output, equation
@@ -11,13 +11,18 @@ from fst_analogy.equations.equation import (
     DELETE,
     INSERT,
     LETTER,
+    OWN_STEM,
     STEM,
+    STEP_NAMES,
+    STRETCH,
+    SYLLABLE,
     VOWEL,
+    Alphabet,
     Equation,
+    Stretch,
 )
-from fst_analogy.equations.pairs import solutions
-from fst_analogy.equations.steps import to_transducer
-from fst_analogy.equations.transducer import Compiler
+from fst_analogy.equations.pairs import equations, solutions
+from fst_analogy.equations.transducer import Continuation, Head, compile_equations, to_transducer
 from fst_analogy.equations.vowels import find_vowels
 
 words = st.text("abñ語", min_size=1, max_size=7)
@@ -87,24 +92,61 @@ def test_the_native_twin_equals_the_transducer(a, b, c, more, related):
         assert all(costs[x] <= cost for x, cost in native)
 
 
-steps = st.lists(
-    st.sampled_from([CONSONANT, VOWEL, LETTER])
-    | st.builds(str.__add__, st.sampled_from([COPY, DELETE, INSERT]), st.text("añ語", max_size=2)),
-    max_size=2,
-)
+def outputs(word, fst):
+    """Each output with its least weight."""
+    found = {}
+    for _, x, weight in (acceptor(word) @ fst).paths().items():
+        found[x] = min(float(weight), found.get(x, float("inf")))
+    return found
 
 
-@given(steps, st.sampled_from([STEM, CLUSTER]), steps, st.lists(words, min_size=6, max_size=6))
-def test_an_equation_and_its_transducer_agree(before, loop, after, others):
-    solved = Equation.of(*before, loop, *after)
-    fst = Compiler("abñ語", "a").compile([(solved, 0, 0)], [[("", "", 0)]])
-    alone = to_transducer(solved, "abñ語", "a")
+def check_one_meaning(solved, alphabet, others):
+    alone = to_transducer(solved, alphabet)
+    among_many = compile_equations([Head(solved, 0, 0)], [[Continuation("", "", 0)]], alphabet)
     for word in others:
-        x = solved.solve(word, "a")
-        assert best_output(acceptor(word) @ alone) == best_output(acceptor(word) @ fst)
-        assert best_output(acceptor(word) @ fst) == (None if x is None else (x, ""))
-        if x is not None:
-            assert solved.bind(word, "a").inverse().solve(x) == word
+        found = outputs(word, alone)
+        assert found == outputs(word, among_many)
+        cheapest = [x for x, weight in found.items() if weight == min(found.values())]
+        assert solved.solve(word, alphabet) in (cheapest or [None])
+
+
+def test_a_pairs_equation_solves_by_itself():
+    assert equations("walk", "walked")[-1].solve("jump") == "jumped"
+    assert equations("stop", "stopped")[0].solve("beg") == "begged"
+    assert equations("sulat", "sumulat")[-1].solve("bili") == "bumili"
+    assert equations("sagen", "gesagt")[0].describe() == "~en → ge~t"
+
+
+@given(words, words, words, st.booleans())
+def test_every_equation_of_a_pair_has_one_meaning(a, b, c, doubles):
+    b = a + a[-1] + b if doubles else b
+    others = [a, c, a[:2] + c + a[2:]]
+    for each in equations(a, b, "a"):
+        check_one_meaning(each, Alphabet(), others)
+    for word in others:
+        ours = {each.solve(word) for each in equations(a, b, "a")} - {None}
+        assert bool(ours) == bool(solutions(a, b, word, "a"))
+        assert ours <= outputs(word, equation(a, b, "a")).keys()
+
+
+letters = st.sampled_from(["", "a", "b", "ñ"])
+STEPS = {
+    **{step: st.just(step) for step in (CONSONANT, VOWEL, CLUSTER, STEM, OWN_STEM, LETTER)},
+    **{step: st.text("añ語", max_size=2).map(step.__add__) for step in (COPY, DELETE, INSERT)},
+    STRETCH: st.builds(Stretch, st.integers(0, 6), letters, letters, letters).map(lambda s: s.step),
+    SYLLABLE: st.sampled_from(["IV", "IVF", "\u1100VF"]).map(SYLLABLE.__add__),
+}
+other_steps = st.lists(st.one_of(*STEPS.values()) | st.just(STEM), max_size=2)
+mixed_words = st.lists(st.text("abñ語 zò가갔", min_size=1, max_size=4), min_size=8, max_size=8)
+
+
+@pytest.mark.parametrize("step", STEP_NAMES, ids=STEP_NAMES.get)
+@settings(max_examples=30)
+@given(st.data(), other_steps, other_steps, mixed_words, st.sampled_from(["abñ語", "ab가"]))
+def test_each_step_has_one_meaning(step, data, before, after, others, own):
+    solved = Equation.of(*before, data.draw(STEPS[step]), *after)
+    check_one_meaning(solved, Alphabet(own, "a"), others)
+    check_one_meaning(Equation.of(STEM, data.draw(STEPS[step]), STEM), Alphabet(own, "a"), others)
 
 
 def test_vowels_are_found_in_an_alphabet_with_no_list():

@@ -19,7 +19,7 @@ from xopen import xopen
 
 from fst_analogy import ArchiveError, Morphology
 from fst_analogy.archive.archive import Archive, seal
-from fst_analogy.compiler.packing import pack
+from fst_analogy.archive.packing import pack
 
 
 def repacked(morphology, grid=None, **fsts):

@@ -7,13 +7,13 @@ from conftest import LANGUAGES, sample
 from fst_analogy import InputError, LimitError, Morphology, Triple, is_analogy
 from fst_analogy.evaluation.datasets import find_runs
 from fst_analogy.evaluation.fitting import fit_ranker
+from fst_analogy.filling import adapting, ranker
+from fst_analogy.filling.budget import cells_to_fill
+from fst_analogy.filling.features import FEATURES
+from fst_analogy.filling.filler import PASSES, Filler, fill
+from fst_analogy.filling.inferred_columns import infer_columns
+from fst_analogy.filling.layout import lay_out
 from fst_analogy.formats.triples import read_table
-from fst_analogy.paradigms import adapting, ranker
-from fst_analogy.paradigms.budget import cells_to_fill
-from fst_analogy.paradigms.columns import infer_columns
-from fst_analogy.paradigms.features import FEATURES
-from fst_analogy.paradigms.filler import PASSES, Filler, fill
-from fst_analogy.paradigms.layout import lay_out
 
 
 def rows_of(language):

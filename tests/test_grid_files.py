@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from test_grids import INDONESIAN
 
 from fst_analogy import InputError, build_grids, fill_grid, find_clusters, load_grids, save_grids
-from fst_analogy.formats import nlg
-from fst_analogy.formats.words import read_words
+from fst_analogy.formats.text import nlg
+from fst_analogy.formats.text.words import read_words
 from fst_analogy.interop import analyser_check
 
 LIST = "\n".join(INDONESIAN) + "\n"

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.stats import hypergeom
 
 from fst_analogy import InputError, LimitError, best_output
-from fst_analogy.formats.words import read_words
+from fst_analogy.formats.text.words import read_words
 from fst_analogy.grids import (
     Clusters,
     Deriver,

@@ -13,10 +13,10 @@ from test_exporting import with_att
 
 from fst_analogy import LimitError, Morphology, acceptor, best_output
 from fst_analogy.equations import equation as steps
-from fst_analogy.equations.equation import Equation
+from fst_analogy.equations.equation import Alphabet, Equation
 from fst_analogy.equations.syllables import on_syllables
-from fst_analogy.equations.transducer import Compiler
-from fst_analogy.hangul import VOWELS, to_letters, to_syllables
+from fst_analogy.equations.transducer import Continuation, Head, compile_equations
+from fst_analogy.hangul import FINALS, INITIALS, VOWELS, to_letters, to_syllables
 from fst_analogy.interop import export
 
 UNSEEN = [row for verb in VERBS[2::3] for row in paradigm(verb)]
@@ -87,10 +87,10 @@ EDITS = st.sampled_from(["", "\u11af", "\u1161", "\u1161\u11af", "\u1100\u1161"]
 )
 def test_a_rule_on_syllables_does_what_it_does_on_letters(context, deleted, inserted, words):
     rule = Equation.of(steps.STEM, *context, steps.DELETE + deleted, steps.INSERT + inserted)
-    heads = [(variant, 0, 0) for variant in on_syllables(rule)]
-    fst = Compiler("가x").compile(heads, [[("", "", 0)]]) if heads else None
+    heads = [Head(variant, 0, 0) for variant in on_syllables(rule)]
+    fst = compile_equations(heads, [[Continuation("", "", 0)]], Alphabet("가x")) if heads else None
     for word in words:
-        expected = rule.solve(to_letters(word), VOWELS)
+        expected = rule.solve(to_letters(word), Alphabet(f"{INITIALS}{VOWELS}{FINALS}x", VOWELS))
         if expected is not None and any(0x1100 <= ord(c) < 0x1200 for c in to_syllables(expected)):
             expected = None  # It is not made of whole syllables.
         found = fst and best_output(acceptor(word) @ fst.arcsort())

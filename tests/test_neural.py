@@ -15,14 +15,14 @@ from hypothesis import strategies as st
 
 from fst_analogy import InputWarning, Morphology, Triple, studies
 from fst_analogy.archive.weights import FILLED
-from fst_analogy.compiler import teaching
 from fst_analogy.evaluation.seq2seq import NeuralSystem
 from fst_analogy.evaluation.trials import given_back
+from fst_analogy.filling import teaching
+from fst_analogy.filling.entries import Entries, Entry
+from fst_analogy.filling.layout import lay_out
 from fst_analogy.formats.triples import read_table
 from fst_analogy.neural.settings import Settings
 from fst_analogy.neural.vocabulary import Vocabulary
-from fst_analogy.paradigms.entries import Entries
-from fst_analogy.paradigms.layout import lay_out
 from fst_analogy.records import silent
 
 TINY = Settings(embedding=16, hidden=32, rate=0.02, patience=4)
@@ -231,7 +231,7 @@ def test_the_teacher_corrects_what_the_network_has_learnt_better(monkeypatch):
     grid = lay_out([row for number, row in enumerate(rows) if number % 4 != 1])
     plural, lemmas = grid.columns.index(("N", "PL")), grid.lemmas
     empty = sorted(lemmas.index(row.lemma) for row in rows[1::4])
-    filled = Entries.of([(row, plural, lemmas[row] + "o", FILLED, 0.5, 0) for row in empty])
+    filled = Entries.of([Entry(row, plural, lemmas[row] + "o", FILLED, 0.5, 0) for row in empty])
     taught = teaching.teach(grid, filled, silent)
     best = [form for form, place in zip(taught.forms, taught.places, strict=True) if not place]
     assert sum(

@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fst_analogy import InputError, Morphology
-from fst_analogy.formats.lists import read_lemmas, read_tag_sets
-from fst_analogy.formats.text import decode, split_lines
+from fst_analogy.formats.files.decoding import decode, split_lines
+from fst_analogy.formats.tables.lists import read_lemmas, read_tag_sets
 from fst_analogy.formats.triples import read_table
 from fst_analogy.interop import TagMap
-from fst_analogy.tags import parse_tags
+from fst_analogy.tags.sets import parse_tags
 
 pytestmark = pytest.mark.filterwarnings("ignore::fst_analogy.InputWarning")
 

@@ -6,8 +6,8 @@ from conftest import refusal, run
 from fst_analogy import Morphology
 from fst_analogy.evaluation.datasets import find_runs
 from fst_analogy.evaluation.trials import Trial, given_back, measure
+from fst_analogy.filling.layout import lay_out
 from fst_analogy.formats.triples import read_table
-from fst_analogy.paradigms.layout import lay_out
 
 
 @pytest.mark.parametrize(

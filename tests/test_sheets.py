@@ -15,7 +15,7 @@ from sheets import GRID, NOUNS, VERBS, as_csv, as_xlsx, evidence
 
 from fst_analogy import InputError, InputWarning, Morphology
 from fst_analogy.formats.triples import read_table
-from fst_analogy.glosses import GlossWriter, categories
+from fst_analogy.tags.glosses import GlossWriter, categories
 
 pytestmark = pytest.mark.filterwarnings("ignore::fst_analogy.InputWarning")
 

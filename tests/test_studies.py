@@ -10,13 +10,14 @@ from conftest import LANGUAGES, lacking, need_tool, refusal, run, sample
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fst_analogy import InputError, Morphology, Triple, is_analogy, schema, studies
+from fst_analogy import InputError, Morphology, Triple, is_analogy, studies
 from fst_analogy.evaluation.datasets import SIZES
+from fst_analogy.formats.text.vectors import read_vectors
+from fst_analogy.formats.text.words import read_sentences
 from fst_analogy.formats.triples import read_table
-from fst_analogy.formats.vectors import read_vectors
-from fst_analogy.formats.words import read_sentences
 from fst_analogy.interop import analyser_readings
 from fst_analogy.neural.augmentation import affix_rule
+from fst_analogy.tags import schema
 
 INDONESIAN = Path("/usr/share/apertium/apertium-ind-zlm/ind-zlm.automorf.bin")
 words = st.text("abc", min_size=1, max_size=5)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fst_analogy import Morphology, acceptor, best_output
-from fst_analogy.tags import cell_key, parse_tags
+from fst_analogy.tags.sets import cell_key, parse_tags
 
 SUBJECTS = {"1SG": "ni", "3PL": "wa", "1PL": "tu", "3SG": "a"}
 OBJECTS = {"1SG": "ku", "3PL": "me", "1PL": "so", "3SG": "li"}

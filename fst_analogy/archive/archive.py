@@ -18,10 +18,10 @@ from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.manifest import FORMAT_VERSION, MORPHOLOGY, Manifest
 from fst_analogy.errors import ArchiveError, FstAnalogyError, InputError, LeftOutWarning
 from fst_analogy.first_use import on_first_use
-from fst_analogy.formats.saving import check_target, compressed, write_whole
-from fst_analogy.formats.text import read_bytes, read_chunks
+from fst_analogy.formats.files.decoding import read_bytes, read_chunks
+from fst_analogy.formats.files.saving import check_target, compressed, write_whole
 from fst_analogy.records import StrPath
-from fst_analogy.tags import join_tags
+from fst_analogy.tags.sets import join_tags
 
 MANIFEST, GRID = "MANIFEST", "GRID"
 HALVES = "LEXICON", "GUESSER"
@@ -238,8 +238,14 @@ class Archive:
             return far.from_chunks(far.read_symbols(self._entries[GRID]))
 
     def grid(self) -> ParadigmGrid:
+        return self.grid_and_grammar()[0]
+
+    def grid_and_grammar(self) -> tuple[ParadigmGrid, dict[str, Any] | None]:
+        """The grid, and the fields of its grammar. Formats 1 and 2 store no grammar."""
         with self.reading():
-            grid = ParadigmGrid.from_bytes(self.index())
+            fields = json.loads(zlib.decompress(self.index()))
+            grid = ParadigmGrid.from_fields(fields)
+            grid.is_corpus = self.manifest.is_corpus
             if [join_tags(tags) for tags in grid.columns] != self.manifest.columns:
                 raise ValueError("the grid index and the manifest have different columns")
-            return grid
+            return grid, fields.get("grammar")

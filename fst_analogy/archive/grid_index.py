@@ -3,19 +3,18 @@
 import json
 import math
 import zlib
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
+from typing import Any
+from unicodedata import normalize
 
 from fst_analogy.archive.stored_sheets import StoredSheet
 from fst_analogy.hangul import has_syllables, to_letters
+from fst_analogy.homonyms import keys_of, lemma_of
 from fst_analogy.limits import MAX_CELLS, MAX_WORD, check_word
 from fst_analogy.records import PREDICTED
-from fst_analogy.tags import TagSet
-
-CORPUS = 1.5
-"""A table that gives its cells this often, on average, is taken for a corpus."""
-
+from fst_analogy.tags.sets import TagSet
 
 CountedRow = tuple[str, str, str, int]
 """A lemma, a form, its tags, and how often it occurs."""
@@ -71,6 +70,8 @@ class ParadigmGrid:
     capitalised: list[CountedRow] = field(default_factory=list)
     """A treebank's rows whose form had a capital that its lemma lacks."""
     typos: list[CountedRow] = field(default_factory=list)
+    is_corpus: bool = False
+    """Whether the rows were counted from running text. An archive has this in its manifest."""
 
     def row_order(self) -> list[int]:
         return list(dict.fromkeys([*self.rows, *range(len(self.lemmas))]))
@@ -83,24 +84,41 @@ class ParadigmGrid:
         return [lemma for part in self.parts for lemma in part.lemmas]
 
     @property
+    def keys(self) -> list[str]:
+        """The lemmas, with those of homonyms told apart; see `homonyms`."""
+        return [key for part in self.parts for key in keys_of(part.lemmas)]
+
+    @property
     def columns(self) -> list[TagSet]:
         return [tags for part in self.parts for tags in part.columns]
+
+    @property
+    def is_inferred(self) -> list[bool]:
+        """For each column, whether it was found by analogy between tag sets."""
+        return [n >= len(p.columns) - p.inferred for p in self.parts for n in range(len(p.columns))]
 
     @property
     def size(self) -> int:
         return sum(len(part.lemmas) * len(part.columns) for part in self.parts)
 
     @property
-    def is_corpus(self) -> bool:
-        """Whether the table was counted from text."""
-        more = sum(sum(counts) - len(counts) for _, _, counts in self.counts)
-        return more > (CORPUS - 1) * len(self.attested)
-
-    @property
     def is_syllabic(self) -> bool:
         """Whether its words have Hangul syllables."""
         forms = (form for _, _, own in self.attested for form in own)
         return has_syllables(chain(self.lemmas, forms, (form for *_, form in self.predicted)))
+
+    def facts(self, lemmas: Container[str]) -> dict[str, set[str]]:
+        """The forms and the traits of each lexeme of these lemmas, to recognise it by."""
+        keys = self.keys
+        found: dict[str, set[str]] = {key: set() for key in keys if lemma_of(key) in lemmas}
+        for row, _, forms in [*self.attested, *((*cell, ["-"]) for cell in self.absent)]:
+            if keys[row] in found:
+                found[keys[row]].update(normalize("NFC", form) for form in forms)
+        for part, rows, _ in self.spans():
+            for values in part.traits.values():
+                for row, value in zip(rows, values, strict=True):
+                    found.get(keys[row], set()).add(value)
+        return found
 
     def in_letters(self) -> "ParadigmGrid":
         """A copy in which each Hangul syllable is spelt as its letters."""
@@ -124,14 +142,14 @@ class ParadigmGrid:
             columns = range(columns.stop, columns.stop + len(part.columns))
             yield part, rows, columns
 
-    def to_bytes(self) -> bytes:
-        fields = vars(self) | {"parts": list(map(vars, self.parts))}
-        del fields["stored_sheets"]
+    def to_bytes(self, grammar: dict[str, Any]) -> bytes:
+        """The index of an archive, which also has the fields of the grid's grammar."""
+        fields = vars(self) | {"parts": list(map(vars, self.parts)), "grammar": grammar}
+        del fields["stored_sheets"], fields["is_corpus"]
         return zlib.compress(json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode())
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "ParadigmGrid":
-        fields = json.loads(zlib.decompress(data))
+    def from_fields(cls, fields: dict[str, Any]) -> "ParadigmGrid":
         grid = cls(
             fields["vowels"],
             [

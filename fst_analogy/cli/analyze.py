@@ -11,14 +11,15 @@ from fst_analogy.cli import options
 from fst_analogy.cli.output import json_line, reading_line
 from fst_analogy.cli.queries import batches, relay
 from fst_analogy.errors import InputError
-from fst_analogy.formats.tokens import Token, sentences, tokenize
+from fst_analogy.formats.text.tokens import Token, sentences, tokenize
 from fst_analogy.labels import check_text, is_word
 from fst_analogy.limits import MAX_WORD, check_n_best
-from fst_analogy.morphology import Morphology, OnError
+from fst_analogy.morphology import Morphology
 from fst_analogy.records import Reading
+from fst_analogy.runtime.batches import OnError
 from fst_analogy.runtime.oddities import oddity
 from fst_analogy.streams import ApertiumAnalyzer, ConlluAnalyzer, HfstLookup
-from fst_analogy.tags import NO_TAGS
+from fst_analogy.tags.sets import NO_TAGS
 
 app = click.Group()
 

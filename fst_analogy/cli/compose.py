@@ -109,7 +109,7 @@ def learn(
 @options.archive
 @click.option(
     "--to",
-    type=click.Choice(["far", "fst", "att", "hfst", "foma", "lttoolbox", "lexc", "dix"]),
+    type=click.Choice(["far", "fst", "att", "hfst", "foma", "lttoolbox", "lexc", "dix", "json"]),
     required=True,
     help="The toolkit to write for; far is an archive of one direction.",
 )
@@ -118,6 +118,9 @@ def learn(
 @click.option("--alphabet", default="", help="More characters that guesses may have.")
 @click.option("--tag-map", type=options.PATH, help="For lexc and dix: their tags, a tab, and ours.")
 @click.option("--tags-first", is_flag=True, help="Read <V><PST>go, which OpenFst does faster.")
+@click.option(
+    "--weights", type=float, nargs=2, metavar="LOW HIGH", help="Scale all weights into this range."
+)
 def export_(
     archive: Path,
     to: str,
@@ -127,6 +130,7 @@ def export_(
     alphabet: str,
     tags_first: bool,
     tag_map: Path | None,
+    weights: tuple[float, float] | None,
 ) -> None:
     """Write one transducer, or the lexicon's source, for another toolkit."""
     from fst_analogy.interop import export
@@ -134,5 +138,13 @@ def export_(
     check_output(output, force, [archive, tag_map], None)
     with _writing(output, True):
         export(
-            Morphology.load(archive), to, output, key.upper(), alphabet, force, tags_first, tag_map
+            Morphology.load(archive),
+            to,
+            output,
+            key.upper(),
+            alphabet,
+            force,
+            tags_first,
+            tag_map,
+            weights,
         )

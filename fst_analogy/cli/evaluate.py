@@ -7,8 +7,8 @@ import click
 
 from fst_analogy.cli import options
 from fst_analogy.cli.output import print_json, print_rows, print_table, show_progress, shown
-from fst_analogy.formats.saving import save, unless_of_type
-from fst_analogy.formats.signatures import FileType
+from fst_analogy.formats.files.saving import save, unless_of_type
+from fst_analogy.formats.files.signatures import FileType
 from fst_analogy.morphology import Morphology
 from fst_analogy.records import SYSTEMS, TAUGHT, TRAINED
 

@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import click
@@ -11,11 +11,12 @@ from fst_analogy.cli import options
 from fst_analogy.cli.output import print_json, print_table, reading_line, reading_summary
 from fst_analogy.errors import InputError
 from fst_analogy.morphology import Morphology
+from fst_analogy.records import InflectionClass
 
 app = click.Group()
 
-_ON_A_TERMINAL = 8
-"""Members, exceptions or cells of a pattern."""
+_ON_A_TERMINAL = 12
+"""A terminal is shown at most this many of a class's cells, members and exceptions."""
 
 
 @app.command()
@@ -94,35 +95,54 @@ def elicit(archive: Path, n: int, details: bool) -> None:
 @click.option("-n", type=options.POSITIVE, show_default="all", help="The largest N of each part.")
 @options.choice("--format", "form", among=["table", "html", "json"], help="Lines, a page, or JSON.")
 def classes(archive: Path, n: int | None, form: str) -> None:
-    """List the inflection classes, largest first, and the principal parts."""
-    from fst_analogy.paradigms.inflection_classes import summarise
-
+    """Show the inflection classes with their subclasses, and the principal parts."""
     morphology = Morphology.load(archive)
     if form == "html":
         sys.stdout.write(morphology.view_classes(n).page())
         return
     found, parts = morphology.classes(n), morphology.principal_parts()
     if form == "json":
-        listed = [c._asdict() | {"exceptions": [e._asdict() for e in c.exceptions]} for c in found]
+        listed = list(map(_as_json, found))
         print_json({"classes": listed, "principal_parts": [part._asdict() for part in parts]})
         return
-    print_table(
-        ["part", "exemplar", "size", "pattern", "members", "exceptions"],
-        [
-            [
-                *(each.part, each.exemplar, str(len(each.members))),
-                _some(summarise(each.patterns).split(", ")),
-                _some(each.members),
-                _some([f"{form} ({lemma}, {tags})" for lemma, form, tags in each.exceptions]),
-            ]
-            for each in found
-        ],
-    )
-    print()
+    for each in found:
+        sys.stdout.writelines(f"{line}\n" for line in _class_lines(each))
+        print()
     rows = [[part, tags, f"{entropy:.3f}"] for part, tags, entropy in parts]
     print_table(["part", "principal part", "bits left in each cell"], rows)
 
 
-def _some(items: Sequence[str]) -> str:
+def _as_json(found: InflectionClass) -> dict[str, object]:
+    exceptions = [exception._asdict() for exception in found.exceptions]
+    return found._asdict() | {
+        "exceptions": exceptions,
+        "subclasses": [*map(_as_json, found.subclasses)],
+    }
+
+
+def _class_lines(found: InflectionClass) -> Iterator[str]:
+    """A heading, the exemplar's paradigm, and then each subclass, all indented under it."""
+    from rich.cells import cell_len, set_cell_size
+
+    yield f"{found.name}: {found.describe()}"
+    cells = [(tags, form, found.patterns[tags]) for tags, form in found.forms.items()]
+    widths = [max((cell_len(cell[at]) for cell in cells), default=0) for at in (0, 1)]
+    lines = _some(
+        [
+            f"{set_cell_size(tags, widths[0])}  {set_cell_size(form, widths[1])}  {rest}"
+            for tags, form, rest in cells
+        ]
+    )
+    lines.append(f"members: {', '.join(_some(found.members))}")
+    if exceptions := [f"{form} ({lemma}, {tags})" for lemma, form, tags in found.exceptions]:
+        lines.append(f"exceptions: {', '.join(_some(exceptions))}")
+    for subclass in found.subclasses:
+        lines += _class_lines(subclass)
+    yield from (f"    {line}" for line in lines)
+
+
+def _some(items: list[str]) -> list[str]:
     is_cut = sys.stdout.isatty() and len(items) > _ON_A_TERMINAL
-    return ", ".join([*items[:_ON_A_TERMINAL], "…"] if is_cut else items)
+    return (
+        [*items[:_ON_A_TERMINAL], f"and {len(items) - _ON_A_TERMINAL:,} more"] if is_cut else items
+    )

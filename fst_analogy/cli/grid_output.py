@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from fst_analogy.formats.nlg import escape, format_escaped, format_rows
-from fst_analogy.formats.tables import format_table
+from fst_analogy.formats.aligned import format_table
+from fst_analogy.formats.text.nlg import escape, format_escaped, format_rows
 from fst_analogy.grids import Clusters, Features, Grid, GridStatistics, Prediction, complete
 
 _json = json.JSONEncoder(ensure_ascii=False).encode

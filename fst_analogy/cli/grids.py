@@ -147,7 +147,7 @@ def _predictions(grid: "Grid", max_p: float, max_steps: int) -> list["Prediction
 def _export(
     filled: Iterator[tuple["Grid", list["Prediction"]]], output: str, max_pairs: int, force: bool
 ) -> None:
-    from fst_analogy.compiler.grid_archive import save_grids
+    from fst_analogy.learning.word_grids import save_grids
 
     save_grids(filled, output, max_pairs, force)
     report_written(output)
@@ -157,7 +157,7 @@ def _checker(
     check: Path | None, analyser: Path | None, encoding: str
 ) -> Callable[[str], bool] | None:
     """A word is valid if the list has it or the analyser reads it."""
-    from fst_analogy.formats.words import read_words
+    from fst_analogy.formats.text.words import read_words
     from fst_analogy.interop import analyser_check
 
     tests: list[Callable[[str], bool]] = []

@@ -10,7 +10,7 @@ from fst_analogy.cli import options
 from fst_analogy.cli.output import json_line, print_table, reading_fields, reading_line
 from fst_analogy.cli.queries import answer_each, batches, relay
 from fst_analogy.errors import InputError
-from fst_analogy.formats.queries import QuerySplitter
+from fst_analogy.formats.tables.queries import QuerySplitter
 from fst_analogy.limits import MAX_WORD, check_n_best
 from fst_analogy.morphology import Morphology
 from fst_analogy.streams import ApertiumGenerator, HfstLookup
@@ -161,6 +161,8 @@ def explain(
         for reading, analogies in morphology.explain(*query, n) if any(query) else ():
             out.append(reading_line(reading, details=True))
             out += [f"    {analogy}    ({analogy.route})\n" for analogy in analogies]
+            if account := morphology.account(reading):
+                out.append(f"    {account}\n")
         return "".join(out)
 
     for lines, on_error in batches(_pair(lemma, tags), encoding):

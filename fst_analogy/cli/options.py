@@ -9,11 +9,11 @@ import click
 
 from fst_analogy.archive.archive import unless_an_archive
 from fst_analogy.errors import InputError
-from fst_analogy.formats.saving import Objection, check_target
+from fst_analogy.formats.files.saving import Objection, check_target
 from fst_analogy.limits import MAX_STEPS
 from fst_analogy.neural.settings import Settings
 from fst_analogy.records import AUGMENTATIONS, TEACHERS
-from fst_analogy.tags import UNKNOWN_TAGS
+from fst_analogy.tags.sets import UNKNOWN_TAGS
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
@@ -74,7 +74,7 @@ def _user_cache(context: click.Context, option: Any, given: Path | None) -> Path
 
 
 def _families(context: click.Context, option: Any, path: Path | None) -> dict[str, str] | None:
-    from fst_analogy.formats.lists import read_families
+    from fst_analogy.formats.tables.lists import read_families
 
     return read_families(path) if path else None
 
@@ -125,6 +125,12 @@ additions = together(
         type=click.Choice(TEACHERS),
         show_default="none; in an update, as before",
         help="neural: a network judges the filled cells too. Takes minutes, and needs PyTorch.",
+    ),
+    click.option(
+        "--running-text/--no-running-text",
+        default=None,
+        show_default="a treebank's are",
+        help="Whether the rows are the words of a text, with its names and function words.",
     ),
 )
 

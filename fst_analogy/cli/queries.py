@@ -7,9 +7,9 @@ from typing import cast
 
 from fst_analogy.cli.output import complain
 from fst_analogy.errors import InputError
-from fst_analogy.formats.text import decode, display_name, read_chunks, split_lines
+from fst_analogy.formats.files.decoding import decode, display_name, read_chunks, split_lines
 from fst_analogy.labels import BAD_BYTE, check_text
-from fst_analogy.morphology import OnError
+from fst_analogy.runtime.batches import OnError
 from fst_analogy.streams.apertium import Stream
 
 

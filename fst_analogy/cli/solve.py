@@ -65,7 +65,7 @@ def solve(
 @options.encoding
 def derive(words: str, unseen: tuple[str, ...], n: int, encoding: str) -> None:
     """Explain unseen words by analogies with a list's words. A blank line ends each word."""
-    from fst_analogy.formats.words import read_words
+    from fst_analogy.formats.text.words import read_words
     from fst_analogy.grids import Deriver
 
     deriver = Deriver(read_words(words, encoding))

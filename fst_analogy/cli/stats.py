@@ -9,8 +9,8 @@ import click
 
 from fst_analogy.cli import options
 from fst_analogy.cli.output import print_rows, show_progress
-from fst_analogy.formats.saving import save, unless_of_type
-from fst_analogy.formats.signatures import FileType
+from fst_analogy.formats.files.saving import save, unless_of_type
+from fst_analogy.formats.files.signatures import FileType
 from fst_analogy.records import AUGMENTATIONS, SYSTEMS, TRAINED
 
 app = click.Group()
@@ -225,7 +225,7 @@ def saturation_(
     **settings: Any,
 ) -> None:
     """Fit the saturation of grids to their size."""
-    from fst_analogy.formats.words import read_words
+    from fst_analogy.formats.text.words import read_words
     from fst_analogy.pictures import plot_saturation
     from fst_analogy.studies import grid_shapes, saturation_fits
 
@@ -263,8 +263,8 @@ def unseen(
     **settings: Any,
 ) -> None:
     """Count the unseen words that analogies explain."""
-    from fst_analogy.formats.vectors import read_vectors
-    from fst_analogy.formats.words import read_sentences
+    from fst_analogy.formats.text.vectors import read_vectors
+    from fst_analogy.formats.text.words import read_sentences
     from fst_analogy.interop import analyser_readings
     from fst_analogy.studies import explain_unseen
 
@@ -302,7 +302,7 @@ def confidence(
     corpus: str, analyser: Path, sentences: int, encoding: str, as_json: bool, **settings: Any
 ) -> None:
     """Count valid predicted words, with and without POS and Fisher's test."""
-    from fst_analogy.formats.words import read_sentences
+    from fst_analogy.formats.text.words import read_sentences
     from fst_analogy.interop import analyser_check
     from fst_analogy.studies import filling_confidence
 

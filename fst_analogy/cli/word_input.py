@@ -14,7 +14,7 @@ from fst_analogy.limits import MAX_PAIRS, MAX_WORDS
 from fst_analogy.records import Features, Progress
 
 if TYPE_CHECKING:
-    from fst_analogy.formats.text import Line
+    from fst_analogy.formats.files.decoding import Line
     from fst_analogy.grids import Clusters, Grid
 
 word_input = together(
@@ -65,20 +65,20 @@ class WordInput:
 
     @cached_property
     def _lines(self) -> list["Line"]:
-        from fst_analogy.formats.text import read_lines
+        from fst_analogy.formats.files.decoding import read_lines
 
         return read_lines(self.path, self.encoding)
 
     @property
     def _name(self) -> str:
-        from fst_analogy.formats.text import display_name
+        from fst_analogy.formats.files.decoding import display_name
 
         return display_name(self.path)
 
     @cached_property
     def _nlg(self) -> list[list[list[Any]]] | None:
         """The clusters or grids that the file holds, if it is in nlg's format."""
-        from fst_analogy.formats import nlg
+        from fst_analogy.formats.text import nlg
 
         if self.features != Features.CHARACTERS or self.kind in ("list", "text"):
             return None
@@ -118,7 +118,7 @@ class WordInput:
         from fst_analogy.grids import Grid, build_grids
 
         if self.path != "-" and Path(self.path).suffix == ".far":
-            from fst_analogy.compiler.grid_archive import load_grids
+            from fst_analogy.learning.word_grids import load_grids
 
             grids: Iterable[Grid] = (grid for grid, _ in load_grids(self.path))
         elif self._nlg is None or self._holds_clusters or self.kind == "clusters":
@@ -128,8 +128,8 @@ class WordInput:
         return (g for g in grids if self.focus is None or self.focus in g.cells.values())
 
     def _words(self) -> list[Any]:
+        from fst_analogy.formats.text.words import parse_tagged, parse_words
         from fst_analogy.formats.triples import read_table
-        from fst_analogy.formats.words import parse_tagged, parse_words
 
         if self.features in (Features.TAGS, Features.BOTH):
             return read_table(self.path, encoding=self.encoding).triples

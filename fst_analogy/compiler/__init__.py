@@ -1,1 +1,1 @@
-"""From a filled grid to the lexicon, the guesser and the archive."""
+"""Compiles a `Grammar` into its two transducers. `transducers` shows the whole."""

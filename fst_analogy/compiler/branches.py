@@ -1,140 +1,107 @@
-"""One branch of an inflector or an analyser, from its equations to its transducer."""
+"""One branch of an inflector or an analyser: how its paths are collected and compiled.
 
-from collections import defaultdict
+Every path has a head, which deals with the stem, and then an ending, which deals with the suffix
+and the tags. Many heads may share one list of endings, which is called their tail.
+"""
+
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from rapidfuzz.distance import Prefix
 
-from fst_analogy.archive.weights import GUESSED, MARGIN
-from fst_analogy.compiler import weighing
-from fst_analogy.equations.equation import COPY, DELETE, INSERT, LETTER, OWN_STEM, STEM, Equation
-from fst_analogy.equations.openfst import import_pynini
-from fst_analogy.equations.syllables import on_syllables
-from fst_analogy.equations.transducer import Compiler, Tail
+from fst_analogy.archive.weights import MARGIN
+from fst_analogy.equations.equation import DELETE, INSERT, Alphabet
+from fst_analogy.equations.transducer import Continuation, Head, compile_equations
 from fst_analogy.labels import escape
-from fst_analogy.paradigms.rules import Rule, writing_something
+from fst_analogy.openfst import import_pynini
 
 if TYPE_CHECKING:
     from pynini import Fst
 
-Cell = tuple[int, str, int]
-"""A column, an ending, and a weight in margins. To analyse, the ending is what is deleted from
-the form, then `INSERT` and what the lemma has in its place."""
 
-LEAST_TRIES = 0.1
-"""The rules of one context read their tags together, if that saves a word so many tries."""
-TRIE_BYTES = 300_000
-"""For that the context needs its own trie of tags. The widest ones may spell this many bytes."""
+class Ending(NamedTuple):
+    """An inflector writes the suffix and reads the column's tags. An analyser does the reverse."""
+
+    column: int
+    suffix: str
+    weight: int
 
 
-class Compiled(NamedTuple):
+class Branch(NamedTuple):
     fst: "Fst"
-    least: float
-    """What each path weighs beside what it does in `fst`."""
+    min_weight: float
+    """The weight of its lightest head, which has been taken off all the paths of `fst`."""
+
+    def restricted_to(self, inputs: "Fst") -> "Branch":
+        return self._replace(fst=inputs @ self.fst.arcsort("ilabel"))
 
 
-class Branch:
-    def __init__(self, inflect: bool) -> None:
-        self._inflect = inflect
+def union(branches: Iterable[Branch]) -> "Fst":
+    """Each branch starts with an epsilon of its least weight, so that a search can skip it."""
+    pynini = import_pynini()
+    weighed = [pynini.accep("", weight=min_weight) + fst for fst, min_weight in branches]
+    return pynini.union(*weighed).arcsort("ilabel")
+
+
+class Builder:
+    """Collects the paths of one branch. It is false while it has none."""
+
+    def __init__(self, inflects: bool) -> None:
+        self._inflects = inflects
         self._heads: list[tuple[str, int, int]] = []
-        self._tails: list[Sequence[Cell]] = []
-        self._numbers: dict[Hashable, int] = {}
+        self._tails: list[tuple[Sequence[Ending], str]] = []
+        self._tail_numbers: dict[Hashable, int] = {}
 
     def __bool__(self) -> bool:
         return bool(self._heads)
 
-    def add(self, head: str, cell: Cell) -> None:
-        column, ending, weight = cell
-        if (tail := self._numbers.get((column, ending))) is None:
-            tail = self._add_tail((column, ending), [(column, ending, 0)])
+    def add(self, head: str, ending: Ending) -> None:
+        column, suffix, weight = ending
+        if (tail := self._tail_numbers.get((column, suffix))) is None:
+            tail = self._add_tail((column, suffix), [Ending(column, suffix, 0)], "")
         self._heads.append((escape(head), tail, weight))
 
-    def add_class(self, head: str, cells: Sequence[Cell], then: str, weight: int) -> None:
-        """`then` follows each ending. Heads that give the same list share its tail."""
-        if (tail := self._numbers.get((then, id(cells)))) is None:
-            tail = self._add_tail((then, id(cells)), [(c, e + then, w) for c, e, w in cells])
+    def add_tail(self, head: str, weight: int, endings: Sequence[Ending], then: str = "") -> None:
+        """Heads that pass the very same list share it. An analyser writes `then` after a suffix."""
+        if (tail := self._tail_numbers.get((then, id(endings)))) is None:
+            tail = self._add_tail((then, id(endings)), endings, then)
         self._heads.append((escape(head), tail, weight))
 
-    def _add_tail(self, name: Hashable, cells: Sequence[Cell]) -> int:
-        self._tails.append([(column, escape(ending), cost) for column, ending, cost in cells])
-        return self._numbers.setdefault(name, len(self._numbers))
+    def compile(self, tags: Sequence[str], alphabet: Alphabet) -> Branch:
+        """`tags` has the labels of each column's tags."""
+        lightest = min(weight for _, _, weight in self._heads)
+        heads = [Head(steps, tail, (w - lightest) * MARGIN) for steps, tail, w in self._heads]
+        tails = [
+            _reading_tags(endings, tags) if self._inflects else _writing_tags(endings, then, tags)
+            for endings, then in self._tails
+        ]
+        return Branch(compile_equations(heads, tails, alphabet), lightest * MARGIN)
 
-    def compile(self, compiler: Compiler, tags: Sequence[str]) -> Compiled:
-        least = min(weight for *_, weight in self._heads)
-        heads = [(steps, tail, (weight - least) * MARGIN) for steps, tail, weight in self._heads]
-        spell = _reading_tags if self._inflect else _writing_tags
-        fst = compiler.compile(heads, [spell(cells, tags) for cells in self._tails])
-        return Compiled(fst, least * MARGIN)
-
-
-def guesser(
-    inflect: bool,
-    rules: Sequence[Rule],
-    compiler: Compiler,
-    tags: Sequence[str],
-    tier: int = GUESSED,
-) -> list[Compiled]:
-    """The branch for these rules, if any of them can apply."""
-    branch = Branch(inflect)
-    contexts: dict[str, list[Cell]] = defaultdict(list)
-    reaches: dict[str, float] = {}
-    weights = weighing.rule_weights(rules, tier) if rules else []
-    for rule, weight in zip(rules, weights, strict=True):
-        if not (equation := writing_something(rule.equation)):
-            continue
-        equation = Equation(_with_small_loop(equation))
-        variants = on_syllables(equation) if compiler.is_syllabic else [equation]
-        for steps, ending in map(Equation.split_ending, variants):
-            contexts[steps].append((rule.column, ending, weight))
-            reaches[steps] = min(rule.reach / len(variants), reaches.get(steps, 1))
-    room = TRIE_BYTES
-    for head in sorted(contexts, key=lambda head: -reaches[head]):
-        cells = contexts[head]
-        if inflect and reaches[head] * (len(cells) - 1) >= LEAST_TRIES and room > 0:
-            room -= sum(len(tags[column]) for column, *_ in cells)
-            least = min(weight for *_, weight in cells)
-            cells[:] = [(column, ending, weight - least) for column, ending, weight in cells]
-            branch.add_class(head, cells, "", least)
-            continue
-        for column, ending, weight in cells:
-            if inflect:
-                branch.add(head, (column, ending, weight))
-            else:
-                branch.add(head + INSERT + ending, (column, "", weight))
-    return [branch.compile(compiler, tags)] if branch else []
+    def _add_tail(self, name: Hashable, endings: Sequence[Ending], then: str) -> int:
+        self._tails.append((endings, then))
+        return self._tail_numbers.setdefault(name, len(self._tail_numbers))
 
 
-def _with_small_loop(head: str) -> str:
-    """A rule that asks about the word's start is for the language's own words, and no phrase."""
-    start, stem, rest = head.partition(STEM)
-    asks = stem and any(COPY <= c < LETTER and c not in (DELETE, INSERT) for c in start)
-    return start + OWN_STEM + rest if asks and not start.endswith(" ") else head
+def _writing_tags(endings: Sequence[Ending], then: str, tags: Sequence[str]) -> list[Continuation]:
+    return [
+        Continuation(
+            escape(DELETE + suffix + INSERT + then), INSERT + tags[column], weight * MARGIN
+        )
+        for column, suffix, weight in endings
+    ]
 
 
-def union(branches: Iterable[Compiled]) -> "Fst":
-    """Each branch starts with an epsilon that has its least weight, so a search can skip it."""
-    pynini = import_pynini()
-    weighed = [pynini.accep("", weight=least) + fst for fst, least in branches]
-    return pynini.union(*weighed).arcsort("ilabel")
-
-
-def _writing_tags(cells: Sequence[Cell], tags: Sequence[str]) -> Tail:
-    return [(DELETE + ending, INSERT + tags[c], weight * MARGIN) for c, ending, weight in cells]
-
-
-def _reading_tags(cells: Sequence[Cell], tags: Sequence[str]) -> Tail:
-    """An ending is written as soon as its column is certain, so all tails share the tags' rest."""
-    if len(cells) == 1:
-        return [(INSERT + ending, DELETE + tags[c], weight * MARGIN) for c, ending, weight in cells]
-    ordered = sorted({tags[column] for column, *_ in cells})
-    certain = dict.fromkeys(ordered, 0)
+def _reading_tags(endings: Sequence[Ending], tags: Sequence[str]) -> list[Continuation]:
+    """A suffix is written as soon as its column is certain, so all tails share the tags' rest."""
+    ordered = sorted({tags[ending.column] for ending in endings})
+    certain_after = dict.fromkeys(ordered, 0)
     for one, other in pairwise(ordered):
         parting = Prefix.similarity(one, other) + 1
-        certain[one], certain[other] = max(certain[one], parting), parting
-    return [
-        (f"{DELETE}{tags[c][:at]}{INSERT}{ending}", DELETE + tags[c][at:], weight * MARGIN)
-        for c, ending, weight in cells
-        for at in [certain[tags[c]]]
-    ]
+        certain_after[one], certain_after[other] = max(certain_after[one], parting), parting
+    continuations = []
+    for column, suffix, weight in endings:
+        labels, at = tags[column], certain_after[tags[column]]
+        steps = DELETE + labels[:at] + INSERT + escape(suffix)
+        continuations.append(Continuation(steps, DELETE + labels[at:], weight * MARGIN))
+    return continuations

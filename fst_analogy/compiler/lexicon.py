@@ -1,137 +1,158 @@
-"""The lexicon, in either direction: each row's stems, then its class or its exceptions."""
+"""The lexicon in either direction: each stem of each lexeme, followed by its endings.
 
+    cant ─┬─ ar:ε ─┬─ <V><1><SG>:o
+    bail ─┘        ├─ <V><3><PL>:an
+                   └─ ...
+
+An attested form of a partly filled row is there twice. It is in the tail with the row's filled
+forms, as leaving it out would make that tail unique. It also has a lighter path of its own, which
+says that it is attested.
+"""
+
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
-from fst_analogy.archive.weights import ATTESTED, FILLED, GUESSED, INFERRED, TIER_MARGINS
-from fst_analogy.compiler import weighing
-from fst_analogy.compiler.branches import Branch, Cell
-from fst_analogy.compiler.tails import find_sharing
-from fst_analogy.equations.equation import DELETE, INSERT, Equation
-from fst_analogy.paradigms.arrays import Integers, Mask, numbered
-from fst_analogy.paradigms.entries import Entries
+from fst_analogy.archive.weights import ATTESTED, FILLED, GUESSED, INFERRED, MARGIN, TIER_MARGINS
+from fst_analogy.compiler.branches import Builder, Ending
+from fst_analogy.compiler.tails import Sharing, find_sharing
+from fst_analogy.compiler.weighing import factor, keep_firsts
+from fst_analogy.equations.equation import DELETE, INSERT
+from fst_analogy.filling.arrays import Integers, Mask, changes, numbered
+from fst_analogy.filling.cells import cell_numbers
+from fst_analogy.grammar.costs import inflection_queries
+from fst_analogy.grammar.grammar import Segments, Weights
+from fst_analogy.grammar.stems import stem_equation
 
-COMMON_PREFIX = 8
-"""Every inflection must try each prefix, as it is written before the tags are read. One that
-fewer entries have waits for the tags, with the rest of its form."""
+MIN_FORMS_OF_PREFIX = 8
+"""An inflector writes a prefix before it has read the tags, so every lookup tries every prefix. A
+prefix that fewer forms have than this is written after the tags, with the rest of its form."""
 SHORT_STEM = 3
-"""Many words start as a shorter stem does, so it writes the lemma's end after the form's."""
-RUNNER_UP = 0.25
-"""The inflector lists no less likely form. The analyser does, as a text may have it."""
+"""A stem shorter than this, such as `d` of `dar`, matches the start of many words. So the analyser
+waits until the ending has matched before it writes `ar`."""
+MIN_RUNNER_UP = 0.25
+"""The inflector lists no runner-up that is less likely. The analyser does, as text may have it."""
 
 
 class Lexicon:
     def __init__(
-        self, lemmas: Sequence[str], entries: Entries, equations: Sequence[Equation]
+        self, lemmas: list[str], weights: Weights, segments: Segments, tags: Sequence[str]
     ) -> None:
-        self._lemmas, self._entries = lemmas, entries
-        pieces = [equation.split_ending() for equation in equations]
-        self._shapes, shapes = numbered([head for head, _ in pieces])
-        self._endings, endings = numbered([ending for _, ending in pieces])
-        self._shape, self._ending = shapes[entries.equations], endings[entries.equations]
-        self._head = entries.rows * len(self._shapes) + self._shape
-        self._stems: dict[tuple[int, bool], tuple[str, str]] = {}
+        self._lemmas, self._weights, self._segments, self._tags = lemmas, weights, segments, tags
+        self._tiers = weights.inflection // TIER_MARGINS
+        self._is_best = changes(cell_numbers(weights.rows, weights.columns))
+        self._heads = [stem_equation(lemmas[row], *stem) for row, *stem in segments.stems]
 
-    def listed(self, weights: Integers) -> Branch:
-        """An inflector's, with no classes, so that each entry keeps its weight."""
-        branch = Branch(inflect=True)
-        self._add_exceptions([branch, branch], True, np.arange(len(weights)), weights)
-        return branch
-
-    def share(self, is_open: Mask) -> None:
-        """Finds the classes for `branches`. `is_open` tells the entries of cells open to fill."""
-        entries = self._entries
-        # An attested form is an entry twice: once in its row's class, and once to say so.
-        is_best, is_attested = entries.places == 0, entries.tiers == ATTESTED
-        has_filled = np.isin(self._head, self._head[is_best & (entries.tiers == FILLED)])
-        copies = np.flatnonzero(is_attested & is_best & has_filled & is_open)
-        self._of = np.concatenate([np.arange(len(is_best)), copies])
-        self._tiers = np.concatenate([entries.tiers, np.full(len(copies), FILLED)])
-        groups = np.where(is_best[self._of], self._head[self._of] * GUESSED + self._tiers, -1)
-        tails = (self._ending * (entries.columns.max() + 1) + entries.columns)[self._of]
-        self._sharing = find_sharing(groups, tails * GUESSED + self._tiers)
-
-    def branches(self, inflect: bool, weights: Integers, rivals: Integers) -> list[Branch]:
-        """Of the entries with one number in `rivals`, the lightest by `weights` stays so.
-
-        The guesses are a branch of their own. An inflector leaves unlikely runners-up out.
-        """
-        sharing, of, tiers, count = self._sharing, self._of, self._tiers, len(weights)
-        costs, is_own = weights[of] % TIER_MARGINS, np.arange(len(of)) < count
-        of_slot, of_group = weighing.factor(
-            costs, sharing, is_own, self._slot_rivals(inflect), int(not inflect)
+    def builders(self, inflects: bool) -> tuple[Builder, Builder]:
+        """One for the attested and filled forms, and one for those that are only guesses."""
+        forms, tiers, sharing = self._sharing
+        weights, suffixes, count = self._weights, self._segments.suffix_of, len(self._tiers)
+        if inflects:
+            wanted, reads = weights.inflection, weights.columns
+            queries = inflection_queries(self._lemmas, weights.rows, weights.columns)
+        else:
+            wanted, reads, queries = weights.analysis, suffixes, numbered(self._segments.forms())[1]
+        # The best answer must be able to undercut a shared one, and only in an analyser or among
+        # homonyms can that be attested too.
+        has_rivals = not inflects or len(np.unique(queries)) < self._is_best.sum()
+        is_original = np.arange(len(forms)) < count
+        of_ending, of_group = factor(
+            wanted[forms] % TIER_MARGINS, sharing, is_original, reads[forms], int(has_rivals)
         )
-        in_class = sharing.slots >= 0
-        of_row = tiers * TIER_MARGINS + of_group[sharing.groups]
-        stated = np.where(in_class, of_row + of_slot[sharing.slots], weights[of])[:count]
-        final = weighing.keep_firsts(weights, stated, in_class[:count], rivals)
-        is_exception = ~in_class[:count] | (final < stated)
-        if inflect:
-            is_exception &= (self._entries.places == 0) | (self._entries.probabilities >= RUNNER_UP)
+        of_group += tiers * TIER_MARGINS
+        is_shared = sharing.slots[:count] >= 0
+        stated = np.where(is_shared, (of_group + of_ending)[:count], wanted)
+        final = keep_firsts(wanted, stated, is_shared, queries)
 
-        branches = [Branch(inflect), Branch(inflect)]
-        members = np.flatnonzero(in_class)
-        classes = self._classes(members, of_slot)
-        for at in members[np.unique(sharing.groups[members], return_index=True)[1]].tolist():
-            steps, ending = self._stem(int(self._head[of[at]]), inflect)
-            branch = branches[bool(tiers[at] == INFERRED)]
-            branch.add_class(steps, classes[sharing.classes[at]], ending, int(of_row[at]))
-        self._add_exceptions(branches, inflect, np.flatnonzero(is_exception), final)
-        return [branch for branch in branches if branch]
+        builders = Builder(inflects), Builder(inflects)
+        tails = self._tails(of_ending)
+        for at in _firsts(sharing.groups).tolist():
+            head, then = self._head(int(self._segments.stem_of[forms[at]]), inflects)
+            builder = builders[bool(tiers[at] == INFERRED)]
+            builder.add_tail(head, int(of_group[at]), tails[sharing.tails[at]], then)
+        is_listed = ~is_shared | (final < stated)
+        if inflects:
+            is_likely = wanted % TIER_MARGINS * MARGIN <= -math.log(MIN_RUNNER_UP)
+            is_listed &= self._is_best | is_likely
+        self._list(builders[0], inflects, is_listed & (self._tiers < INFERRED), final)
+        self._list(builders[1], inflects, is_listed & (self._tiers == INFERRED), final)
+        return builders
 
-    def _classes(self, members: Integers, of_slot: Integers) -> dict[int, list[Cell]]:
-        sharing, classes = self._sharing, defaultdict(list)
-        slots, firsts = np.unique(sharing.slots[members], return_index=True)
-        at = self._of[members[firsts]]
-        fields = sharing.classes[members[firsts]], self._entries.columns[at], self._ending[at]
-        for number, column, ending, weight in _rows(*fields, of_slot[slots]):
-            classes[number].append((column, self._endings[ending], weight))
-        return classes
+    def every_form(self) -> Builder:
+        """An inflector with no shared tails, in which each form keeps exactly its own weight."""
+        return self._list(Builder(True), True, self._tiers >= 0, self._weights.inflection)
 
-    def _add_exceptions(
-        self, branches: list[Branch], inflect: bool, chosen: Integers, weights: Integers
-    ) -> None:
-        entries, is_common = self._entries, self._common_prefixes()
-        fields = self._head, self._shape, self._ending, entries.columns, entries.tiers, weights
-        for at, head, shape, ending, column, tier, weight in _rows(
-            chosen, *(field[chosen] for field in fields)
-        ):
-            if inflect and not is_common[shape]:
-                steps, text = DELETE + self._lemmas[head // len(self._shapes)], entries.forms[at]
-            else:
-                (steps, then), text = self._stem(head, inflect), self._endings[ending]
-                if then:
-                    steps, text = steps + DELETE + text + then, ""
-            branches[tier == INFERRED].add(steps, (column, text, weight))
+    def best_forms(self) -> Builder:
+        is_chosen = (self._tiers == ATTESTED) | (self._is_best & (self._tiers == FILLED))
+        return self._list(Builder(True), True, is_chosen, np.zeros_like(self._tiers))
 
-    def _slot_rivals(self, inflect: bool) -> Integers:
-        """Within a class, the tails that read the same."""
-        read: Integers = (self._entries.columns if inflect else self._ending)[self._of]
-        return read
+    @cached_property
+    def _sharing(self) -> tuple[Integers, Integers, Sharing]:
+        """The forms and then the copies of attested ones; the tier of each; and their sharing."""
+        stems, columns, is_best = self._segments.stem_of, self._weights.columns, self._is_best
+        is_partly_filled = np.isin(stems, stems[is_best & (self._tiers == FILLED)])
+        copies = np.flatnonzero(is_best & (self._tiers == ATTESTED) & is_partly_filled)
+        forms = np.concatenate([np.arange(len(stems)), copies])
+        tiers = np.concatenate([self._tiers, np.full(len(copies), FILLED)])
+        groups = np.where(is_best[forms], stems[forms] * GUESSED + tiers, -1)
+        endings = (self._segments.suffix_of * len(self._tags) + columns)[forms] * GUESSED + tiers
+        in_order_of_tags = np.argsort(np.argsort(self._tags, kind="stable"))[columns[forms]]
+        is_original = np.arange(len(forms)) < len(stems)
+        return forms, tiers, find_sharing(groups, endings, in_order_of_tags, is_original)
 
-    def _stem(self, head: int, inflect: bool) -> tuple[str, str]:
-        """The head's steps for its own row; and to analyse, those that follow the form's ending."""
-        if (found := self._stems.get((head, inflect))) is None:
-            row, shape = divmod(head, len(self._shapes))
-            if inflect:
-                found = self._shapes[shape].bind(self._lemmas[row]) or "", ""
-            else:
-                whole = self._shapes[shape].bind(self._lemmas[row], inverse=True) or Equation()
-                steps, ending = whole.split_ending()
-                is_short = len(self._lemmas[row]) - len(ending) < SHORT_STEM
-                found = (steps, INSERT + ending) if is_short else (whole, "")
-            self._stems[head, inflect] = found
+    def _tails(self, costs: Integers) -> dict[int, list[Ending]]:
+        forms, _, sharing = self._sharing
+        at, tails = _firsts(sharing.slots), defaultdict(list)
+        columns, suffixes = self._weights.columns[forms[at]], self._segments.suffix_of[forms[at]]
+        for tail, column, suffix, cost in _zipped(sharing.tails[at], columns, suffixes, costs[at]):
+            tails[tail].append(Ending(column, self._segments.suffixes[suffix], cost))
+        return tails
+
+    def _list(self, builder: Builder, inflects: bool, chosen: Mask, weights: Integers) -> Builder:
+        """Gives each chosen form a path of its own."""
+        stems, suffixes, stem_of, suffix_of = self._segments
+        fields = stem_of, suffix_of, self._weights.columns, weights
+        for stem, suffix_number, column, weight in _zipped(*(field[chosen] for field in fields)):
+            (head, then), suffix = self._head(stem, inflects), suffixes[suffix_number]
+            if inflects and stem in self._with_rare_prefix:
+                row, prefix, text = stems[stem]
+                head, suffix = DELETE + self._lemmas[row], prefix + text + suffix
+            elif then:
+                head, suffix = head + DELETE + suffix + INSERT + then, ""
+            builder.add(head, Ending(column, suffix, weight))
+        return builder
+
+    def _head(self, stem: int, inflects: bool) -> tuple[str, str]:
+        """The steps for a stem, and what an analyser writes only after it has read the suffix."""
+        return (self._heads[stem], "") if inflects else self._inverse_heads[stem]
+
+    @cached_property
+    def _inverse_heads(self) -> list[tuple[str, str]]:
+        found: list[tuple[str, str]] = []
+        for stem, head in zip(self._segments.stems, self._heads, strict=True):
+            inverse = head.inverse()
+            steps, lemma_ending = inverse.split_ending()
+            is_short = len(self._lemmas[stem.row]) - len(lemma_ending) < SHORT_STEM
+            found.append((steps, lemma_ending) if is_short else (inverse, ""))
         return found
 
-    def _common_prefixes(self) -> list[bool]:
-        """For each shape of head, whether what it writes first is."""
-        prefixes = [shape.prefix for shape in self._shapes]
-        _, kinds = numbered(prefixes)
-        counts = np.bincount(kinds[self._shape], minlength=len(prefixes))[kinds].tolist()
-        return [not p or count >= COMMON_PREFIX for p, count in zip(prefixes, counts, strict=True)]
+    @cached_property
+    def _with_rare_prefix(self) -> set[int]:
+        prefixes, prefix_of = numbered(head.prefix for head in self._heads)
+        counts = np.bincount(prefix_of[self._segments.stem_of], minlength=len(prefixes))
+        is_rare = (counts < MIN_FORMS_OF_PREFIX) & np.array(list(map(bool, prefixes)))
+        return set(np.flatnonzero(is_rare[prefix_of]).tolist())
 
 
-def _rows(*columns: Integers) -> Iterator[tuple[int, ...]]:
-    return zip(*(column.tolist() for column in columns), strict=True)
+def _firsts(numbers: Integers) -> Integers:
+    """The place at which each number from 0 up first occurs."""
+    distinct, places = np.unique(numbers, return_index=True)
+    found: Integers = places[distinct >= 0]
+    return found
+
+
+def _zipped(*arrays: Integers) -> Iterator[tuple[int, ...]]:
+    return zip(*(array.tolist() for array in arrays), strict=True)

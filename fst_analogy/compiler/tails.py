@@ -1,45 +1,62 @@
-"""Finds what a lexicon's rows share.
+"""Finds the lists of endings that enough stems have in common to be worth storing once.
 
-An entry is a head, which takes the lemma to a stem, and a tail of one ending in one column.
-The entries of one row with one head are a group. Groups with the same tails are a class, and are
-stored once. The tails of any other group are exceptions, and cost an arc each.
+The forms of one stem are a *group*. In a regular class, every member's group has the same endings,
+and these become one *tail*. A lexeme with a few exceptions has a group of its own. That group is
+then cut into blocks of neighbouring columns, and most of its blocks are shared after all. Any form
+that is still left over costs an arc of its own.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from fst_analogy.paradigms.arrays import Integers, changes, numbered_runs
+from fst_analogy.filling.arrays import Integers, Mask, changes, numbered_runs
 
-LEAST_GROUPS = 4
-"""A class's tails take several times the room of as many exceptions."""
-LEAST_TAILS = 3
+MIN_GROUPS = 10
+"""A tail must serve this many groups, as it takes several times the room of its forms' own arcs."""
+MIN_NEEDED_FORMS = 3
+"""A group uses a tail only if that saves it this many arcs."""
+BLOCK_WIDTHS = 32, 8
+"""After whole groups, blocks of this many columns are tried in turn."""
 
 
-@dataclass
-class Sharing:
-    """Parallel to the entries. Each number is -1 for an exception."""
+class Sharing(NamedTuple):
+    """Each array has an item for each form, which is -1 for a form that is in no tail."""
 
     groups: Integers
-    classes: Integers
+    tails: Integers
     slots: Integers
-    """The entry's tail among the tails of all classes."""
+    """The form's place among the endings of all tails."""
 
 
-def find_sharing(groups: Integers, tails: Integers) -> Sharing:
-    """Entries of the same number in `groups` are a group; those of a negative one are in none."""
-    order = np.flatnonzero(groups >= 0)
-    order = order[np.lexsort((tails[order], groups[order]))]
-    starts = np.flatnonzero(changes(groups[order]))
-    sizes = np.diff(starts, append=len(order))
-    runs, kinds = numbered_runs(tails[order], starts)
-    lengths = np.array([len(run) for run in runs], int)
-    is_class = (np.bincount(kinds) >= LEAST_GROUPS) & (lengths >= LEAST_TAILS)
-    classes, offsets = np.cumsum(is_class) - 1, np.cumsum(lengths * is_class) - lengths
+def find_sharing(stems: Integers, endings: Integers, columns: Integers, is_needed: Mask) -> Sharing:
+    """Forms with a negative number in `stems` are never shared.
+
+    `columns` has each form's place in an order in which neighbouring columns are alike. A form that
+    is not needed is one that a tail may include, but that does not count towards what it saves.
+    """
+    sharing = Sharing(*np.full((3, len(stems)), -1))
+    for width in int(columns.max()) + 1, *BLOCK_WIDTHS:
+        left = np.flatnonzero((stems >= 0) & (sharing.slots < 0))
+        groups = stems[left] * (columns.max() // width + 1) + columns[left] // width
+        found = _share(groups, endings[left], is_needed[left])
+        for numbers, new in zip(sharing, found, strict=True):
+            numbers[left] = np.where(new < 0, -1, new + numbers.max() + 1)
+    return sharing
+
+
+def _share(groups: Integers, endings: Integers, is_needed: Mask) -> Sharing:
     sharing = Sharing(*np.full((3, len(groups)), -1))
-    group = np.repeat(np.arange(len(starts)), sizes)
-    shared = np.flatnonzero(is_class[kinds[group]])
-    group, at = group[shared], order[shared]
-    sharing.groups[at], sharing.classes[at] = group, classes[kinds[group]]
-    sharing.slots[at] = offsets[kinds[group]] + shared - starts[group]
+    order = np.lexsort((endings, groups))
+    is_first = changes(groups[order])
+    starts, group_of = np.flatnonzero(is_first), np.cumsum(is_first) - 1
+    lists, list_of = numbered_runs(endings[order], starts)
+    saves = np.bincount(group_of, is_needed[order]) >= MIN_NEEDED_FORMS
+    is_tail = np.bincount(list_of, saves) >= MIN_GROUPS
+    lengths = np.array([len(own) for own in lists], int) * is_tail
+    shared = np.flatnonzero((saves & is_tail[list_of])[group_of])
+    group, at = group_of[shared], order[shared]
+    sharing.groups[at] = group
+    sharing.tails[at] = (np.cumsum(is_tail) - 1)[list_of[group]]
+    sharing.slots[at] = (np.cumsum(lengths) - lengths)[list_of[group]] + shared - starts[group]
     return sharing

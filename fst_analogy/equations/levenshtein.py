@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, TypeVar
 from fst_analogy import labels
 from fst_analogy.equations._solver import LEVELS, PIECE, UNCUT
 from fst_analogy.equations.definition import distance
-from fst_analogy.equations.openfst import import_pynini
 from fst_analogy.errors import LimitError
 from fst_analogy.limits import check_word
+from fst_analogy.openfst import import_pynini
 
 if TYPE_CHECKING:
     from pynini import Fst

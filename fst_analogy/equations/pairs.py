@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 from fst_analogy.equations import _pattern
 from fst_analogy.equations.equation import Equation
-from fst_analogy.equations.openfst import import_pynini
-from fst_analogy.equations.steps import to_transducer
+from fst_analogy.equations.transducer import to_transducer
 from fst_analogy.equations.vowels import plain_vowels_near
 from fst_analogy.labels import check_word_text
+from fst_analogy.openfst import import_pynini
 
 if TYPE_CHECKING:
     from pynini import Fst

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from fst_analogy.equations.openfst import import_pynini
+from fst_analogy.openfst import import_pynini
 
 if TYPE_CHECKING:
     from pynini import Fst

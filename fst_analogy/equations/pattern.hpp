@@ -7,7 +7,7 @@
 namespace analogy {
 
 // The steps that equation.py explains.
-enum : char32_t { kDeleteStep = 2, kInsertStep = 3, kStemStep = 7, kStretchStep = 10, kEdgesStep, kDoubleStep };
+enum : char32_t { kDeleteStep = 2, kInsertStep = 3, kStemStep = 7, kStretchStep = 10, kBetweenFields = 31 };
 
 constexpr int kSlack = 4;     // How far a minor stretch may be from the donor's length.
 constexpr int kEdgeCost = 3;  // For each neighbour of an infix that is not the donor's.
@@ -58,18 +58,21 @@ class Pattern {
 
   bool is_regular() const { return echo_ <= kLastLetter; }
 
-  // Of a regular pattern.
+  // The pattern as the text of an Equation. It must be regular.
   Word steps() const {
     Word text = stretches() ? Word() : Word{kStemStep};
     for (int i = 0; i <= stretches(); ++i) {
-      const bool doubles = echo_ && i == stretches();
-      if (doubles) text += kDoubleStep;
-      for (char32_t c = script(), last = c + (c ? 0x80 : kLatin); doubles && c < last; ++c)
-        if (may_double(c)) text += c;
-      if (!edges(i).empty()) (text += kEdgesStep) += edges(i);
+      const WordView written = inserted(i).substr(echo_ && i == stretches());  // A doubled letter belongs to the stretch.
       if (!deleted(i).empty()) (text += kDeleteStep) += deleted(i);
-      if (inserted(i).size() > doubles) (text += kInsertStep) += inserted(i).substr(doubles);
-      if (i < stretches()) (text += kStretchStep).append(length(i), U'.');
+      if (!written.empty()) (text += kInsertStep) += written;
+      if (i == stretches()) break;
+      (text += kStretchStep).append(length(i), U'.');
+      (text += kBetweenFields) += edges(i).substr(edges(i).size() / 2);
+      (text += kBetweenFields) += edges(i + 1).substr(0, 1);
+      text += kBetweenFields;
+      if (!echo_ || i + 1 < stretches()) continue;
+      for (char32_t c = script(), last = c + (c ? 0x80 : kLatin); c < last; ++c)
+        if (may_double(c)) text += c;
     }
     return text;
   }

@@ -1,11 +1,12 @@
 """Text as Pynini acceptors and back, with none of Pynini's bracket syntax."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
 from fst_analogy import labels
-from fst_analogy.equations.openfst import import_pynini
-from fst_analogy.tags import join_tags, parse_tags
+from fst_analogy.openfst import import_pynini
+from fst_analogy.tags.sets import join_tags, parse_tags
 
 if TYPE_CHECKING:
     from pynini import Fst
@@ -28,15 +29,18 @@ def best_output(lattice: "Fst") -> tuple[str, str] | None:
     return word, join_tags(tags)
 
 
-def one_byte(but: bytes = b"") -> "Fst":
+def one_label(labels: Iterable[int]) -> "Fst":
+    """Accepts any one of these labels."""
     pynini = import_pynini()
     fst = pynini.Fst()
-    fst.add_states(2)
-    fst.set_start(0).set_final(1)
-    for byte in range(1, 256):
-        if byte not in but:
-            fst.add_arc(0, pynini.Arc(byte, byte, 0, 1))
-    return fst
+    start, end = fst.add_state(), fst.add_state()
+    for label in labels:
+        fst.add_arc(start, pynini.Arc(label, label, 0, end))
+    return fst.set_start(start).set_final(end)
+
+
+def one_byte(but: bytes = b"") -> "Fst":
+    return one_label(byte for byte in range(1, 256) if byte not in but)
 
 
 @cache

@@ -30,14 +30,13 @@ from fst_analogy.equations.equation import (
     VOWEL,
     Equation,
 )
-from fst_analogy.hangul import FINALS, INITIALS, SYLLABLES, VOWELS, to_syllables
+from fst_analogy.hangul import PLACES, SYLLABLES, to_syllables
 
 MAX_VARIANTS = 2 * len(SYLLABLES)
 """A rule that leaves several changed syllables wholly open would need millions, and is dropped."""
 
 # A letter's place is I, V or F within a syllable, or O for a character outside Hangul.
-_CHOICES = {"I": INITIALS, "V": VOWELS, "F": FINALS}
-_PLACE_OF = {letter: place for place, letters in _CHOICES.items() for letter in letters}
+_PLACE_OF = {letter: place for place, letters in PLACES.items() for letter in letters}
 _WHOLE = re.compile("(IVF?|O)*")
 _BEGUN = re.compile("(IVF?|O)*I?")
 
@@ -67,11 +66,6 @@ def on_syllables(equation: Equation) -> list[Equation]:
         if math.prod(map(len, choices)) <= MAX_VARIANTS:
             found += (_tidied("".join(steps)) for steps in product(*choices))
     return found
-
-
-def syllables_like(pattern: str) -> list[str]:
-    """Those that a `SYLLABLE` step copies. Each of its characters is a letter, or a place."""
-    return [to_syllables("".join(s)) for s in product(*(_CHOICES.get(c, c) for c in pattern))]
 
 
 def _placings(steps: list[tuple[str, str]], done: list[_Letter]) -> Iterator[list[_Letter]]:
@@ -121,7 +115,7 @@ def _block_steps(block: tuple[_Letter, ...]) -> list[str]:
     is_open = any(letter.place and not letter.text for letter in block)
     if is_open and not any(letter.step in (DELETE, INSERT) for letter in block):
         return [SYLLABLE + "".join(letter.text or letter.place for letter in block)]
-    choices = [letter.text or _CHOICES.get(letter.place, [""]) for letter in block]
+    choices = [letter.text or PLACES.get(letter.place, [""]) for letter in block]
     if math.prod(map(len, choices)) > MAX_VARIANTS:
         return []
     return [_edit(block, chosen) for chosen in product(*choices)]

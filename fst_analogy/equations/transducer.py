@@ -1,193 +1,163 @@
-"""Compiles equations into one weighted transducer over bytes, with Pynini.
+"""Compiles equations into one weighted transducer over bytes.
 
-An equation comes in three pieces: a head, a tail that many heads may share, and a rest that many
-tails share, such as a column's tags. Each kind of piece makes one minimal acceptor, and numbers
-say which follows which. So no piece is spelt twice. A label stands for a pair of bytes, and is
-relabelled as that at the end.
+A lexicon has millions of equations, but few different pieces. So each equation comes in three: a
+*head*, a *tail* that many heads share, and a *rest* that many tails share. To inflect `cantar`:
+
+    head                    tail                           rest
+    copy cant, delete ar    delete <V><1, insert o         delete ><SG>
+                            delete <V><3, insert an        delete ><PL>
+
+Each kind of piece makes one minimal acceptor of edits. A head ends with the number of its tail,
+and that tail starts with the same number, so intersecting the two acceptors joins each head to its
+tail. Tails are joined to their rests in the same way. No piece is spelt twice.
 """
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, cached_property
-from typing import TYPE_CHECKING
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
-from fst_analogy.equations.equation import (
-    CLUSTER,
-    CONSONANT,
-    COPY,
-    DELETE,
-    INSERT,
-    LETTER,
-    OWN_STEM,
-    STEM,
-    SYLLABLE,
-    VOWEL,
+from fst_analogy.equations.equation import ANY_ALPHABET, STEP, Alphabet, Equation
+from fst_analogy.equations.steps import (
+    KEPT_EPSILON,
+    OFFSETS,
+    as_transducer,
+    edits_of,
+    keep_letters_whole,
 )
-from fst_analogy.equations.openfst import import_pynini
-from fst_analogy.equations.steps import copier
-from fst_analogy.equations.syllables import syllables_like
+from fst_analogy.equations.strings import one_label
 from fst_analogy.errors import LimitError
-from fst_analogy.hangul import SYLLABLES, has_syllables
+from fst_analogy.openfst import import_pynini
 
 if TYPE_CHECKING:
     from pynini import Fst
 
-Head = tuple[str, int, float]
-"""Steps, the tail that follows them, and a weight."""
-Tail = Sequence[tuple[str, str, float]]
-"""Each way to go on: steps, the rest of them, and a weight."""
 
-_FIRST_NUMBER = 0x10000
-_MAX_NUMBERS = 0x110000 - _FIRST_NUMBER
-
-# A label is a step's offset plus a byte. A set is its own control character until it is expanded.
-_OFFSETS = {COPY: 0x100, DELETE: 0x200, INSERT: 0x300}
-_SHIFTS = {step: list(range(offset, offset + 0x100)) for step, offset in _OFFSETS.items()}
-_LITERALS = re.compile(f"[{COPY}{DELETE}{INSERT}{SYLLABLE}][^{COPY}-{SYLLABLE}]*")
-_SETS = CONSONANT, VOWEL, CLUSTER, STEM, LETTER, OWN_STEM
-_SET = re.compile(f"[{''.join(_SETS)}{SYLLABLE}]")
-_EXACT = 1 / 4096
-"""Minimising rounds weights to this. A power of two leaves ours as they are."""
-_IDLE = 0x400
-"""An epsilon that stays, where removing it would copy many arcs."""
-_JOINT = 0x401
-"""One that is removed."""
-_FIRST_PATTERN = 0x500
-"""From here up, each label stands for one pattern of Hangul syllables until it is expanded."""
-_ANY_BYTE = [b for b in range(0x20, 0xF5) if b not in b"<\xc0\xc1"]
+class Head(NamedTuple):
+    steps: str
+    tail: int
+    """The number of the tail that follows it."""
+    weight: float
 
 
-class Compiler:
-    def __init__(self, letters: Iterable[str], vowels: str = "") -> None:
-        """`letters` are those of the words; a consonant is any of them that is not a vowel."""
-        self._pynini = import_pynini()
-        self._letters = sorted(set(letters))
-        self._vowels = vowels
-        self._patterns: dict[str, int] = {}
-        self.is_syllabic = has_syllables(self._letters)
-        """Whether the words have Hangul syllables, so that rules must be rewritten for them."""
+class Continuation(NamedTuple):
+    """One way to go on from a head. A tail is a list of these."""
 
-    def compile(self, heads: Sequence[Head], tails: Sequence[Tail]) -> "Fst":
-        """Only heads may copy sets of letters."""
-        rests = dict.fromkeys(rest for tail in tails for _, rest, _ in tail)
-        if (count := len(tails) + len(rests)) > _MAX_NUMBERS:
-            raise LimitError(f"there are {count:,} endings; the limit is {_MAX_NUMBERS:,}")
-        numbers = [chr(_FIRST_NUMBER + number) for number in range(count)]
-        of_rest = dict(zip(rests, numbers[len(tails) :], strict=True))
-        spell_step = cache(self._spell_step)
-        spell = cache(lambda steps: _LITERALS.sub(lambda m: spell_step(m[0]), steps))
-        first = self._minimal((spell(steps) + numbers[tail], w) for steps, tail, w in heads)
-        paths = {
-            number: [(number + spell(steps) + of_rest[rest], w) for steps, rest, w in tail]
-            for number, tail in zip(numbers, tails, strict=False)
-        }
-        second = self._minimal(path for tail in paths.values() if len(tail) > 1 for path in tail)
-        single = self._sharing_ends(tail[0] for tail in paths.values() if len(tail) == 1)
-        third = self._sharing_ends((number + spell(rest), 0) for rest, number in of_rest.items())
-        joints = {number: _IDLE if len(tail) > 1 else _JOINT for number, tail in paths.items()}
-        fst = self._join(first, [second, single], joints, of_rest.values())
-        fst = self._join(fst, [third], dict.fromkeys(of_rest.values(), _JOINT), ())
-        fst.relabel_pairs([(_JOINT, 0)], [(_JOINT, 0)]).rmepsilon()
-        if _SET.search("".join({steps for steps, *_ in heads})):
-            fst = (fst @ self._expander()).project("output").rmepsilon()
-            fst.minimize(delta=_EXACT, allow_nondet=True)
-        return self._as_bytes(fst)
-
-    def _join(
-        self,
-        first: "Fst",
-        seconds: Sequence["Fst"],
-        joints: Mapping[str, int],
-        later: Iterable[str],
-    ) -> "Fst":
-        """Where `first` ends with a number, a second goes on from it. Each becomes its joint.
-
-        The seconds end with the `later` numbers.
-        """
-        steps = self._one_of(
-            [*map(ord, (*_SETS, *later)), *range(0x100, _JOINT + 1), *self._patterns.values()]
-        ).star.optimize()
-        second = self._pynini.union(*(fst for fst in seconds if fst.num_states()))
-        first, second = first.concat(steps).arcsort(), (steps + second).rmepsilon().arcsort()
-        joined = self._pynini.intersect(first, second)
-        pairs = [(ord(number), joint) for number, joint in joints.items()]
-        return joined.relabel_pairs(pairs, pairs)
-
-    def _minimal(self, paths: Iterable[tuple[str, float]]) -> "Fst":
-        return self._trie(paths).minimize(delta=_EXACT)
-
-    def _sharing_ends(self, paths: Iterable[tuple[str, float]]) -> "Fst":
-        """As `_minimal` for paths that all start differently, in a fraction of the time."""
-        return self._pynini.reverse(self._trie((labels[::-1], w) for labels, w in paths))
-
-    def _trie(self, paths: Iterable[tuple[str, float]]) -> "Fst":
-        text = cache(repr)
-        lines = [(labels, labels, text(weight)) for labels, weight in paths]
-        return self._pynini.string_map(lines, input_token_type="utf8", output_token_type="utf8")
-
-    def _spell_step(self, step: str) -> str:
-        if step[0] == SYLLABLE:
-            return chr(self._patterns.setdefault(step[1:], _FIRST_PATTERN + len(self._patterns)))
-        return step[1:].encode().decode("latin-1").translate(_SHIFTS[step[0]])
-
-    def _expander(self) -> "Fst":
-        """Writes each set out, and leaves the other labels."""
-        pynini = self._pynini
-        sets = self._sets | {n: _copying_syllables(text) for text, n in self._patterns.items()}
-        spelt = (pynini.cross(self._one_of([label]), fst) for label, fst in sets.items())
-        kept = self._one_of(range(0x100, _IDLE + 1))
-        steps = pynini.union(kept, *spelt).star.rmepsilon()
-        return steps.optimize().arcsort()
-
-    @cached_property
-    def _sets(self) -> dict[int, "Fst"]:
-        """What each step that copies from a set accepts, by the step's label."""
-
-        def one_byte(values: Iterable[int]) -> "Fst":
-            return self._one_of(_OFFSETS[COPY] + byte for byte in values if byte in _ANY_BYTE)
-
-        def loop(body: "Fst") -> "Fst":
-            return self._one_of([_IDLE]) + body.star
-
-        letters = [letter for letter in self._letters if not has_syllables(letter)]
-        sets = {
-            step: _as_copies(copier(step, letters, self._vowels))
-            for step in (CONSONANT, VOWEL, CLUSTER, LETTER)
-        }
-        own = "".join(self._letters)
-        if self.is_syllabic:
-            own += "".join(map(chr, SYLLABLES))
-            sets[LETTER] -= (_copying_syllables("IV") | _copying_syllables("IVF")).optimize()
-        # A word ends at its first tag, and only a stem's bytes need not be counted.
-        sets[LETTER] @= one_byte(_ANY_BYTE).star
-        sets[STEM] = loop(one_byte(_ANY_BYTE))
-        sets[OWN_STEM] = loop(one_byte(sorted(set(own.encode()))))
-        return {ord(step): fst.optimize() for step, fst in sets.items()}
-
-    def _one_of(self, labels: Iterable[int]) -> "Fst":
-        fst = self._pynini.Fst()
-        start, end = fst.add_state(), fst.add_state()
-        for label in labels:
-            fst.add_arc(start, self._pynini.Arc(label, label, 0, end))
-        return fst.set_start(start).set_final(end)
-
-    def _as_bytes(self, fst: "Fst") -> "Fst":
-        read, written = (
-            [
-                (offset + byte, byte * (step != without))
-                for step, offset in _OFFSETS.items()
-                for byte in range(0x100)
-            ]
-            for without in (INSERT, DELETE)
-        )
-        return fst.relabel_pairs([*read, (_IDLE, 0)], [*written, (_IDLE, 0)])
+    steps: str
+    rest: str
+    weight: float
 
 
-def _as_copies(acceptor: "Fst") -> "Fst":
-    shift = [(byte, _OFFSETS[COPY] + byte) for byte in range(1, 0x100)]
-    return acceptor.copy().relabel_pairs(shift, shift)
+_JOINT = KEPT_EPSILON + 1
+"""Stands where two pieces were joined, until it is removed as an epsilon."""
+_FIRST_PLACEHOLDER = 0x500
+"""From here up, a label stands for a step that copies from a set, until that step is expanded."""
+_FIRST_NUMBER, _MAX_NUMBERS = 0x10000, 0x100000
+"""Pynini reads the labels as code points, so the numbers of pieces end where Unicode does."""
+_DELTA = 1 / 4096
+"""Minimising rounds weights to a multiple of this. A power of two leaves ours as they are."""
+_SHIFTS = {kind: list(range(offset, offset + 0x100)) for kind, offset in OFFSETS.items()}
+
+_Path = tuple[str, float]
+"""Labels, written as the characters with these code points, and a weight."""
 
 
-@cache
-def _copying_syllables(pattern: str) -> "Fst":
-    return _as_copies(import_pynini().string_map(syllables_like(pattern)).optimize())
+def to_transducer(equation: Equation, alphabet: Alphabet = ANY_ALPHABET) -> "Fst":
+    """The transducer of one equation."""
+    steps = (edits_of(*step, alphabet) for step in STEP.findall(keep_letters_whole(equation)))
+    return as_transducer(sum(steps, import_pynini().accep("")))
+
+
+def compile_equations(
+    heads: Sequence[Head], tails: Sequence[Sequence[Continuation]], alphabet: Alphabet
+) -> "Fst":
+    """The union of each head followed by each continuation of its tail.
+
+    The texts are labels, in which a `<` starts a tag. Callers escape any `<` of a word.
+    """
+    rests = dict.fromkeys(each.rest for tail in tails for each in tail)
+    if (count := len(tails) + len(rests)) > _MAX_NUMBERS:
+        raise LimitError(f"there are {count:,} endings; the limit is {_MAX_NUMBERS:,}")
+    numbers = [chr(_FIRST_NUMBER + number) for number in range(count)]
+    number_of_rest = dict(zip(rests, numbers[len(tails) :], strict=True))
+    spelling = _Spelling()
+    spell = cache(spelling.spell)
+
+    head_paths = [(spell(steps) + numbers[tail], weight) for steps, tail, weight in heads]
+    tail_paths = {
+        number: [(number + spell(steps) + number_of_rest[rest], w) for steps, rest, w in tail]
+        for number, tail in zip(numbers, tails, strict=False)
+    }
+    rest_paths = [(number + spell(rest), 0.0) for rest, number in number_of_rest.items()]
+    wide_tails = _minimal(path for own in tail_paths.values() if len(own) > 1 for path in own)
+    single_tails = _sharing_ends(own[0] for own in tail_paths.values() if len(own) == 1)
+
+    # An epsilon stays before a wide tail, or each head would get a copy of the tail's first arcs.
+    joints = {n: KEPT_EPSILON if len(own) > 1 else _JOINT for n, own in tail_paths.items()}
+    labels = [*range(0x100, _JOINT + 1), *spelling.placeholders.values()]
+    later = [*labels, *map(ord, number_of_rest.values())]
+    fst = _joined(_minimal(head_paths), [wide_tails, single_tails], joints, later)
+    joints = dict.fromkeys(number_of_rest.values(), _JOINT)
+    fst = _joined(fst, [_sharing_ends(rest_paths)], joints, labels)
+    fst.relabel_pairs([(_JOINT, 0)], [(_JOINT, 0)]).rmepsilon()
+    if spelling.placeholders:
+        fst = (fst @ _expander(spelling.placeholders, alphabet)).project("output").rmepsilon()
+        fst.minimize(delta=_DELTA, allow_nondet=True)
+    return as_transducer(fst)
+
+
+class _Spelling:
+    """Writes steps as labels. A step that copies from a set gets one label, as a placeholder."""
+
+    def __init__(self) -> None:
+        self.placeholders: dict[str, int] = {}
+        self._spell_step = cache(self._labels_of)
+
+    def spell(self, steps: str) -> str:
+        return STEP.sub(lambda step: self._spell_step(step[0]), keep_letters_whole(steps))
+
+    def _labels_of(self, step: str) -> str:
+        if step[0] in _SHIFTS:
+            return step[1:].encode().decode("latin-1").translate(_SHIFTS[step[0]])
+        return chr(self.placeholders.setdefault(step, _FIRST_PLACEHOLDER + len(self.placeholders)))
+
+
+def _expander(placeholders: Mapping[str, int], alphabet: Alphabet) -> "Fst":
+    """Rewrites each placeholder as the edits of its step, and leaves the other labels."""
+    pynini = import_pynini()
+    expansions = (
+        pynini.cross(one_label([label]), edits_of(step[0], step[1:], alphabet))
+        for step, label in placeholders.items()
+    )
+    unchanged = one_label(range(0x100, KEPT_EPSILON + 1))
+    return pynini.union(unchanged, *expansions).star.rmepsilon().optimize().arcsort()
+
+
+def _joined(
+    firsts: "Fst", seconds: Sequence["Fst"], joints: Mapping[str, int], labels: Iterable[int]
+) -> "Fst":
+    """Continues each first piece with the second pieces that start with its last label.
+
+    `joints` says what each of these numbers becomes. `labels` are all the others that may occur.
+    """
+    pynini, anything = import_pynini(), one_label(labels).star.optimize()
+    second = pynini.union(*(fst for fst in seconds if fst.num_states()))
+    joined = pynini.intersect(
+        firsts.concat(anything).arcsort(), (anything + second).rmepsilon().arcsort()
+    )
+    pairs = [(ord(number), joint) for number, joint in joints.items()]
+    return joined.relabel_pairs(pairs, pairs)
+
+
+def _minimal(paths: Iterable[_Path]) -> "Fst":
+    return _trie(paths).minimize(delta=_DELTA)
+
+
+def _sharing_ends(paths: Iterable[_Path]) -> "Fst":
+    """The same as `_minimal` for paths that all start differently, in a fraction of the time."""
+    return import_pynini().reverse(_trie((labels[::-1], weight) for labels, weight in paths))
+
+
+def _trie(paths: Iterable[_Path]) -> "Fst":
+    text = cache(repr)
+    lines = [(labels, labels, text(weight)) for labels, weight in paths]
+    return import_pynini().string_map(lines, input_token_type="utf8", output_token_type="utf8")

@@ -8,7 +8,7 @@ from typing import Any
 from fst_analogy.errors import InputError
 from fst_analogy.evaluation.model import Model
 from fst_analogy.records import Reading, Triple
-from fst_analogy.tags import parse_tags
+from fst_analogy.tags.sets import parse_tags
 
 Counts = dict[str, dict[str, float]]
 

@@ -12,16 +12,16 @@ from fst_analogy.errors import InputError
 from fst_analogy.evaluation.datasets import Run, find_runs
 from fst_analogy.evaluation.training import train
 from fst_analogy.extras import import_extra
+from fst_analogy.filling import ranker
+from fst_analogy.filling.arrays import Reals
+from fst_analogy.filling.budget import cells_to_fill
+from fst_analogy.filling.cells import positions
+from fst_analogy.filling.filler import PASSES, Filler
+from fst_analogy.filling.layout import lay_out, nearest_part
+from fst_analogy.filling.ranker import Example
 from fst_analogy.formats.triples import read_table
-from fst_analogy.paradigms import ranker
-from fst_analogy.paradigms.arrays import Reals
-from fst_analogy.paradigms.budget import cells_to_fill
-from fst_analogy.paradigms.cells import positions
-from fst_analogy.paradigms.filler import PASSES, Filler
-from fst_analogy.paradigms.layout import lay_out, nearest_part
-from fst_analogy.paradigms.ranker import Example
 from fst_analogy.records import Progress, silent
-from fst_analogy.tags import TagSet, parse_tags, part_of_speech
+from fst_analogy.tags.sets import TagSet, parse_tags, part_of_speech
 
 _CELLS = 1200
 _UNKNOWN_LEMMAS = 50

@@ -19,7 +19,7 @@ from fst_analogy.evaluation.metrics import check_task
 from fst_analogy.evaluation.model import Model
 from fst_analogy.evaluation.seq2seq import Seq2seq
 from fst_analogy.evaluation.trials import Figures, Trial, measure, measure_neural
-from fst_analogy.formats.saving import write_whole
+from fst_analogy.formats.files.saving import write_whole
 from fst_analogy.records import NEURAL, SYSTEMS, Progress, StrPath, silent
 
 

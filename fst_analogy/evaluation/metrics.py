@@ -10,9 +10,9 @@ from typing import Protocol
 from rapidfuzz.distance import Levenshtein
 
 from fst_analogy.errors import InputError
-from fst_analogy.glosses import categories
 from fst_analogy.records import Reading, Triple
-from fst_analogy.tags import parse_tags
+from fst_analogy.tags.glosses import categories
+from fst_analogy.tags.sets import parse_tags
 
 METRICS = {
     "inflect": ("accuracy", "levenshtein"),

@@ -8,7 +8,7 @@ from fst_analogy.errors import InputError
 from fst_analogy.evaluation.metrics import evaluate
 from fst_analogy.formats.triples import TableSource, to_table
 from fst_analogy.records import Reading, Triple
-from fst_analogy.tags import cell_key, parse_tags
+from fst_analogy.tags.sets import cell_key, parse_tags
 
 
 def _cell(lemma: str, tags: str) -> Hashable:

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from fst_analogy.errors import InputError
 from fst_analogy.extras import import_extra
+from fst_analogy.filling.layout import lay_out, nearest_part
 from fst_analogy.neural.settings import Settings
 from fst_analogy.neural.vocabulary import Pair, Tokens, letters_of, tag_tokens, tags_of
-from fst_analogy.paradigms.layout import lay_out, nearest_part
 from fst_analogy.records import AUGMENTATIONS, Progress, Reading, Triple, silent
-from fst_analogy.tags import parse_tags
+from fst_analogy.tags.sets import parse_tags
 
 if TYPE_CHECKING:
     from fst_analogy.neural.translator import Translator

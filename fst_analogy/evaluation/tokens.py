@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from fst_analogy.errors import InputError
-from fst_analogy.formats.conllu import Word
+from fst_analogy.formats.tables.conllu import Word
 from fst_analogy.runtime.annotator import Analyze, Annotator
 
 _SCORED = frozenset(

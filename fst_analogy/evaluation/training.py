@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from fst_analogy.extras import import_extra
-from fst_analogy.paradigms import ranker
-from fst_analogy.paradigms.arrays import Reals
-from fst_analogy.paradigms.ranker import Example
+from fst_analogy.filling import ranker
+from fst_analogy.filling.arrays import Reals
+from fst_analogy.filling.ranker import Example
 
 BATCH = 1536
 """Candidates in one step."""

@@ -8,8 +8,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fst_analogy.archive.archive import Archive
-from fst_analogy.compiler.learning import learn
-from fst_analogy.compiler.sources import Sources
 from fst_analogy.errors import InputError
 from fst_analogy.evaluation.breakdown import analyse_errors
 from fst_analogy.evaluation.datasets import Run
@@ -20,6 +18,8 @@ from fst_analogy.evaluation.morpheme import MorphemeSystem
 from fst_analogy.evaluation.predictions import score
 from fst_analogy.evaluation.seq2seq import NeuralSystem, Seq2seq, train_together
 from fst_analogy.formats.triples import read_table
+from fst_analogy.learning.pipeline import learn
+from fst_analogy.learning.sources import Sources
 from fst_analogy.neural.augmentation import augment_by_rules, confident_rows
 from fst_analogy.records import NEURAL, TAUGHT, Progress, Triple, silent
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from fst_analogy.errors import InputError
-from fst_analogy.formats.marks import FORMULA, GUESS, is_remark, read_cell, with_escapes
-from fst_analogy.formats.workbooks import BREAK
+from fst_analogy.formats.files.workbooks import BREAK
+from fst_analogy.formats.tables.marks import FORMULA, GUESS, is_remark, read_cell, with_escapes
 
 
 def write_cell(forms: Sequence[str], lemma: str, tags: str, is_wide: bool, is_guess: bool) -> str:

@@ -19,9 +19,8 @@ from openpyxl.utils import coordinate_to_tuple
 
 from fst_analogy.errors import InputError
 from fst_analogy.fieldwork.cell_text import as_text
-from fst_analogy.formats.fields import BRACKETED_TAG
-from fst_analogy.formats.text import find_encoding
-from fst_analogy.formats.workbooks import (
+from fst_analogy.formats.files.decoding import find_encoding
+from fst_analogy.formats.files.workbooks import (
     BREAK,
     column_letters,
     merged_ranges,
@@ -29,6 +28,7 @@ from fst_analogy.formats.workbooks import (
     parse_xml,
     workbook_parts,
 )
+from fst_analogy.formats.tables.fields import BRACKETED_TAG
 
 
 class Edit(NamedTuple):

@@ -12,7 +12,7 @@ from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from fst_analogy.errors import LimitError
 from fst_analogy.fieldwork.cell_text import as_text, write_cell
 from fst_analogy.fieldwork.editing import Edit, edit_workbook
-from fst_analogy.formats.workbooks import BREAK, column_letters
+from fst_analogy.formats.files.workbooks import BREAK, column_letters
 from fst_analogy.records import Reading
 
 _MAX_ROWS, _MAX_COLUMNS = 1_048_576, 16_384

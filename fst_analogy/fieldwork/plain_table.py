@@ -5,7 +5,7 @@ were, with the archive's forms in their cells, and with any rows and columns tha
 """
 
 import copy
-from collections.abc import Callable, Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 from unicodedata import normalize
 
@@ -14,47 +14,43 @@ from fst_analogy.archive.stored_sheets import StoredSheet
 from fst_analogy.fieldwork.cell_text import write_cell
 from fst_analogy.fieldwork.editing import Edit
 from fst_analogy.fieldwork.guesses import show_guess, to_csv, to_workbook
-from fst_analogy.formats.sheets import part_tag
-from fst_analogy.records import Reading
-from fst_analogy.tags import TagInventory, join_tags, stated_part
+from fst_analogy.fieldwork.reasoner import Reasoner
+from fst_analogy.formats.sheets.rows import part_tag
+from fst_analogy.homonyms import keys_of, lemma_of
+from fst_analogy.tags.sets import TagInventory, join_tags, stated_part
 
 Cells = dict[tuple[int, int], tuple[str, str]]
-"""The lemma and the tags for each row and column of a sheet."""
+"""The key of the lexeme, and the tags, for each row and column of a sheet."""
 
 
-def plain_table(
-    grid: ParadigmGrid,
-    paradigms: Iterable[tuple[str, list[str]]],
-    inflect: Callable[[str, str], list[Reading]],
-    as_workbook: bool,
-    marks: bool,
-) -> bytes:
-    """`paradigms` has each lemma with its columns, in the table's order."""
-    lemmas, columns = grid.lemmas, list(map(join_tags, grid.columns))
-    given = {(lemmas[row], columns[column]): own for row, column, own in grid.attested}
-    given |= {(lemmas[row], columns[column]): ["-"] for row, column in grid.absent}
-    sheets = _lay_out(grid, paradigms)
+def plain_table(reasoner: Reasoner, as_workbook: bool, marks: bool) -> bytes:
+    grid = reasoner.grid
+    keys, columns = grid.keys, list(map(join_tags, grid.columns))
+    given = {(keys[row], columns[column]): own for row, column, own in grid.attested}
+    given |= {(keys[row], columns[column]): ["-"] for row, column in grid.absent}
+    wanted = {(keys[row], tags): row for row, _, own in reasoner.rows() for tags in own}
+    sheets = _lay_out(grid, wanted)
     tables, edits = dict[str, list[list[str]]](), dict[str, list[Edit]]()
     for sheet, cells in sheets if as_workbook or len(sheets) == 1 else [_as_one(sheets)]:
         title = _free_title(sheet.name, tables)
         tables[title], edits[title] = [*sheet.head, *sheet.rows], []
-        for (row, at), (lemma, tags) in cells.items():
+        for (row, at), (key, tags) in cells.items():
+            lemma = lemma_of(key)
             sheet.rows[row] += [""] * (at + 1 - len(sheet.rows[row]))
-            if forms := given.get((lemma, tags)):
+            if forms := given.get((key, tags)):
                 sheet.rows[row][at] = (
                     write_cell(forms, lemma, tags, True, False) if marks else ", ".join(forms)
                 )
-            for reading in () if forms else inflect(lemma, tags):
+            for reading in () if forms else reasoner.best_readings(wanted[key, tags], tags):
                 shown = show_guess(reading, lemma, tags, True, marks)
                 edits[title].append(Edit(len(sheet.head) + row + 1, at, *shown))
     return to_workbook(tables, edits) if as_workbook else to_csv(tables[title], edits[title])
 
 
 def _lay_out(
-    grid: ParadigmGrid, paradigms: Iterable[tuple[str, list[str]]]
+    grid: ParadigmGrid, wanted: Collection[tuple[str, str]]
 ) -> list[tuple[StoredSheet, Cells]]:
     part_of = {join_tags(tags): part for part in grid.parts for tags in part.columns}
-    wanted = {(lemma, tags): None for lemma, own in paradigms for tags in own}
     sheets = [
         (sheet, _stored_cells(sheet, grid, wanted)) for sheet in copy.deepcopy(grid.stored_sheets)
     ]
@@ -62,7 +58,9 @@ def _lay_out(
     placed = {cell: place for _, cells in sheets for place, cell in cells.items()}
     rows = {(lemma, part_of[tags].name): row for (lemma, tags), (row, _) in placed.items()}
     columns = {tags: at for (_, tags), (_, at) in placed.items()}
-    numbers = {(lemma, part.name): n for part in grid.parts for n, lemma in enumerate(part.lemmas)}
+    numbers = {
+        (lemma, part.name): n for part in grid.parts for n, lemma in enumerate(keys_of(part.lemmas))
+    }
     for lemma, tags in (cell for cell in wanted if cell not in placed):
         if (part := part_of[tags]).name not in homes:
             head = ["lemma", *part.traits]
@@ -79,7 +77,7 @@ def _lay_out(
                 at: own[numbers[lemma, part.name]]
                 for at, own in zip(sheet.traits, part.traits.values(), strict=False)
             }
-            texts = traits | {sheet.part: part.name, sheet.lemma: lemma}
+            texts = traits | {sheet.part: part.name, sheet.lemma: lemma_of(lemma)}
             sheet.rows.append([texts.get(at, "") for at in range(len(sheet.tags))])
         if columns.setdefault(tags, len(sheet.tags)) == len(sheet.tags):
             sheet.tags.append(tags)
@@ -89,7 +87,7 @@ def _lay_out(
 
 
 def _stored_cells(
-    sheet: StoredSheet, grid: ParadigmGrid, wanted: dict[tuple[str, str], None]
+    sheet: StoredSheet, grid: ParadigmGrid, wanted: Collection[tuple[str, str]]
 ) -> Cells:
     spelling, inventory = {normalize("NFC", w): w for w in grid.lemmas}, TagInventory(grid.columns)
     column_for = cache(lambda text: join_tags(inventory.admit(text)))

@@ -4,13 +4,32 @@ import os
 from pathlib import Path
 
 from fst_analogy.errors import InputError
-from fst_analogy.formats.saving import check_target
+from fst_analogy.fieldwork.plain_table import plain_table
+from fst_analogy.fieldwork.sheet_filling import Filling
+from fst_analogy.formats.files.pages import ReadOptions
+from fst_analogy.formats.files.saving import check_target, compressed, write_whole
 from fst_analogy.records import StrPath
 
 _IS_WORKBOOK = {"xlsx": True, "xlsm": True, "csv": False, "tsv": False, "txt": False}
 
 
-def check_sheet_target(
+def save_sheet(
+    filling: Filling,
+    path: StrPath,
+    format: str | None,
+    overwrite: bool,
+    into: StrPath | None,
+    options: ReadOptions,
+) -> None:
+    as_workbook = _check_target(path, format, into, overwrite, filling.marks, filling.refresh)
+    if into is None:
+        data = plain_table(filling.reasoner, bool(as_workbook), filling.marks)
+    else:
+        data = filling.fill(into, options, as_workbook)
+    write_whole(path, compressed(data, path))
+
+
+def _check_target(
     path: StrPath,
     format: str | None,
     into: StrPath | None,

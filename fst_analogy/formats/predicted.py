@@ -7,13 +7,13 @@ from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
 from fst_analogy.errors import InputError
-from fst_analogy.formats.headings import names_probabilities
-from fst_analogy.formats.marks import read_cell
-from fst_analogy.formats.pages import ReadOptions, read_pages
-from fst_analogy.formats.reader import field_at
-from fst_analogy.formats.sheets import Sheet, find_sheets
-from fst_analogy.formats.table import Table
-from fst_analogy.formats.text import display_name, read_bytes
+from fst_analogy.formats.files.decoding import display_name, read_bytes
+from fst_analogy.formats.files.pages import ReadOptions, read_pages
+from fst_analogy.formats.sheets.rows import Sheet, find_sheets
+from fst_analogy.formats.tables.headings import names_probabilities
+from fst_analogy.formats.tables.marks import read_cell
+from fst_analogy.formats.tables.reader import field_at
+from fst_analogy.formats.tables.table import Table
 from fst_analogy.formats.triples import TableSource
 from fst_analogy.records import PREDICTED, Prediction
 

@@ -8,13 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from fst_analogy.errors import InputError
-from fst_analogy.formats import conllu, forms_tables
-from fst_analogy.formats.pages import Page, ReadOptions, read_pages
-from fst_analogy.formats.reader import parse_count
-from fst_analogy.formats.sheet_cells import sheet_table
-from fst_analogy.formats.sheets import find_sheets
-from fst_analogy.formats.table import Table, clean_tags
-from fst_analogy.formats.text import display_name, read_bytes
+from fst_analogy.formats.files.decoding import display_name, read_bytes
+from fst_analogy.formats.files.pages import Page, ReadOptions, read_pages
+from fst_analogy.formats.sheets import forms_tables
+from fst_analogy.formats.sheets.cells import sheet_table
+from fst_analogy.formats.sheets.rows import find_sheets
+from fst_analogy.formats.tables import conllu
+from fst_analogy.formats.tables.reader import parse_count
+from fst_analogy.formats.tables.table import Table, clean_tags
+from fst_analogy.homonyms import lemma_of
 from fst_analogy.labels import check_text
 from fst_analogy.limits import MAX_WORD
 from fst_analogy.records import StrPath, Triple
@@ -25,8 +27,11 @@ TableSource = StrPath | Iterable[StrPath] | Iterable[Sequence[str]] | Table
 
 
 def to_table(source: TableSource, columns: str | None = None, encoding: str = "utf-8") -> Table:
-    """A table from a file, several files, or (lemma, form, tags) rows."""
-    return joined_tables(to_tables(source, ReadOptions(columns, encoding)))
+    """A table from a file, several files, or (lemma, form, tags) rows, with plain lemmas."""
+    table = joined_tables(to_tables(source, ReadOptions(columns, encoding)))
+    if keys := {key: lemma_of(key) for key in table.lexeme_keys() if key != lemma_of(key)}:
+        table.rename(keys)
+    return table
 
 
 def read_table(*paths: StrPath, columns: str | None = None, encoding: str = "utf-8") -> Table:
@@ -88,9 +93,9 @@ def _rows_table(rows: Iterable[Any]) -> Table:
 def _lexicon(pages: list[Page], tables: dict[str, list[Path]], options: ReadOptions) -> Table:
     forms, aliases = forms_tables.read_forms(pages, tables, options.encoding)
     table = Table(pages[0].name, aliases=aliases)
-    for place, lemma, form, tags, count in forms:
+    for place, lemma, form, tags, count, homonym in forms:
         try:
-            table.add(lemma, form, tags, parse_count(count))
+            table.add(lemma, form, tags, parse_count(count), homonym)
         except InputError as error:
             raise type(error)(f"{place}: {error}") from None
     return table

@@ -17,7 +17,7 @@ from platformdirs import user_cache_path
 from requests.adapters import HTTPAdapter, Retry
 
 from fst_analogy.errors import InputError
-from fst_analogy.formats.saving import write_whole
+from fst_analogy.formats.files.saving import write_whole
 from fst_analogy.formats.triples import read_table
 from fst_analogy.records import StrPath
 

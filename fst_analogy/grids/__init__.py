@@ -1,8 +1,9 @@
 """Analogical clusters and grids from plain word lists, and the words that fill their gaps."""
 
+from fst_analogy.grids.cells import Prediction
 from fst_analogy.grids.clusters import Cluster, Clusters, find_clusters
 from fst_analogy.grids.deriving import Deriver
-from fst_analogy.grids.filling import Prediction, cell_acceptor, complete, fill_grid
+from fst_analogy.grids.filling import cell_acceptor, complete, fill_grid
 from fst_analogy.grids.grid import Grid
 from fst_analogy.grids.merging import build_grids
 from fst_analogy.grids.statistics import GridStatistics, grid_statistics

@@ -15,6 +15,7 @@ from fst_analogy.equations.definition import distance, is_analogy
 from fst_analogy.equations.levenshtein import solution_acceptor
 from fst_analogy.equations.solving import solve
 from fst_analogy.errors import InputError, LimitError
+from fst_analogy.grids.cells import Prediction
 from fst_analogy.grids.grid import Grid
 from fst_analogy.limits import MAX_STEPS
 from fst_analogy.records import Analogy
@@ -23,17 +24,6 @@ if TYPE_CHECKING:
     from pynini import Fst
 
 _ANALOGIES = 3
-
-
-class Prediction(NamedTuple):
-    """`support` counts the rectangles that the word completes; `analogies` are the closest."""
-
-    row: int
-    column: int
-    word: str
-    p_value: float
-    support: int
-    analogies: tuple[Analogy, ...]
 
 
 class _Relation(NamedTuple):

@@ -5,18 +5,17 @@ from collections.abc import Iterable, Iterator
 
 from fst_analogy.equations.definition import distance, is_analogy
 from fst_analogy.errors import InputError
-from fst_analogy.formats.page import Cell, Panel, View, check_cells
-from fst_analogy.grids.filling import Prediction
-from fst_analogy.grids.grid import Grid, Position
+from fst_analogy.formats.views import Cell, Panel, View, check_cells
+from fst_analogy.grids.cells import Cells, Position, Prediction
 from fst_analogy.records import Analogy
 
 
-def view_grid(grid: Grid, predictions: Iterable[Prediction] = ()) -> View:
+def view_grid(grid: Cells, predictions: Iterable[Prediction] = ()) -> View:
     """One grid, with the words predicted for its empty cells if you give them."""
     return view_grids([(grid, predictions)])
 
 
-def view_grids(grids: Iterable[tuple[Grid, Iterable[Prediction]]]) -> View:
+def view_grids(grids: Iterable[tuple[Cells, Iterable[Prediction]]]) -> View:
     kept, size = [], 0
     for grid, predictions in grids:
         check_cells(size := size + grid.size, "use --focus, or a greater --min-size")
@@ -27,7 +26,7 @@ def view_grids(grids: Iterable[tuple[Grid, Iterable[Prediction]]]) -> View:
     return View("analogical grids", panels, "A deeper colour is a lower p-value in Fisher's test.")
 
 
-def _sheet(number: int, grid: Grid, predictions: Iterable[Prediction]) -> Panel:
+def _sheet(number: int, grid: Cells, predictions: Iterable[Prediction]) -> Panel:
     cells = {
         at: Cell([grid.cells[at]], "attested", 1, grid.tags.get(at, ""), analogy)
         for at, analogy in _rectangles(grid)
@@ -40,7 +39,7 @@ def _sheet(number: int, grid: Grid, predictions: Iterable[Prediction]) -> Panel:
     return Panel(caption, rows, columns, cells)
 
 
-def _rectangles(grid: Grid) -> Iterator[tuple[Position, Analogy | None]]:
+def _rectangles(grid: Cells) -> Iterator[tuple[Position, Analogy | None]]:
     """For each word, an analogy with the nearest word of its row that has one."""
     rows: dict[int, dict[int, str]] = defaultdict(dict)
     columns: dict[int, dict[int, str]] = defaultdict(dict)

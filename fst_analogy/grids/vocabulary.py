@@ -12,7 +12,7 @@ from fst_analogy.grids._grids import WordKernel
 from fst_analogy.labels import check_text
 from fst_analogy.limits import check_word
 from fst_analogy.records import Features
-from fst_analogy.tags import TagSet, join_tags, parse_tags, part_of_speech
+from fst_analogy.tags.sets import TagSet, join_tags, parse_tags, part_of_speech
 
 
 class _Item(NamedTuple):

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Container, Iterable
 from typing import TYPE_CHECKING
 
-from fst_analogy.equations.openfst import import_pynini
 from fst_analogy.equations.strings import one_byte
 from fst_analogy.errors import InputError
 from fst_analogy.labels import spell_tags
-from fst_analogy.tags import TagSet, split_leading
+from fst_analogy.openfst import import_pynini
+from fst_analogy.tags.sets import TagSet, split_leading
 
 if TYPE_CHECKING:
     from pynini import Fst

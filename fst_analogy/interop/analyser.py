@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from fst_analogy import labels
 from fst_analogy.archive.manifest import Theirs
-from fst_analogy.equations.openfst import import_pynini
 from fst_analogy.equations.paths import count_paths, without_cycles
 from fst_analogy.equations.strings import any_character, one_byte
 from fst_analogy.errors import InputError, LimitError
 from fst_analogy.interop.algebra import any_word, one_analysis
 from fst_analogy.interop.att import IDENTITY, UNKNOWN, Machine
 from fst_analogy.limits import MAX_COLUMNS
-from fst_analogy.tags import TagSet
+from fst_analogy.openfst import import_pynini
+from fst_analogy.tags.sets import TagSet
 
 if TYPE_CHECKING:
     from pynini import Fst

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from fst_analogy.errors import InputError
-from fst_analogy.formats.text import Line
+from fst_analogy.formats.files.decoding import Line
 
 IDENTITY, UNKNOWN = "@_IDENTITY_SYMBOL_@", "@_UNKNOWN_SYMBOL_@"
 

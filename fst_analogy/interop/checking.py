@@ -7,12 +7,12 @@ from typing import Any
 
 from fst_analogy import labels
 from fst_analogy.archive.archive import Archive, is_ours
-from fst_analogy.equations.openfst import import_pynini
 from fst_analogy.equations.strings import acceptor
 from fst_analogy.interop.analyser import Analyser
 from fst_analogy.interop.importing import import_analyser
 from fst_analogy.morphology import Morphology
-from fst_analogy.tags import TagSet, parse_tags
+from fst_analogy.openfst import import_pynini
+from fst_analogy.tags.sets import TagSet, parse_tags
 
 _READINGS = 50
 

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 from fst_analogy.archive.archive import Archive
 from fst_analogy.archive.manifest import FORMAT_VERSION, Casing, Manifest, Spelling, Theirs
+from fst_analogy.archive.packing import pack, serialize
 from fst_analogy.archive.weights import BACK_OFF, MARGIN
-from fst_analogy.compiler.packing import pack, serialize
-from fst_analogy.equations.openfst import import_pynini
 from fst_analogy.errors import InputError
 from fst_analogy.interop.algebra import any_tags, any_word, is_empty, not_negative, retagger
 from fst_analogy.interop.analyser import Analyser
 from fst_analogy.interop.importing import import_analyser
 from fst_analogy.interop.tag_map import TagMap, report_unmapped
 from fst_analogy.morphology import Morphology
+from fst_analogy.openfst import import_pynini
 from fst_analogy.records import StrPath
-from fst_analogy.tags import TagInventory, TagSet, join_tags, parse_tags, part_of_speech
+from fst_analogy.tags.sets import TagInventory, TagSet, join_tags, parse_tags, part_of_speech
 
 if TYPE_CHECKING:
     from pynini import Fst

@@ -3,8 +3,8 @@
 from collections import deque
 from typing import TYPE_CHECKING
 
-from fst_analogy.equations.openfst import import_pynini
 from fst_analogy.equations.paths import cycles, is_acyclic, without_cycles
+from fst_analogy.openfst import import_pynini
 
 if TYPE_CHECKING:
     from pynini import Fst

@@ -1,15 +1,24 @@
-"""The lexicon as its maintainer would write it: stems, and the continuation classes they take."""
+"""The lexicon as its maintainer would write it: stems, and the continuation classes they take.
 
-import re
+Neither lexc nor dix lets a subclass override a cell of its parent. So the endings of a family of
+classes are cut into the blocks that its subclasses keep or replace together. Each class then lists
+the blocks that it shares, and spells out only its own endings.
+"""
+
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from fst_analogy.interop.foma_symbols import is_mark
-from fst_analogy.paradigms.inflection_classes import Paradigm, attested_forms
+import numpy as np
 
-UNSURE = 0.85
-"""A filled form that is less likely gets a comment."""
+from fst_analogy.archive.grid_index import ParadigmGrid
+from fst_analogy.archive.weights import ATTESTED, FILLED
+from fst_analogy.grammar.grammar import Grammar
+from fst_analogy.grammar.lexemes import free_name
+from fst_analogy.interop.foma_symbols import is_mark
+
+MIN_SURE = 0.85
+"""A filled form that is less likely than this is named in a comment."""
 
 Symbols = tuple[str, ...]
 
@@ -20,8 +29,17 @@ class Ending(NamedTuple):
     tags: Symbols
 
 
-class Stem(NamedTuple):
+class Continuation(NamedTuple):
+    included: list[str]
+    """The names of earlier continuations, all of whose endings this one has too."""
+    endings: list[Ending]
+    comment: str = ""
+
+
+class StemEntry(NamedTuple):
     lemma: str
+    tags: Symbols
+    """Those that belong to the lexeme, and come before its endings' tags."""
     text: str
     continuation: str
     comment: str
@@ -31,46 +49,86 @@ class Section(NamedTuple):
     """A part of speech."""
 
     name: str
-    stems: list[Stem]
-    continuations: dict[str, tuple[Ending, ...]]
+    stems: list[StemEntry]
+    continuations: dict[str, Continuation]
+
+
+class _Form(NamedTuple):
+    prefix: str
+    stem: str
+    suffix: str
+    tags: Symbols
+    alternations: str
+    doubt: str
+
+
+class _Stem(NamedTuple):
+    endings: tuple[Ending, ...]
+    alternations: str
+    comment: str
 
 
 def find_continuations(
-    parts: Iterable[tuple[str, Mapping[str, Paradigm]]],
-    symbols: Callable[[str], Symbols | None],
-    most_prefixes: float,
+    grammar: Grammar,
+    grid: ParadigmGrid,
+    symbols: Mapping[str, Symbols],
+    trait_symbols: Callable[[str], Symbols],
+    max_prefixes: float,
 ) -> list[Section]:
-    """A prefix is part of the stem, unless a part's lemmas have more than `most_prefixes` each."""
-    taken = {"root", "end", "lexicon"}
+    """`symbols` spells each column's tags, and a column that has none is left out.
 
-    def name(*words: str) -> str:
-        base = found = "_".join(re.sub(r"\W+", "_", word).strip("_") or "X" for word in words)
-        for number in range(2, len(taken) + 3):
-            if found.lower() not in taken:
-                break
-            found = f"{base}_{number}"
-        taken.add(found.lower())
-        return found
-
+    A prefix is written as part of the stem, unless a part's lexemes have more than `max_prefixes`
+    different prefixes each.
+    """
+    forms, places = _forms(grammar, grid, symbols), np.argsort(grid.row_order())
+    taken = {"root", "end", "lexicon", *(each.name.lower() for each in grammar.classes)}
     sections = []
-    for part, rows in parts:
-        prefixes = [
-            {f.equation.prefix for forms in row.values() for f in forms} for row in rows.values()
-        ]
-        apart = sum(map(len, prefixes)) > most_prefixes * len(rows)
-        stems = {lemma: _stems(row, symbols, apart) for lemma, row in rows.items()}
-        section, names = Section(name(part), [], {}), dict[tuple[Ending, ...], str]()
-        for lemma in sorted(rows, key=lambda lemma: -attested_forms(rows[lemma])):
-            for endings, _ in stems[lemma].values():
-                if endings not in names:
-                    names[endings] = name(part, lemma)
-                    section.continuations[names[endings]] = endings
-        for lemma, own in stems.items():
-            section.stems.extend(
-                Stem(lemma, text, names[e], doubts) for text, (e, doubts) in own.items()
+    for part, numbers, _ in grid.spans():
+        rows = sorted((row for row in numbers if row in forms), key=places.__getitem__)
+        prefixes = sum(len({form.prefix for form in forms[row]}) for row in rows)
+        traits = {row: sum(map(trait_symbols, grammar.lexemes[row].traits), ()) for row in rows}
+        # A lexeme's own tags follow its part of speech, which then has to stand on the stem too.
+        firsts = {form.tags[0] for row in rows for form in forms[row]}
+        shared = tuple(firsts) if len(firsts) == 1 and any(traits.values()) else ()
+        stems = {
+            row: _stems(forms[row], prefixes > max_prefixes * len(rows), len(shared))
+            for row in rows
+        }
+        names, continuations = _continuations(grammar, stems, taken)
+        entries = [
+            StemEntry(
+                grammar.lexemes[row].lemma, shared + traits[row], text, names[endings], comment
             )
-        sections += [section] * bool(section.stems)
+            for row in rows
+            for text, (endings, _, comment) in stems[row].items()
+        ]
+        if entries:
+            sections.append(Section(free_name(part.name, taken), entries, continuations))
     return sections
+
+
+def _forms(
+    grammar: Grammar, grid: ParadigmGrid, symbols: Mapping[str, Symbols]
+) -> dict[int, list[_Form]]:
+    """Each row's attested forms and its best filled ones, in the table's order of columns."""
+    entries, (exponents, exponent_of) = grammar.entries, grammar.exponents
+    is_best_filled = (entries.tiers == FILLED) & (entries.places == 0)
+    chosen = np.flatnonzero((entries.tiers == ATTESTED) | is_best_filled)
+    chosen = chosen[
+        np.argsort(np.argsort(grid.column_order())[entries.columns[chosen]], kind="stable")
+    ]
+    names = [" ".join(map(str, exponent.alternations)) for exponent in exponents]
+    fields = entries.rows, entries.columns, exponent_of, entries.probabilities
+    found = defaultdict(list)
+    for at, row, column, number, chance in zip(
+        chosen.tolist(), *(f[chosen].tolist() for f in fields), strict=True
+    ):
+        tags, form, exponent = grammar.columns[column], entries.forms[at], exponents[number]
+        if symbols[tags]:
+            pieces = _cut(form, len(exponent.prefix), len(form) - len(exponent.suffix))
+            doubt = f"{form} ({tags}, {chance:.0%})" if chance < MIN_SURE else ""
+            found[row].append(_Form(*pieces, symbols[tags], names[number], doubt))
+    return found
 
 
 def _cut(form: str, start: int, end: int) -> tuple[str, str, str]:
@@ -82,20 +140,86 @@ def _cut(form: str, start: int, end: int) -> tuple[str, str, str]:
     return form[:start], form[start:end], form[end:]
 
 
-def _stems(
-    row: Paradigm, symbols: Callable[[str], Symbols | None], apart: bool
-) -> dict[str, tuple[tuple[Ending, ...], str]]:
-    """Each stem's endings, and what is unsure among them."""
-    endings, doubts = defaultdict(list), defaultdict(list)
-    for tags, forms in row.items():
-        for text, equation, is_attested, probability in forms if (own := symbols(tags)) else ():
-            head, suffix = equation.split_ending()
-            prefix = head.prefix * apart
-            prefix, stem, suffix = _cut(text, len(prefix), len(text) - len(suffix))
-            endings[stem].append(Ending(prefix, suffix, own or ()))
-            if not is_attested and probability < UNSURE:
-                doubts[stem].append(f"{text} ({tags}, {probability:.0%})")
-    return {
-        stem: (tuple(dict.fromkeys(own)), f"unsure: {', '.join(doubts[stem])}" * bool(doubts[stem]))
-        for stem, own in endings.items()
-    }
+def _stems(forms: Iterable[_Form], prefixes_apart: bool, tags_on_stem: int) -> dict[str, _Stem]:
+    by_stem = defaultdict(list)
+    for form in forms:
+        by_stem[form.stem if prefixes_apart else form.prefix + form.stem].append(form)
+    found = {}
+    for text, own in by_stem.items():
+        endings = (
+            Ending(f.prefix if prefixes_apart else "", f.suffix, f.tags[tags_on_stem:]) for f in own
+        )
+        doubts = ", ".join(form.doubt for form in own if form.doubt)
+        found[text] = _Stem(
+            tuple(dict.fromkeys(endings)), own[0].alternations, doubts and f"unsure: {doubts}"
+        )
+    return found
+
+
+def _continuations(
+    grammar: Grammar, stems: Mapping[int, Mapping[str, _Stem]], taken: set[str]
+) -> tuple[dict[tuple[Ending, ...], str], dict[str, Continuation]]:
+    """A name for each stem's endings, and what each name stands for."""
+    families: dict[int, list[int]] = defaultdict(list)
+    for row in stems:
+        families[grammar.top_class(grammar.lexemes[row].paradigm_class)].append(row)
+    names, continuations = dict[tuple[Ending, ...], str](), dict[str, Continuation]()
+    for _, rows in sorted(families.items()):
+        numbers = sorted({grammar.lexemes[row].paradigm_class for row in rows})
+        classes = {grammar.classes[n].exemplar: grammar.classes[n] for n in numbers}
+        fresh: dict[tuple[Ending, ...], str] = {}
+        comments, of_classes = {}, []
+        for row in [*filter(stems.__contains__, classes), *rows]:
+            lexeme = grammar.lexemes[row]
+            own = grammar.classes[lexeme.paradigm_class]
+            for endings, alternations, _ in stems[row].values():
+                if endings in names:
+                    continue
+                if row in classes and not alternations and own.name not in comments:
+                    name = own.name
+                else:
+                    name = free_name(f"{own.part} {lexeme.lemma} {alternations}", taken)
+                names[endings] = fresh[endings] = name
+                model = own.parent if row in classes else lexeme.paradigm_class
+                notes = [] if model is None else [f"a subclass of {grammar.classes[model].name}"]
+                comments[name] = "; ".join(
+                    notes + [f"the stem with {alternations}"] * bool(alternations)
+                )
+                if row in classes:
+                    of_classes.append(endings)
+        continuations |= _sharing_blocks(fresh, list(_blocks(of_classes)), comments, taken)
+    return names, continuations
+
+
+def _blocks(lists: Sequence[Sequence[Ending]]) -> Iterator[tuple[Ending, ...]]:
+    """The largest sets of endings of which each of these lists has all or none."""
+    owners, blocks = defaultdict(list), defaultdict(list)
+    for number, endings in enumerate(lists):
+        for ending in endings:
+            owners[ending].append(number)
+    for ending, numbers in owners.items():
+        blocks[tuple(numbers)].append(ending)
+    return (tuple(block) for block in blocks.values() if len(block) > 1)
+
+
+def _sharing_blocks(
+    names: Mapping[tuple[Ending, ...], str],
+    blocks: Sequence[tuple[Ending, ...]],
+    comments: Mapping[str, str],
+    taken: set[str],
+) -> dict[str, Continuation]:
+    """A block that several lists have becomes a continuation, which comes before them."""
+    found, included = {}, defaultdict(list)
+    left = {endings: dict.fromkeys(endings) for endings in names}
+    for block in blocks:
+        users = [endings for endings, own in left.items() if all(map(own.__contains__, block))]
+        if len(users) > 1:
+            name = names.get(block) or free_name(f"{names[users[0]]} part", taken)
+            found[name] = Continuation([], list(block), comments.get(name, ""))
+            for endings in users:
+                included[endings].append(name)
+                for ending in block:
+                    del left[endings][ending]
+    for endings, name in names.items():
+        found.setdefault(name, Continuation(included[endings], list(left[endings]), comments[name]))
+    return found

@@ -26,35 +26,43 @@ def _pair(form: str, analysis: str) -> str:
     return f"<p><l>{form}</l><r>{analysis}</r></p>"
 
 
+def _comment(text: str) -> str:
+    return text and f" <!-- {re.sub('-(?=-)', '- ', text)} -->"
+
+
 def format_dix(sections: Sequence[Section]) -> Iterator[str]:
     continuations = {
         name: own for section in sections for name, own in section.continuations.items()
     }
     stems = [stem for section in sections for stem in section.stems]
-    endings = [ending for own in continuations.values() for ending in own]
+    endings = [ending for own in continuations.values() for ending in own.endings]
     letters = {*"".join(stem.text for stem in stems), *"".join(e.suffix for e in endings)}
     alphabet = {c for letter in letters for c in letter + letter.swapcase()}
     yield '<?xml version="1.0" encoding="UTF-8"?>\n'
     yield "<!-- Written by fst-analogy. Each paradigm is named after a word that takes it. -->\n"
     yield f"<dictionary>\n  <alphabet>{''.join(sorted(filter(_is_in_words, alphabet)))}"
     yield "</alphabet>\n  <sdefs>\n"
-    names = _symbol_names({tag for ending in endings for tag in ending.tags})
+    names = _symbol_names({tag for own in (stems, endings) for each in own for tag in each.tags})
     for tag, name in names.items():
         yield f'    <sdef n="{name}"{f" c={quoteattr(tag)}" * (name != tag)}/>\n'
+
+    def symbols(tags: Sequence[str]) -> str:
+        return "".join(f'<s n="{names[tag]}"/>' for tag in tags)
+
     yield "  </sdefs>\n  <pardefs>\n"
-    for name, own in continuations.items():
-        yield f"    <pardef n={quoteattr(name)}>\n"
-        for _, suffix, tags in own:
-            symbols = "".join(f'<s n="{names[tag]}"/>' for tag in tags)
-            yield f"      <e>{_pair(_text(suffix), symbols)}</e>\n"
+    for name, (included, own, comment) in continuations.items():
+        yield f"    <pardef n={quoteattr(name)}>{_comment(comment)}\n"
+        yield from (f"      <e><par n={quoteattr(other)}/></e>\n" for other in included)
+        yield from (f"      <e>{_pair(_text(e.suffix), symbols(e.tags))}</e>\n" for e in own)
         yield "    </pardef>\n"
     yield '  </pardefs>\n  <section id="main" type="standard">\n'
-    for lemma, text, continuation, comment in stems:
+    for lemma, tags, text, continuation, comment in stems:
         same = shared_start(lemma, text)
         body = f"<i>{_text(text[:same])}</i>" * bool(same)
-        body += _pair(_text(text[same:]), _text(lemma[same:])) * (text != lemma)
-        note = f" <!-- {re.sub('-(?=-)', '- ', comment)} -->" * bool(comment)
-        yield f"    <e lm={quoteattr(lemma)}>{body}<par n={quoteattr(continuation)}/></e>{note}\n"
+        if text != lemma or tags:
+            body += _pair(_text(text[same:]), _text(lemma[same:]) + symbols(tags))
+        entry = f"<e lm={quoteattr(lemma)}>{body}<par n={quoteattr(continuation)}/></e>"
+        yield f"    {entry}{_comment(comment)}\n"
     yield "  </section>\n</dictionary>\n"
 
 

@@ -10,22 +10,23 @@ from typing import TYPE_CHECKING
 
 from fst_analogy import labels
 from fst_analogy.archive.archive import HALVES, SECTIONS, THEIR_ANALYSER, THEIR_GENERATOR, Archive
+from fst_analogy.archive.halves import split
 from fst_analogy.archive.manifest import FORMAT_VERSION
+from fst_analogy.archive.packing import pack, serialize
+from fst_analogy.archive.rescaling import rescaled
 from fst_analogy.archive.weights import INFERRED, TIER
-from fst_analogy.compiler.packing import pack, serialize
-from fst_analogy.compiler.pipeline import compile_entries
-from fst_analogy.compiler.splitting import split
+from fst_analogy.compiler.transducers import Transducers
 from fst_analogy.equations.strings import one_byte
 from fst_analogy.errors import InputError, LeftOutWarning
-from fst_analogy.formats.saving import save
-from fst_analogy.glosses import categories
+from fst_analogy.formats.files.saving import save
+from fst_analogy.grammar.storage import to_json
 from fst_analogy.hangul import SYLLABLES, has_syllables
 from fst_analogy.interop import tools
 from fst_analogy.interop.att import Machine, format_att
 from fst_analogy.interop.continuations import Section, find_continuations
 from fst_analogy.interop.dix import format_dix
 from fst_analogy.interop.foma_symbols import clusters_of, is_mark
-from fst_analogy.interop.lexc import MOST_PREFIXES, format_lexc
+from fst_analogy.interop.lexc import MAX_PREFIXES, format_lexc
 from fst_analogy.interop.running_text import for_running_text
 from fst_analogy.interop.symbols import to_machine, with_neighbours
 from fst_analogy.interop.tag_map import TagMap, report_unmapped
@@ -33,7 +34,8 @@ from fst_analogy.interop.tags_first import with_tags_first
 from fst_analogy.interop.their_tags import framed, in_their_tags, source_of
 from fst_analogy.morphology import Morphology
 from fst_analogy.records import StrPath
-from fst_analogy.tags import NO_TAGS, parse_tags
+from fst_analogy.tags.glosses import categories
+from fst_analogy.tags.sets import NO_TAGS, parse_tags
 
 if TYPE_CHECKING:
     from pynini import Fst
@@ -48,11 +50,15 @@ def export(
     overwrite: bool = False,
     tags_first: bool = False,
     tag_map: TagMap | StrPath | None = None,
+    weights: tuple[float, float] | None = None,
 ) -> None:
-    """`to` is far, fst, att, hfst, foma, lttoolbox, lexc or dix. What it cannot carry is left out,
-    with a `LeftOutWarning`. `alphabet` adds characters for the targets that must know them all."""
-    if to not in _WRITERS:
-        raise InputError(f"unknown target {to!r}; choose one of {', '.join(_WRITERS)}")
+    """`to` is far, fst, att, hfst, foma, lttoolbox, lexc, dix or json.
+
+    What a target cannot carry is left out, with a `LeftOutWarning`. `alphabet` adds characters for
+    the targets that must know them all. `weights` is as in `Morphology.fst`.
+    """
+    if to not in (targets := ["fst", *_WRITERS]):
+        raise InputError(f"unknown target {to!r}; choose one of {', '.join(targets)}")
     labels.check_text(alphabet)
     morphology.archive.check_key(key)
     if tags_first and (to != "fst" or key not in ("INFLECT", *HALVES)):
@@ -60,8 +66,14 @@ def export(
     if tag_map and to not in ("lexc", "dix"):
         raise InputError("--tag-map goes with --to lexc or dix")
     rules = tag_map if tag_map is None or isinstance(tag_map, TagMap) else TagMap.load(tag_map)
-    if tags_first:
-        data = serialize(with_tags_first(morphology.fst(key), morphology.lookup.columns))
+    if weights and to != "fst":
+        raise InputError("--weights goes with --to fst")
+    if to == "fst":
+        if tags_first:
+            fst = with_tags_first(morphology.fst(key), morphology.lookup.columns)
+        else:
+            fst = in_their_tags(morphology, key)
+        data = serialize(rescaled(fst, *weights) if weights else fst)
     else:
         with tempfile.TemporaryDirectory() as folder:
             data = _WRITERS[to](_Export(morphology, key, alphabet, Path(folder), rules))
@@ -97,9 +109,6 @@ class _Export:
         kept = {self.key, THEIR_ANALYSER, THEIR_GENERATOR, *(SECTIONS if self.analysing else ())}
         fsts = {key: bytes(archive.fst_bytes(key)) for key in archive.transducers if key in kept}
         return pack(fsts, None, replace(archive.manifest, format_version=FORMAT_VERSION).to_bytes())
-
-    def bare(self) -> bytes:
-        return serialize(in_their_tags(self.morphology, self.key))
 
     def att(self) -> bytes:
         fst = in_their_tags(self.morphology, self.key)
@@ -148,12 +157,13 @@ class _Export:
 
     def _best_of_lexicon(self) -> "Fst":
         """Each cell's attested forms, or else its best: foma could not tell a runner-up from it."""
-        grid, entries = self.morphology.reasoner.grid, self.morphology.reasoner.lexicon
-        tags = [labels.spell_tags(tags) for tags in grid.columns]
-        return compile_entries(grid.lemmas, tags, entries, entries.tiers * 0, grid.vowels)
+        return Transducers(self.morphology.grammar).best_forms()
+
+    def json(self) -> bytes:
+        return to_json(self.morphology.grammar).encode()
 
     def lexc(self) -> bytes:
-        return "".join(format_lexc(self._sections(self._symbol, MOST_PREFIXES))).encode()
+        return "".join(format_lexc(self._sections(self._symbol, MAX_PREFIXES))).encode()
 
     def dix(self) -> bytes:
         return "".join(format_dix(self._sections(lambda tag: tag.strip("+"), math.inf))).encode()
@@ -163,9 +173,14 @@ class _Export:
         is_marked = self.tag_map and (tag.startswith(("+", "[")) or tag.endswith("+"))
         return tag if is_marked else self.morphology.lookup.notation.symbol(tag)
 
-    def _sections(self, symbol: Callable[[str], str], most_prefixes: float) -> list[Section]:
-        parts, notation = self.morphology.reasoner.paradigms, self.morphology.lookup.notation
-        names = {tags for _, rows in parts for row in rows.values() for tags in row}
+    def _sections(self, symbol: Callable[[str], str], max_prefixes: float) -> list[Section]:
+        grammar, grid = self.morphology.grammar, self.morphology.contents.grid
+        notation = self.morphology.lookup.notation
+        names = [
+            name
+            for name, inferred in zip(grammar.columns, grid.is_inferred, strict=False)
+            if not inferred
+        ]
         theirs = {
             text: self.tag_map.to_theirs(categories(parse_tags(text)))
             or self.tag_map.to_theirs(parse_tags(text))
@@ -179,7 +194,13 @@ class _Export:
         mapped = {tag for _, ours in self.tag_map.lines for tag in ours} if self.tag_map else set()
         report_unmapped("the archive's", unmapped, mapped, "are left out")
         symbols = {text: tuple(map(symbol, own or ())) for text, own in theirs.items()}
-        return find_continuations(parts, symbols.get, most_prefixes)
+
+        def trait_symbols(trait: str) -> tuple[str, ...]:
+            """A trait that the tag map does not name is written as the sheet has it."""
+            mapped = self.tag_map.to_theirs((trait,)) if self.tag_map else None
+            return tuple(map(symbol, [trait] if mapped is None else mapped))
+
+        return find_continuations(grammar, grid, symbols, trait_symbols, max_prefixes)
 
     def _no_wildcard(self, program: str) -> None:
         if self.key != "LEXICON":
@@ -202,9 +223,9 @@ def _warn(message: str) -> None:
 
 _WRITERS: dict[str, Callable[[_Export], bytes]] = {
     "far": _Export.far,
-    "fst": _Export.bare,
     "att": _Export.att,
     "hfst": _Export.hfst,
+    "json": _Export.json,
     "lexc": _Export.lexc,
     "dix": _Export.dix,
     "foma": _Export.foma,

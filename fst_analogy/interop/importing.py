@@ -11,15 +11,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from fst_analogy.equations.openfst import import_pynini
 from fst_analogy.errors import InputError
-from fst_analogy.formats.signatures import FileType, identify
-from fst_analogy.formats.text import Line, read_bytes, read_lines
+from fst_analogy.formats.files.decoding import Line, read_bytes, read_lines
+from fst_analogy.formats.files.signatures import FileType, identify
 from fst_analogy.interop import tools
 from fst_analogy.interop.analyser import Analyser
 from fst_analogy.interop.att import Machine, drop_greek_epsilon, parse_att
 from fst_analogy.interop.flags import eliminate_flags
 from fst_analogy.interop.openfst_files import from_numbers, from_pynini, read_openfst
+from fst_analogy.openfst import import_pynini
 
 _PRINTERS: dict[FileType | None, tuple[str, ...]] = {
     FileType.HFST: ("hfst-fst2txt", "-i", "given", "-o", "att"),

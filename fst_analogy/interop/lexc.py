@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from fst_analogy.interop.continuations import Section, Symbols
 from fst_analogy.interop.foma_symbols import clusters_in
 
-MOST_PREFIXES = 4
+MAX_PREFIXES = 4
 """With more for each lemma, prefixes get a lexicon of their own, tied to the endings by flags."""
 
 _SPECIAL = re.compile(
@@ -28,14 +28,16 @@ def _entry(upper: str, lower: str, continuation: str, comment: str = "") -> str:
 
 
 def format_lexc(sections: Sequence[Section]) -> Iterator[str]:
-    endings = [[e for own in section.continuations.values() for e in own] for section in sections]
+    endings = [
+        [e for own in section.continuations.values() for e in own.endings] for section in sections
+    ]
     flags = [_flags({ending.prefix for ending in own}) for own in endings]
     yield "! From fst-analogy. A continuation lexicon is named after a word that takes it.\n\n"
     yield "Multichar_Symbols\n"
-    yield from (
-        f"{_text(tag)}\n" for tag in sorted({t for own in endings for e in own for t in e.tags})
-    )
-    texts = [text for section in sections for stem in section.stems for text in stem[:2]]
+    stems = [stem for section in sections for stem in section.stems]
+    symbols = {tag for own in endings for ending in own for tag in ending.tags}
+    yield from (f"{_text(tag)}\n" for tag in sorted(symbols.union(*(stem.tags for stem in stems))))
+    texts = [text for stem in stems for text in (stem.lemma, stem.text)]
     texts += [text for own in endings for ending in own for text in ending[:2]]
     yield from (f"{_text(cluster)}\n" for cluster in sorted(set(clusters_in("\n".join(texts)))))
     yield from (f"{flag}\n" for flag in dict.fromkeys(f for own in flags for f in own.values()))
@@ -45,9 +47,11 @@ def format_lexc(sections: Sequence[Section]) -> Iterator[str]:
             yield _entry(flag, flag + _text(prefix), section.name)
     for (name, stems, continuations), own in zip(sections, flags, strict=True):
         yield f"\nLEXICON {name}\n"
-        yield from (_entry(_text(lemma), _text(text), *rest) for lemma, text, *rest in stems)
-        for continuation, each in continuations.items():
-            yield f"\nLEXICON {continuation}\n"
+        for lemma, own_tags, text, continuation, comment in stems:
+            yield _entry(_text(lemma) + _tags(own_tags), _text(text), continuation, comment)
+        for continuation, (included, each, comment) in continuations.items():
+            yield f"\nLEXICON {continuation}" + f" ! {comment}" * bool(comment) + "\n"
+            yield from (_entry("", "", other) for other in included)
             for prefix, suffix, tags in each:
                 flag = own.get(prefix, "")
                 yield _entry(flag + _tags(tags), flag + _text(suffix), "#")

@@ -7,7 +7,6 @@ from typing import Any
 
 from fst_analogy import labels
 from fst_analogy.archive.archive import THEIR_ANALYSER, THEIR_GENERATOR, Archive
-from fst_analogy.compiler.their_transducer import with_source
 from fst_analogy.equations.paths import count_paths, is_acyclic
 from fst_analogy.equations.strings import one_byte
 from fst_analogy.errors import InputError, LeftOutWarning, LimitError
@@ -16,10 +15,11 @@ from fst_analogy.interop.analyser import Analyser
 from fst_analogy.interop.composing import TagMapSource, prepare
 from fst_analogy.interop.compounds import simple_words
 from fst_analogy.interop.tag_map import TagMap, report_unmapped
+from fst_analogy.learning.their_transducer import with_source
 from fst_analogy.limits import MAX_FORMS, MAX_WORD
 from fst_analogy.morphology import Morphology
 from fst_analogy.records import Progress, Triple, silent
-from fst_analogy.tags import TagSet, join_tags
+from fst_analogy.tags.sets import TagSet, join_tags
 
 _KEPT = "are not learnt, and only the streams and exports have them"
 

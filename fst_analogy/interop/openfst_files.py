@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from fst_analogy.archive import far
 from fst_analogy.archive.archive import Archive, is_ours
-from fst_analogy.compiler.packing import read_fst
-from fst_analogy.equations.openfst import import_pynini
+from fst_analogy.archive.packing import read_fst
 from fst_analogy.errors import InputError
 from fst_analogy.interop.att import Machine
+from fst_analogy.openfst import import_pynini
 
 if TYPE_CHECKING:
     from pynini import Fst

@@ -4,9 +4,9 @@ import unicodedata
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from fst_analogy.archive.halves import split
 from fst_analogy.archive.weights import BACK_OFF, GUESSED, TIER
-from fst_analogy.compiler.splitting import split
-from fst_analogy.equations.openfst import import_pynini
+from fst_analogy.openfst import import_pynini
 
 if TYPE_CHECKING:
     from pynini import Fst

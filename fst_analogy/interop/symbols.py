@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from fst_analogy import labels
-from fst_analogy.equations.openfst import exact, import_pynini
 from fst_analogy.interop.att import IDENTITY, Machine
+from fst_analogy.openfst import exact, import_pynini
 
 if TYPE_CHECKING:
     from pynini import Fst

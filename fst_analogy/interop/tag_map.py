@@ -6,18 +6,18 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from fst_analogy.equations.openfst import import_pynini
 from fst_analogy.errors import InputError, LeftOutWarning
-from fst_analogy.formats.fields import unquote
-from fst_analogy.formats.headings import Role
-from fst_analogy.formats.preamble import Kind
-from fst_analogy.formats.reader import Choice, Columns, read_columns
-from fst_analogy.formats.shapes import is_person
+from fst_analogy.formats.tables.fields import unquote
+from fst_analogy.formats.tables.headings import Role
+from fst_analogy.formats.tables.preamble import Kind
+from fst_analogy.formats.tables.reader import Choice, Columns, read_columns
+from fst_analogy.formats.tables.shapes import is_person
 from fst_analogy.interop.algebra import any_word
 from fst_analogy.labels import check_text, spell_tags
+from fst_analogy.openfst import import_pynini
 from fst_analogy.records import StrPath
-from fst_analogy.tag_rules import TagRules
-from fst_analogy.tags import TagSet, join_tags, parse_tags
+from fst_analogy.tags.mapping import TagRules
+from fst_analogy.tags.sets import TagSet, join_tags, parse_tags
 
 if TYPE_CHECKING:
     from pynini import Fst

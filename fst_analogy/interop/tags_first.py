@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from fst_analogy.equations.openfst import import_pynini
 from fst_analogy.equations.strings import one_byte
 from fst_analogy.labels import spell_tags
-from fst_analogy.tags import TagSet
+from fst_analogy.openfst import import_pynini
+from fst_analogy.tags.sets import TagSet
 
 if TYPE_CHECKING:
     from pynini import Fst

@@ -11,7 +11,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from fst_analogy.formats.saving import write_whole
+from fst_analogy.formats.files.saving import write_whole
 from fst_analogy.neural.settings import Settings
 from fst_analogy.neural.translator import Translator
 from fst_analogy.neural.vocabulary import EDGE, PAD, UNKNOWN, Pair

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from fst_analogy.glosses import categories
-from fst_analogy.tags import NO_TAGS, join_tags, parse_tags
+from fst_analogy.tags.glosses import categories
+from fst_analogy.tags.sets import NO_TAGS, join_tags, parse_tags
 
 Tokens = Sequence[str]
 Pair = tuple[Tokens, Tokens]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from fst_analogy.equations.pairs import equation
 from fst_analogy.errors import InputError, MissingDependencyError
 from fst_analogy.extras import import_extra
-from fst_analogy.formats.saving import save
+from fst_analogy.formats.files.saving import save
 from fst_analogy.labels import unescape
 from fst_analogy.records import StrPath
 

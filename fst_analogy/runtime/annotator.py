@@ -8,8 +8,8 @@ from typing import NamedTuple
 from fst_analogy.errors import InputError
 from fst_analogy.records import Reading
 from fst_analogy.runtime.oddities import oddity
-from fst_analogy.tags import NO_TAGS, parse_tags
-from fst_analogy.universal import feature_of, to_universal, upos_of
+from fst_analogy.tags.sets import NO_TAGS, parse_tags
+from fst_analogy.tags.universal import feature_of, to_universal, upos_of
 
 Analyze = Callable[[str, int | None, str | None], list[Reading]]
 

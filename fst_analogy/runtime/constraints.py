@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from fst_analogy.archive.weights import BY_PART, GUESSED, TIER
-from fst_analogy.arguments import arguments, meaning
-from fst_analogy.glosses import categories
 from fst_analogy.labels import spell_tags
 from fst_analogy.runtime._lookup import Constraint
-from fst_analogy.tags import NO_TAGS, TagInventory, parse_tags
-from fst_analogy.universal import feature_of, upos_of
+from fst_analogy.tags.arguments import arguments, meaning
+from fst_analogy.tags.glosses import categories
+from fst_analogy.tags.sets import NO_TAGS, TagInventory, parse_tags
+from fst_analogy.tags.universal import feature_of, upos_of
 
 _NEAREST = {"AUX": "VERB", "SCONJ": "CCONJ"}
 """Tag sets that lack the first count its words as the second."""

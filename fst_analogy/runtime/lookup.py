@@ -13,7 +13,6 @@ from typing import Any
 from fst_analogy.archive.archive import Archive
 from fst_analogy.archive.manifest import Spelling
 from fst_analogy.archive.weights import BACK_OFF, SOURCES
-from fst_analogy.arguments import meaning, units
 from fst_analogy.first_use import on_first_use
 from fst_analogy.labels import spell_tags
 from fst_analogy.records import Reading
@@ -30,7 +29,8 @@ from fst_analogy.runtime.spelling import (
     key,
     shared_start,
 )
-from fst_analogy.tags import NO_TAGS, TagInventory, TagSet, cell_key, parse_tags, word_class
+from fst_analogy.tags.arguments import meaning, units
+from fst_analogy.tags.sets import NO_TAGS, TagInventory, TagSet, cell_key, parse_tags, word_class
 
 GUESSES = 3
 """How many guesses an analysis gives when no number is asked for."""

@@ -7,8 +7,8 @@ from functools import lru_cache
 from fst_analogy.archive.manifest import Manifest
 from fst_analogy.errors import InputError
 from fst_analogy.labels import escape, spell_tags, unescape
-from fst_analogy.tag_rules import TagRules
-from fst_analogy.tags import TagSet, join_tags, parse_tags, split_leading
+from fst_analogy.tags.mapping import TagRules
+from fst_analogy.tags.sets import TagSet, join_tags, parse_tags, split_leading
 
 _LABELS = re.compile("<([^<>]*)>|([^<]+)")
 _BRACKETED = re.compile(r"<([^<>]+)>")

@@ -14,7 +14,7 @@ from fst_analogy.runtime._lookup import Letters, Runner
 from fst_analogy.runtime.spelling import is_in_capitals
 from fst_analogy.streams.apertium import BLANK, CACHED, Stream, escape, unescape
 from fst_analogy.streams.dictionary import Dictionary, with_case
-from fst_analogy.tags import NO_TAGS
+from fst_analogy.tags.sets import NO_TAGS
 
 _LONGEST = 1000
 """Characters in a unit."""

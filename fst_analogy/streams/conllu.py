@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fst_analogy.errors import InputError
-from fst_analogy.formats.conllu import (
+from fst_analogy.formats.tables.conllu import (
     FEATS,
     FORM,
     LEMMA,
@@ -12,10 +12,11 @@ from fst_analogy.formats.conllu import (
     is_fragment,
     word_fields,
 )
-from fst_analogy.formats.tokens import Token
+from fst_analogy.formats.text.tokens import Token
 from fst_analogy.labels import BAD_BYTE, check_text
-from fst_analogy.morphology import Morphology, OnError
+from fst_analogy.morphology import Morphology
 from fst_analogy.runtime.annotator import Annotator
+from fst_analogy.runtime.batches import OnError
 
 
 class ConlluAnalyzer:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from fst_analogy import labels
 from fst_analogy.errors import InputError
 from fst_analogy.limits import MAX_WORD
-from fst_analogy.morphology import Morphology, OnError
+from fst_analogy.morphology import Morphology
+from fst_analogy.runtime.batches import OnError
 from fst_analogy.streams.dictionary import Dictionary
 
 Answers = list[tuple[str, float]]

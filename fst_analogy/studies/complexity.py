@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from statistics import fmean
 from typing import Any
 
-from fst_analogy import schema
 from fst_analogy.errors import InputError
 from fst_analogy.formats.triples import TableSource, to_table
-from fst_analogy.tags import parse_tags
+from fst_analogy.tags import schema
+from fst_analogy.tags.sets import parse_tags
 
 
 def complexity(source: TableSource) -> dict[str, float]:

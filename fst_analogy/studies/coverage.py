@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from fst_analogy.formats.triples import TableSource, to_table
 from fst_analogy.neural.augmentation import affix_rule
 from fst_analogy.records import Triple
-from fst_analogy.tags import parse_tags
+from fst_analogy.tags.sets import parse_tags
 
 
 def _inventory(rows: Sequence[Triple]) -> dict[str, set[Hashable]]:

@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from fst_analogy.equations.definition import is_analogy
-from fst_analogy.tags import TagSet
+from fst_analogy.tags.sets import TagSet
 
 Analyses = Callable[[str], list[tuple[str, TagSet]]]
 """A word's lemmas, each with its tags."""

@@ -1,0 +1,36 @@
+"""Scales a transducer's weights into a range that suits another grammar."""
+
+import math
+from typing import TYPE_CHECKING
+
+from fst_analogy.archive.weights import MARGIN
+from fst_analogy.errors import InputError
+from fst_analogy.openfst import import_pynini
+
+if TYPE_CHECKING:
+    from pynini import Fst
+
+_PRECISION = 2**-22
+"""Two float32 weights stay apart in a sum if they differ by this share of it."""
+
+
+def rescaled(fst: "Fst", low: float, high: float) -> "Fst":
+    """A copy in which each path weighs from `low` up to less than `high`, in the same order.
+
+    The scale is a power of two, so that the weights still add up exactly.
+    """
+    if not (math.isfinite(low) and math.isfinite(high) and low < high):
+        raise InputError(f"a range of weights must be two rising numbers, not {low} and {high}")
+    pynini = import_pynini()
+    # In the tropical semiring, inverting negates a weight and a power multiplies it. The heaviest
+    # path is the shortest one under negated weights, and it is finite as no loop has a weight.
+    negated = pynini.arcmap(fst, map_type="invert")
+    heaviest = -float(pynini.shortestdistance(negated, reverse=True)[negated.start()])
+    scale = 2.0 ** math.floor(math.log2((high - low) / (heaviest + 1)))
+    if MARGIN * scale < _PRECISION * max(abs(low), abs(high)):
+        raise InputError(
+            f"the weights from {low} to {high} are too close to keep the answers in order; "
+            f"give a wider range, or one nearer to 0"
+        )
+    scaled = pynini.arcmap(fst, map_type="power", power=scale)
+    return (pynini.accep("", weight=low) + scaled).arcsort("ilabel")

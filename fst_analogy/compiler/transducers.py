@@ -1,0 +1,87 @@
+"""The inflector and the analyser, each as a union of named branches.
+
+    inflector = lexicon | inferred cells | (any cell that exists) @ guesser
+    analyser  = lexicon | inferred cells | guesser | uninflected words
+
+Weights alone decide between the branches, so the shortest path is the best answer.
+"""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from fst_analogy.archive.weights import TIER_MARGINS
+from fst_analogy.compiler.branches import Branch, Builder, Ending, union
+from fst_analogy.compiler.guesser import guesser
+from fst_analogy.compiler.lexicon import Lexicon
+from fst_analogy.equations.equation import DELETE
+from fst_analogy.equations.strings import one_byte
+from fst_analogy.grammar.grammar import Grammar, ListedReading
+from fst_analogy.grammar.stems import stem_equation
+from fst_analogy.labels import escape, spell_tags
+from fst_analogy.openfst import import_pynini
+from fst_analogy.tags.sets import parse_tags
+
+if TYPE_CHECKING:
+    from pynini import Fst
+
+MAX_LEMMAS_CUT_OUT = 30
+"""Cutting a lemma's missing cells out of the guesser copies the guesser's loops for each of its
+letters. If more lemmas than this have such cells, each cell gets a path that writes nothing."""
+
+
+class Transducers:
+    def __init__(self, grammar: Grammar) -> None:
+        self._grammar = grammar
+        self._tags = [spell_tags(parse_tags(text)) for text in grammar.columns]
+        lemmas = [lexeme.lemma for lexeme in grammar.lexemes]
+        self._lexicon = Lexicon(lemmas, grammar.weights, grammar.segments, self._tags)
+
+    def inflector(self) -> "Fst":
+        lexicon = self._compiled(self._lexicon.builders(inflects=True))
+        return union([*lexicon, *self._without_absent_cells(self._guesser(inflects=True))])
+
+    def analyser(self, uninflected: Iterable[ListedReading] | None = None) -> "Fst":
+        """`uninflected` replaces the grammar's list, and the rest is not compiled again for it."""
+        by_tier: dict[int, Builder] = {}
+        for reading in self._grammar.uninflected if uninflected is None else uninflected:
+            tier = reading.weight // TIER_MARGINS
+            _add_reading(by_tier.setdefault(tier, Builder(inflects=False)), reading)
+        return union([*self._compiled(by_tier.values()), *self._analyser_branches])
+
+    def best_forms(self) -> "Fst":
+        """An unweighted inflector with each cell's attested forms, or else its best filled one."""
+        return union(self._compiled([self._lexicon.best_forms()]))
+
+    @cached_property
+    def _analyser_branches(self) -> list[Branch]:
+        known, inferred = self._lexicon.builders(inflects=False)
+        for reading in self._grammar.readings:
+            _add_reading(known, reading)
+        return [*self._compiled([known, inferred]), *self._guesser(inflects=False)]
+
+    def _guesser(self, inflects: bool) -> list[Branch]:
+        rules = [rule for rule in self._grammar.rules if rule.inflects == inflects]
+        return guesser(rules, self._tags, self._grammar.alphabet)
+
+    def _compiled(self, builders: Iterable[Builder]) -> list[Branch]:
+        return [each.compile(self._tags, self._grammar.alphabet) for each in builders if each]
+
+    def _without_absent_cells(self, guessers: list[Branch]) -> list[Branch]:
+        """Keeps the guesser from answering for a cell that is said to have no form."""
+        if not (cells := self._grammar.absent_cells()):
+            return guessers
+        if len({lemma for lemma, _ in cells}) > MAX_LEMMAS_CUT_OUT:
+            nothing = Builder(inflects=True)
+            for lemma, column in cells:
+                nothing.add(DELETE + lemma, Ending(column, "", 0))
+            return [*self._compiled([nothing]), *guessers]
+        pynini = import_pynini()
+        absent = pynini.string_map(pynini.escape(escape(w) + self._tags[c]) for w, c in cells)
+        existing = (one_byte().star - absent.optimize()).optimize()
+        return [branch.restricted_to(existing) for branch in guessers]
+
+
+def _add_reading(builder: Builder, reading: ListedReading) -> None:
+    steps = stem_equation(reading.form, "", reading.lemma)
+    builder.add(steps, Ending(reading.column, "", reading.weight))

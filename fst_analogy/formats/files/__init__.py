@@ -1,0 +1,1 @@
+"""Files as bytes and lines: decoding, unpacking and saving."""

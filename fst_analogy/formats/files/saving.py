@@ -1,0 +1,91 @@
+"""Writes a file whole or not at all, and never over one of another type unless asked."""
+
+import os
+import secrets
+import shutil
+import stat
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import BinaryIO
+
+from fst_analogy.errors import ArchiveError
+from fst_analogy.formats.files.signatures import HEAD, FileType, identify
+from fst_analogy.records import StrPath
+
+Objection = Callable[[BinaryIO], str | None]
+"""Given the file that is about to be replaced, says why it must stay, if it must."""
+
+
+def unless_of_type(kind: FileType | None) -> Objection:
+    return lambda file: (
+        None if kind and identify(file.read(HEAD)) == kind else f"it is not {kind or 'ours'}"
+    )
+
+
+def check_target(path: StrPath, objection: Objection | None = None) -> None:
+    """Refuses a path that cannot or must not be written. `-` is standard output."""
+    name = os.fspath(path)
+    if name == "-":
+        if sys.stdout.isatty():
+            raise _cannot(path, "standard output is a terminal; redirect it, or name a file")
+        return
+    if os.path.basename(name) in ("", ".", "..") or Path(name).is_dir():  # noqa: PTH119
+        raise _cannot(path, "it names a folder; add a file's name")
+    try:
+        found = Path(name).stat()
+        if not stat.S_ISREG(found.st_mode):
+            raise _cannot(path, "it is not a regular file")
+        if objection and found.st_size:
+            with Path(name).open("rb") as file:
+                if cause := objection(file):
+                    raise ArchiveError(
+                        f"will not replace {name}: {cause}; choose another name, or --force"
+                    )
+    except FileNotFoundError:
+        if not Path(name).resolve().parent.is_dir():
+            raise _cannot(path, "its folder does not exist") from None
+    except OSError as error:
+        raise _cannot(path, error.strerror) from None
+
+
+def save(path: StrPath, data: bytes, overwrite: bool = False) -> None:
+    """Replaces only an empty file or one of the same type, unless told to `overwrite`."""
+    check_target(path, None if overwrite else unless_of_type(identify(data)))
+    write_whole(path, data)
+
+
+def compressed(data: bytes, path: StrPath) -> bytes:
+    """As the path's suffix asks, if it does. No time stamp is written."""
+    module = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}.get(Path(path).suffix)
+    settings = {"compresslevel": 6, "mtime": 0} if module == "gzip" else {}
+    return bytes(import_module(module).compress(data, **settings)) if module else data
+
+
+def write_whole(path: StrPath, data: bytes) -> None:
+    """Leaves at a checked path either what was there or the whole of `data`."""
+    if os.fspath(path) == "-":
+        sys.stdout.flush()
+        sys.stdout.buffer.write(data)
+        return
+    target = Path(path).resolve()
+    draft = target.with_name(f".fst-analogy-{secrets.token_hex(6)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            with suppress(FileNotFoundError):
+                shutil.copymode(target, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    except OSError as error:
+        raise _cannot(path, error.strerror) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _cannot(path: StrPath, cause: str | None) -> ArchiveError:
+    return ArchiveError(f"cannot write {os.fspath(path)}: {cause}")

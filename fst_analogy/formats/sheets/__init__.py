@@ -1,0 +1,1 @@
+"""Reads sheets, workbooks and the packages of lexicons as rows of forms."""

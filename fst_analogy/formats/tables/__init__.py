@@ -1,0 +1,1 @@
+"""Finds what the columns of a table hold, and reads its fields."""

@@ -1,0 +1,109 @@
+"""CoNLL-U, the format of Universal Dependencies: a word on each line, in ten fields."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from fst_analogy.errors import InputError
+from fst_analogy.formats.files.decoding import Line
+from fst_analogy.formats.tables.fields import split_line
+from fst_analogy.tags.sets import NO_TAGS
+
+UNSPECIFIED = "_"
+FIELDS = 10
+ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(FIELDS)
+TYPO = "Typo=Yes"
+
+_ID = re.compile(r"\d+([-.]\d+)?")
+_LINE = re.compile(r'\s*"?\d+([-.]\d+)?"? *(\t[^\t]*){5}\t *"?(\d+|_)?"? *(\t[^\t]*){3}\s*')
+_COLUMNS = "# global.columns ="
+_NAMES = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC"
+
+
+class Word(NamedTuple):
+    line: int
+    form: str
+    lemma: str
+    """Empty where the file does not give it."""
+    upos: str
+    feats: str
+    correct: str = ""
+    """How the word should be spelt, or empty for a typo that the file does not correct."""
+    typed: str = ""
+    """The word as typed. If a stray space cut it, the first piece has it all, and others none."""
+
+    @property
+    def tags(self) -> str:
+        """Without the mark of a typo, which belongs to one token and not to its cell."""
+        given = (t for t in (self.upos, *self.feats.split("|")) if t not in (UNSPECIFIED, TYPO))
+        return "|".join(given) or NO_TAGS
+
+
+def is_conllu(lines: Sequence[Line]) -> bool:
+    if lines and lines[0][1].startswith(_COLUMNS):
+        return True
+    body = [line for _, line in lines[:500] if not _is_comment(line)]
+    words = [line for line in body if _LINE.fullmatch(line[:5000])]
+    # A table of ten columns may number its rows too, but has no underscores or features.
+    return 2 * len(words) > len(body) and any("\t_" in line or "=" in line for line in words)
+
+
+def _is_comment(line: str) -> bool:
+    return line.lstrip(' "').startswith("#")
+
+
+def word_fields(line: str) -> list[str] | None:
+    """None for a comment, a blank line, a multiword token's range or an empty node."""
+    if not line.strip() or _is_comment(line):
+        if line.startswith(_COLUMNS) and not line.rstrip().endswith(f"= {_NAMES}"):
+            raise InputError("this is CoNLL-U Plus; give the ten columns of CoNLL-U")
+        return None
+    fields = split_line(line, "\t") if line[0] == '"' else [f.strip() for f in line.split("\t")]
+    while len(fields) > FIELDS and not fields[-1]:
+        fields.pop()
+    if len(fields) != FIELDS or not _ID.fullmatch(fields[ID]):
+        raise InputError(
+            f"expected CoNLL-U's {FIELDS} fields between tabs, with a number first; "
+            f"found {len(fields)}, in {line[:40]!r}"
+        )
+    return [field or UNSPECIFIED for field in fields] if fields[ID].isdigit() else None
+
+
+def is_fragment(fields: Sequence[str]) -> bool:
+    """Whether this is a later piece of a word that a stray space has cut, such as `note book`."""
+    return fields[DEPREL].partition(":")[0] == "goeswith"
+
+
+def correct_form(fields: Sequence[str]) -> str | None:
+    found = re.search(r"(?:^|\|)CorrectForm=([^|]+)", fields[MISC])
+    return found[1] if found else None
+
+
+def read_words(lines: Iterable[Line], name: str) -> list[Word]:
+    words: list[Word] = []
+    head = 0
+    for number, line in lines:
+        try:
+            fields = word_fields(line)
+        except InputError as error:
+            raise InputError(f"{name}, line {number}: {error}") from None
+        if not fields:
+            continue
+        form, lemma = fields[FORM], fields[LEMMA]
+        if is_fragment(fields) and words:
+            first = words[head]
+            typed, whole = f"{first.typed} {form}", first.typed.replace(" ", "") + form
+            correct = first.correct if first.correct != first.form else ""
+            words[head] = first._replace(
+                typed=typed, correct=correct or whole * (whole == first.lemma)
+            )
+            words.append(
+                Word(number, form, lemma * (lemma != UNSPECIFIED), fields[UPOS], fields[FEATS])
+            )
+            continue
+        # Only an underscore has an underscore for its lemma, or for its form.
+        lemma *= (lemma == UNSPECIFIED) == (form == UNSPECIFIED)
+        correct = correct_form(fields) or form * (TYPO not in fields[FEATS].split("|"))
+        head = len(words)
+        words.append(Word(number, form, lemma, fields[UPOS], fields[FEATS], correct, form))
+    return words

@@ -1,0 +1,71 @@
+"""Reads lists: of lemmas and tag sets to add to a grid, and of languages' families."""
+
+from fst_analogy.errors import InputError
+from fst_analogy.formats.tables.fields import unquote
+from fst_analogy.formats.tables.headings import Role
+from fst_analogy.formats.tables.preamble import Kind
+from fst_analogy.formats.tables.reader import read_columns
+from fst_analogy.formats.tables.shapes import is_person
+from fst_analogy.formats.tables.table import check_lemma
+from fst_analogy.records import StrPath
+from fst_analogy.tags.sets import word_class
+
+_LEMMAS = Kind((Role.LEMMA,), "a lemma")
+_TAG_SETS = Kind((Role.TAGS,), "a tag set")
+_FAMILIES = Kind((Role.OTHER, Role.OTHER), "a language and its family")
+
+
+def read_lemmas(path: StrPath, encoding: str = "utf-8") -> list[tuple[str, str | None]]:
+    """A lemma on each line, with its part of speech if known."""
+    file = read_columns(path, _LEMMAS, encoding)
+    texts = file.texts
+    classes = [at for at in texts if all(map(word_class, file.profiles[at].filled[:50]))]
+    lemma = file.headed(Role.LEMMA) or file.headed(Role.FORM)
+    lemma = (lemma or [at for at in texts if at not in classes] or texts or [0])[:1]
+    unnamed = [at for at in texts if at not in file.headed(Role.GLOSS, Role.OTHER)]
+    # The table's own name for a part of speech may be any word, but many lemmas share it.
+    shared = [
+        at
+        for at in unnamed
+        if file.profiles[at].is_tags
+        or 2 * len(set(file.profiles[at].filled)) <= len(file.profiles[at].filled)
+    ]
+    parts = [*file.headed(Role.PART, Role.TAGS), *classes, *([] if file.header else shared)]
+    part = [at for at in parts if at not in lemma][:1]
+    if (
+        file.delimiter != "\t"
+        and not (file.header or part)
+        and len(texts) > max(2, len(file.records))
+    ):
+        raise InputError(f"{file.name} seems to have several lemmas on a line; give each its own")
+    lemmas = []
+    for number, (word, name) in file.rows({Role.LEMMA: lemma, Role.PART: part}):
+        try:
+            check_lemma(word)
+        except InputError as error:
+            raise file.at_line(number, error) from None
+        lemmas.append((word, unquote(name) or None))
+    return lemmas
+
+
+def read_families(path: StrPath) -> dict[str, str]:
+    file = read_columns(path, _FAMILIES)
+    for number, fields in file.records:
+        if len(fields) < 2 or not all(fields[:2]):
+            raise file.at_line(number, InputError(f"expected {_FAMILIES.expected}"))
+    return {unquote(fields[0]).casefold(): fields[1].casefold() for _, fields in file.records}
+
+
+def read_tag_sets(path: StrPath, encoding: str = "utf-8") -> list[str]:
+    """A tag set on each line, in one field or in several."""
+    file = read_columns(path, _TAG_SETS, encoding)
+    profiles = file.profiles
+    texts = [at for at, profile in enumerate(profiles) if profile.filled and not profile.is_numbers]
+    tags = [at for at in texts if file.cuts_tags or profiles[at].is_tags] or texts[:1] or [0]
+    persons = [
+        at
+        for at in range(tags[0], len(profiles))
+        if all(map(is_person, profiles[at].filled)) and (file.cuts_tags or at < tags[-1])
+    ]
+    columns = file.headed(Role.TAGS, Role.PART, Role.FEATURE) or sorted({*tags, *persons})
+    return [text.strip('",') for _, (text,) in file.rows({Role.TAGS: columns})]

@@ -1,0 +1,72 @@
+"""Reads how often words occur: from a list with counts, from running text, or from CoNLL-U."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from fst_analogy.errors import InputError
+from fst_analogy.formats.files.decoding import Line, display_name, read_lines
+from fst_analogy.formats.tables import conllu
+from fst_analogy.formats.tables.fields import tabs_for_spaces
+from fst_analogy.formats.tables.headings import Role
+from fst_analogy.formats.tables.preamble import Kind
+from fst_analogy.formats.tables.reader import Columns, count_column, parse_count
+from fst_analogy.formats.text.tokens import tokenize
+from fst_analogy.formats.text.words import is_prose
+from fst_analogy.labels import is_word
+from fst_analogy.limits import MAX_WORD
+from fst_analogy.records import Frequencies
+
+_LIST = Kind((Role.FORM,), "a word and its count")
+_COUNT_FIRST = re.compile(r"\s*(\d+) +(\S+)\s*")
+"""As `uniq -c` writes."""
+
+
+def to_counts(source: Frequencies, encoding: str = "utf-8") -> Counter[str]:
+    """Anything that is too long to be a word, or is no text, is left out."""
+    if isinstance(source, Mapping):
+        if not all(isinstance(w, str) and isinstance(n, int | float) for w, n in source.items()):
+            raise InputError("frequencies must map words to numbers")
+        pairs = _whole(source.items())
+    else:
+        pairs = _whole(_read(read_lines(source, encoding), display_name(source)))
+    counts = Counter[str]()
+    for word, count in pairs:
+        if count and is_word(word := word.strip()) and len(word) <= MAX_WORD:
+            counts[word] += count
+    return counts
+
+
+def _whole(pairs: Iterable[tuple[str, float]]) -> list[tuple[str, int]]:
+    """Rates become counts, with 1 for the rarest."""
+    pairs = list(pairs)
+    if not all(0 <= count < math.inf for _, count in pairs):
+        raise InputError("a frequency is negative, or no number")
+    least = min((count for _, count in pairs if 0 < count < 1), default=1)
+    return [(word, round(count / least)) for word, count in pairs]
+
+
+def _read(lines: Sequence[Line], name: str) -> Iterable[tuple[str, float]]:
+    if conllu.is_conllu(lines):
+        return Counter(word.correct for word in conllu.read_words(lines, name)).items()
+    if lines and all(_COUNT_FIRST.fullmatch(line) for _, line in lines[:500]):
+        lines = [(number, _COUNT_FIRST.sub(r"\1\t\2", line)) for number, line in lines]
+    if is_prose(parted := tabs_for_spaces(lines)):
+        return Counter(token for _, line in lines for token, _ in tokenize(line)).items()
+    file = Columns(parted, name, _LIST)
+    word = (file.headed(Role.FORM) or file.headed(Role.LEMMA) or file.texts or [0])[:1]
+    if not (count := count_column(file, word, anywhere=True)):
+        words = [text for _, (text,) in file.rows({Role.FORM: word})]
+        if len(tokens := Counter(words)) > 0.9 * len(words):
+            raise InputError(
+                f"{name} has no counts; give a word and its count on each line, or running text"
+            )
+        return tokens.items()
+    found = []
+    for number, (text, field) in file.rows({Role.FORM: word, Role.COUNT: count}):
+        try:
+            found.append((text, parse_count(field)))
+        except InputError as error:
+            raise file.at_line(number, error) from None
+    return found

@@ -1,0 +1,142 @@
+"""Learns all the rules for unknown words, and puts them in one order.
+
+Rules are tried by their guard, in the order of `Guard`, and within one guard from the most specific
+to the most general. Each step down that list is one tier heavier in the transducer.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import count
+
+import numpy as np
+
+from fst_analogy.archive.grid_index import ParadigmGrid
+from fst_analogy.archive.weights import BY_PART, GUESSED, TIER_MARGINS
+from fst_analogy.equations.equation import (
+    CLUSTER,
+    DELETE,
+    LETTER,
+    OWN_STEM,
+    STEM,
+    Equation,
+)
+from fst_analogy.filling.arrays import Mask, Reals
+from fst_analogy.filling.entries import Entries
+from fst_analogy.grammar import evidence, phrases, uninflected
+from fst_analogy.grammar.alignment import align, find_cuts
+from fst_analogy.grammar.grammar import Guard, Rule
+from fst_analogy.grammar.heads import Heads
+from fst_analogy.grammar.trees import Draft, analysis_rules, inflection_rules
+
+MIN_TREE_WEIGHT = 20
+"""Names or periphrases get their own tree if they weigh this much, and the other words do too."""
+MAX_FULL_LOOPS = 12
+"""Each different start of a rule needs its own loop to copy the stem, and such loops take most of
+the guesser's room. Only this many of the commonest starts, and the roots of the trees, may copy any
+letter. The other rules are only for words in the language's own letters."""
+_OF_SEVERAL_WORDS = Guard.HEAD, Guard.HALVES, Guard.PHRASE
+
+Drafts = dict[Guard, list[Draft]]
+
+
+class RuleLearner:
+    """Holds a filled grid, spelt in letters, with each form aligned with its lemma."""
+
+    def __init__(self, grid: ParadigmGrid, entries: Entries) -> None:
+        self._grid, self._entries, self._no_tags = grid, entries, len(grid.columns)
+        words, examples = grid.lemmas, entries
+        if grid.is_corpus:  # A corpus has real uninflected words, so none need be made up.
+            self._weights = evidence.corpus_example_weights(grid, entries)
+        else:
+            words, examples, self._weights = uninflected.with_made_up_words(
+                words, entries, evidence.table_example_weights(grid, entries), self._no_tags
+            )
+        self._alignments = align(words, examples, grid.vowels)
+        self.cuts = find_cuts(self._alignments, len(entries.forms))
+
+    def learn(self) -> list[Rule]:
+        grid, entries = self._grid, self._entries
+        inflecting = {
+            Guard.WORD: inflection_rules(self._alignments, self._padded(entries.probabilities))
+        }
+        analysing = self._corpus_trees() if grid.is_corpus else self._table_trees()
+        heads = Heads(grid.lemmas, entries, self.cuts)
+        # A corpus has already been cut into single words.
+        phrasal = set() if grid.is_corpus else phrases.phrase_columns(grid)
+        halved = set() if grid.is_corpus else phrases.halves_columns(grid)
+        for inflects, drafts in (True, inflecting), (False, analysing):
+            drafts[Guard.HEAD] = heads.rules(inflects, phrasal)
+            drafts[Guard.HALVES] = phrases.halves_rules(drafts[Guard.WORD], halved)
+            if phrasal and (inflects or phrases.has_mostly_phrases(grid)):
+                drafts[Guard.PHRASE] = phrases.phrase_rules(drafts[Guard.WORD], phrasal, inflects)
+        analysing[Guard.WORD].append(uninflected.last_resort(self._no_tags))
+        return in_order(False, analysing) + in_order(True, inflecting)
+
+    def _table_trees(self) -> Drafts:
+        """Periphrases have their own tree, as an added word says more than any ending."""
+        grid, entries = self._grid, self._entries
+        spaces = np.array([lemma.count(" ") for lemma in grid.lemmas])[entries.rows]
+        has_more_words = np.array([form.count(" ") for form in entries.forms]) > spaces
+        words, periphrases = (
+            analysis_rules(self._alignments, weights, self._weights.sum())
+            for weights in self._divided(self._padded(has_more_words) > 0)
+        )
+        words += uninflected.particles(grid.lemmas, entries, self.cuts, self._no_tags)
+        return {Guard.WORD: words, Guard.PERIPHRASIS: periphrases}
+
+    def _corpus_trees(self) -> Drafts:
+        """Names end otherwise than other words do, and verbs otherwise than nouns."""
+        grid, rows = self._grid, self._entries.rows
+        is_name = np.array([lemma[0].isupper() for lemma in grid.lemmas])[rows]
+        words, names = (analysis_rules(self._alignments, own) for own in self._divided(is_name))
+        parts = []
+        for _, own, _ in grid.spans():
+            is_own = (own.start <= rows) & (rows < own.stop)
+            parts += analysis_rules(self._alignments, self._weights * is_own)
+        return {Guard.WORD: words, Guard.NAME: names, Guard.PART: parts}
+
+    def _divided(self, is_apart: Mask) -> tuple[Reals, Reals]:
+        """The examples' weights for the main tree, and for a tree of those that are apart."""
+        weights = self._weights
+        if not MIN_TREE_WEIGHT <= weights[is_apart].sum() < weights.sum() - MIN_TREE_WEIGHT:
+            return weights, np.zeros_like(weights)
+        return weights * ~is_apart, weights * is_apart
+
+    def _padded(self, values: Reals | Mask) -> Reals:
+        """Values for the entries, followed by a zero for each made-up word."""
+        return np.pad(values.astype(float), (0, len(self._weights) - len(values)))
+
+
+def in_order(inflects: bool, drafts: Mapping[Guard, list[Draft]]) -> list[Rule]:
+    """The rules of one direction with their weights, lightest first."""
+    rules, first_tier = [], GUESSED
+    for guard in Guard:
+        own = drafts.get(guard, [])
+        first_tier = BY_PART if guard == Guard.PART else first_tier
+        tiers = dict(zip(sorted({draft.generality for draft in own}), count(first_tier)))
+        for draft in own if guard in _OF_SEVERAL_WORDS else _with_small_loops(own):
+            if equation := _never_empty(draft.equation):
+                weight = tiers[draft.generality] * TIER_MARGINS + min(draft.cost, TIER_MARGINS - 1)
+                reach = float(f"{draft.reach:.1g}")
+                rules.append(Rule(inflects, weight, guard, equation, draft.column, reach))
+        first_tier += len(tiers)
+    return sorted(rules)
+
+
+def _with_small_loops(drafts: list[Draft]) -> Iterator[Draft]:
+    starts = [draft.equation.partition(STEM)[0] for draft in drafts]
+    common = {"", *dict(Counter(starts).most_common(MAX_FULL_LOOPS))}
+    for draft, start in zip(drafts, starts, strict=True):
+        if start in common or draft.reach == 1:
+            yield draft
+        else:
+            yield draft._replace(equation=Equation(draft.equation.replace(STEM, OWN_STEM)))
+
+
+def _never_empty(equation: Equation) -> Equation | None:
+    """A word is never empty, so a rule that only deletes must also copy a letter."""
+    if {step for step, _ in equation.steps} - {DELETE, CLUSTER, STEM, OWN_STEM}:
+        return equation
+    lengthened, stems = re.subn(f"(?=[{STEM}{OWN_STEM}])", LETTER, equation)
+    return Equation(lengthened) if stems else None

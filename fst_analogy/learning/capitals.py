@@ -1,0 +1,39 @@
+"""Takes from a treebank's forms the capitals that their lemmas lack, as at a sentence's start."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+
+from fst_analogy.learning.orthography import has_dotted_i
+from fst_analogy.records import Triple
+from fst_analogy.runtime.spelling import Speller, is_in_capitals
+
+
+def without_capitals(
+    rows: Counter[Triple], corpus: Collection[Triple]
+) -> tuple[Counter[Triple], Counter[Triple]]:
+    """The rows with those of `corpus` in their lemma's case; and the ones that this changed."""
+    if not corpus:
+        return rows, Counter()
+    speller = Speller("", has_dotted_i("".join(row.form for row in corpus)))
+    lowered, capitalised = Counter[Triple](), Counter[Triple]()
+    for row, count in rows.items():
+        plain = _in_lemmas_case(row, speller) if row in corpus else row
+        lowered[plain] += count
+        if plain != row:
+            capitalised[row] = count
+    return lowered, capitalised
+
+
+def beside_names(rows: Collection[Triple], capitalised: Mapping[Triple, int]) -> dict[Triple, int]:
+    """A word that is also a name keeps its capital too, or the name would be its only reading."""
+    names = {row.form for row in rows} if capitalised else set()
+    return {row: count for row, count in capitalised.items() if row.form in names}
+
+
+def _in_lemmas_case(row: Triple, speller: Speller) -> Triple:
+    lemma, form, tags = row
+    if is_in_capitals(form) and not is_in_capitals(lemma) and lemma[1:] == lemma[1:].lower():
+        form = form[0] + speller.lower(form)[1:]
+    if form[0].isupper() and not lemma[0].isupper():
+        form = speller.lower(form[0]) + form[1:]
+    return Triple(lemma, form, tags)

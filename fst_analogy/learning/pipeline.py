@@ -1,0 +1,123 @@
+"""The whole job: read the files, lay out and fill the grid, learn its grammar, and compile that."""
+
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from fst_analogy.archive.archive import Archive
+from fst_analogy.archive.grid_index import ParadigmGrid
+from fst_analogy.archive.packing import pack, serialize
+from fst_analogy.compiler.transducers import Transducers
+from fst_analogy.errors import InputError, MissingDependencyError
+from fst_analogy.extras import import_extra
+from fst_analogy.filling import ranker
+from fst_analogy.filling.adapting import find_leanings
+from fst_analogy.filling.budget import cells_to_fill
+from fst_analogy.filling.entries import Entries, list_entries
+from fst_analogy.filling.filler import fill
+from fst_analogy.filling.gaps import doubt_gaps
+from fst_analogy.filling.teaching import teach
+from fst_analogy.grammar.learning import learn_grammar
+from fst_analogy.grammar.storage import to_fields
+from fst_analogy.learning.frequent_words import needed_frequencies, uninflected_words
+from fst_analogy.learning.manifest import describe
+from fst_analogy.learning.sources import Sources, read_sources
+from fst_analogy.learning.their_transducer import carry_source
+from fst_analogy.learning.updating import Update
+from fst_analogy.openfst import import_pynini
+from fst_analogy.records import TEACHERS, Aliases, Progress
+from fst_analogy.runtime.lookup import Lookup
+
+_TAUGHT = "neural_teacher"
+"""The option in the manifest which says that the archive had a teacher."""
+_STAGE = "Building transducers"
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """A compile makes millions of tuples and no cycles, and Python would keep searching them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_garbage_collection()
+def learn(sources: Sources, progress: Progress, unaware_of: str = "") -> Archive:
+    """`unaware_of` names a language that the ranker must not have been fitted on."""
+    taught = _teacher_option(sources.teacher, {})
+    import_pynini()  # If Pynini is missing, this says so before the long work and not after it.
+    given = read_sources(sources)[0]
+    (grid, options), aliases = given.lay_out(), given.aliases
+    del given
+    entries = _filled(grid, bool(taught), progress, unaware_of)
+    return Archive(_compiled(grid, entries, options | taught, aliases, progress))
+
+
+@_without_garbage_collection()
+def update(
+    old: Archive, sources: Sources, keep: bool, remove: Iterable[str], progress: Progress
+) -> Archive:
+    taught = _teacher_option(sources.teacher, old.manifest.options)
+    import_pynini()
+    changes = Update(old, remove, keep)
+    given = changes.apply(*read_sources(sources, changes.base))
+    grid, options = given.lay_out()
+    changes.finish(grid)
+    entries = _filled(grid, bool(taught), progress)
+    data = _compiled(grid, entries, options | taught, given.aliases, progress)
+    return old.updated_to(carry_source(old, data, changes.rows, keep))
+
+
+def _filled(grid: ParadigmGrid, taught: bool, progress: Progress, unaware_of: str = "") -> Entries:
+    open_cells, rankers = cells_to_fill(grid), ranker.shipped().unaware_of(unaware_of)
+    if len(open_cells) > len(grid.attested):
+        grid.leanings = find_leanings(grid, rankers[0])
+    entries = fill(grid, open_cells, rankers, progress)
+    if taught:
+        entries = teach(grid, entries, progress)
+    return doubt_gaps(grid, list_entries(grid, entries))
+
+
+def _compiled(
+    grid: ParadigmGrid,
+    entries: Entries,
+    options: dict[str, int],
+    aliases: Aliases,
+    progress: Progress,
+) -> bytes:
+    progress(_STAGE, 0, 3)
+    grammar = learn_grammar(grid, entries)
+    manifest = describe(grid, entries, grammar.alphabet.letters, options, aliases).to_bytes()
+    progress(_STAGE, 1, 3)
+    transducers = Transducers(grammar)
+    fsts = {"INFLECT": serialize(transducers.inflector())}
+    progress(_STAGE, 2, 3)
+    fsts["ANALYZE"] = serialize(transducers.analyser())
+    if grid.frequencies:
+        # Only the finished analyser can tell which frequent words it would cut.
+        draft = Lookup(Archive(pack(fsts, None, manifest)))
+        grammar = replace(grammar, uninflected=uninflected_words(grid, draft))
+        fsts["ANALYZE"] = serialize(transducers.analyser(grammar.uninflected))
+        words = {*grid.lemmas, *entries.forms, *(word.form for word in grammar.uninflected)}
+        grid.frequencies = needed_frequencies(grid.frequencies, words, draft.speller.lower)
+    progress(_STAGE, 3, 3)
+    return pack(fsts, grid.to_bytes(to_fields(grammar)), manifest)
+
+
+def _teacher_option(teacher: str | None, before: dict[str, int]) -> dict[str, int]:
+    """The manifest's option for the teacher. Unless one is named, the archive's own is kept."""
+    if teacher not in (None, *TEACHERS):
+        raise InputError(f"the teacher is {' or '.join(TEACHERS)}, not {teacher!r}")
+    if teacher == "none" or not (teacher or _TAUGHT in before):
+        return {}
+    try:
+        import_extra("torch", "neural")
+    except MissingDependencyError as error:
+        other = "; or, as the archive had a teacher, give --teacher none" * (teacher is None)
+        raise MissingDependencyError(f"{error}{other}") from None
+    return {_TAUGHT: 1}

@@ -1,0 +1,231 @@
+"""Recovers the table that an archive was compiled from, and puts a user's changes over it."""
+
+import warnings
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from copy import deepcopy
+from functools import cache
+from itertools import repeat
+from unicodedata import normalize
+
+from fst_analogy.archive.archive import Archive
+from fst_analogy.archive.grid_index import CountedRow, ParadigmGrid
+from fst_analogy.errors import InputError, InputWarning, LeftOutWarning
+from fst_analogy.filling.sheet_rows import match_columns
+from fst_analogy.formats.tables.inference import is_trait
+from fst_analogy.formats.tables.table import Table
+from fst_analogy.formats.triples import joined_tables
+from fst_analogy.homonyms import keys_of, lemma_of
+from fst_analogy.learning.capitals import beside_names, without_capitals
+from fst_analogy.learning.corrections import Cell, Changes, merge
+from fst_analogy.learning.sources import Given
+from fst_analogy.records import Prediction, SheetRow, Triple
+from fst_analogy.runtime.notation import Notation
+from fst_analogy.tags.glosses import categories
+from fst_analogy.tags.sets import TagInventory, join_tags, parse_tags
+
+
+class Update:
+    """A table's rows replace the forms of their cells. A treebank's words are counted in."""
+
+    def __init__(self, old: Archive, remove: Iterable[str], keep: bool) -> None:
+        self.base, self._keep = old.grid(), keep
+        self.rows: list[Triple] = []
+        """What the update says, once it is applied. A row with no form empties its cell."""
+        self._aliases, self._read_tags = (
+            deepcopy(old.manifest.aliases),
+            Notation(old.manifest).read_tags,
+        )
+        self._inventory = TagInventory(self.base.columns)
+        self._spelling = {normalize("NFC", key): key for key in self.base.keys}
+        self._column = cache(self._find_column)
+        self._renamed: dict[str, str] = {}
+        self._corrected = _cells(self.base, self.base.corrected)
+        self._gone = {self._lemma(word.strip()) for word in remove}
+        if unknown := self._gone - set(self.base.lemmas):
+            raise InputError(f"cannot remove {min(unknown)!r}: the archive has no such lemma")
+        self._gone = {key for key in self.base.keys if lemma_of(key) in self._gone}
+        if any(sheet.has_notes for sheet in self.base.stored_sheets):
+            warnings.warn(
+                f"{old.name} holds your sheet's notes, and the updated archive will not; to save "
+                f"them, run `fst-analogy cells OLD.far -o SHEET.xlsx` on the old archive",
+                LeftOutWarning,
+                stacklevel=5,
+            )
+
+    def apply(self, new: Given, tables: Sequence[Table]) -> Given:
+        base, gone = self.base, self._gone
+        self._renamed = match_columns(base, new.sheet_rows)
+        capitalised, old = _counted(base.capitalised), _given_rows(base)
+        old -= Counter(beside_names(old, capitalised))
+        typed = [self._changes(table) for table in tables if not table.corpus]
+        changes, changed = merge(old, typed, self._corrected, self._keep)
+        self._corrected |= changed
+        rows = _replaced(old, changes, self._keep)
+        treebanks = joined_tables(table for table in tables if table.corpus)
+        rows.update(self._spelt(without_capitals(treebanks.counted(), treebanks.corpus)[0], True))
+        capitalised = Counter({row: n for row, n in capitalised.items() if row[::2] not in changed})
+        self.rows = [row for row in changes if row.lemma not in gone]
+        self.rows += [row._replace(form="") for row in rows if row.lemma in gone]
+        self.rows = [row._replace(lemma=lemma_of(row.lemma)) for row in self.rows]
+        self._aliases.update(new.aliases)
+        self._aliases.lemmas = {key: w for key, w in self._aliases.lemmas.items() if w not in gone}
+        self._aliases.homonyms = {
+            key: own for key, own in self._aliases.homonyms.items() if key in self._aliases.lemmas
+        }
+        sheet_rows = [
+            SheetRow(
+                self._lemma(lemma), tuple(self._column(tags, False) for tags in columns), traits
+            )
+            for lemma, columns, traits in new.sheet_rows
+        ]
+        # A grid that came from sheets gives all its rows and columns back as rows of sheets.
+        lemmas, tag_sets = (
+            ([], []) if base.has_headings else (_added_rows(base), _added_columns(base))
+        )
+        return Given(
+            self._remaining(rows),
+            self._remaining(capitalised + self._spelt(new.capitalised, True)),
+            self._remaining(_counted(base.typos) + self._spelt(new.typos, True)),
+            [row for row in lemmas + new.lemmas if row[0] not in gone],
+            tag_sets + new.tag_sets,
+            [row for row in new.predicted + _predicted_rows(base) if row.lemma not in gone],
+            new.frequencies or base.frequencies,
+            new.tokens or base.tokens,
+            [row for row in _sheet_rows(base) + sheet_rows if row.lemma not in gone],
+            self._aliases,
+            new.is_corpus,
+        )
+
+    def finish(self, grid: ParadigmGrid) -> None:
+        """Gives the new grid the old one's order, and the cells that updates have changed."""
+        _keep_order(self.base, grid)
+        given = sorted([*grid.absent, *((row, column) for row, column, _ in grid.attested)])
+        lemmas, columns = grid.keys, list(map(join_tags, grid.columns))
+        grid.corrected = [(r, c) for r, c in given if (lemmas[r], columns[c]) in self._corrected]
+
+    def _changes(self, table: Table) -> Changes:
+        rows = self._spelt(table.counted() + Counter(table.absent), False)
+        confirmed = {row[::2] for row in self._spelt(Counter(table.confirmed), False)}
+        columns = {self._column(tags, False) for row in table.sheet_rows for tags in row.columns}
+        return Changes(table.name, rows, confirmed, columns)
+
+    def _spelt(self, rows: Mapping[Triple, int], is_corpus: bool) -> Counter[Triple]:
+        """With the archive's spelling of lemmas and tags."""
+        spelt = Counter[Triple]()
+        for (lemma, form, tags), count in rows.items():
+            spelt[Triple(self._lemma(lemma), form, self._column(tags, is_corpus))] += count
+        return spelt
+
+    def _lemma(self, word: str) -> str:
+        return self._spelling.get(normalize("NFC", word)) or self._aliases.lemmas.get(word, word)
+
+    def _find_column(self, text: str, is_corpus: bool) -> str:
+        """Nothing says where a new tag belongs but the user's own order."""
+        inventory = self._inventory
+        text = self._read_tags(self._renamed.get(text, text))
+        if is_corpus:
+            return join_tags(inventory.admit(text))
+        for tag in categories(parse_tags(text)):
+            if not inventory.knows(tag):
+                message = (
+                    f"the tag {tag!r} is new; the nearest known tags are {inventory.nearest(tag)}"
+                )
+                warnings.warn(message, InputWarning, stacklevel=2)
+        return join_tags(
+            inventory.resolve(text) if inventory.knows(text) else inventory.admit(text)
+        )
+
+    def _remaining(self, rows: Mapping[Triple, int]) -> Counter[Triple]:
+        return Counter({row: count for row, count in rows.items() if row.lemma not in self._gone})
+
+
+def _cells(grid: ParadigmGrid, places: Iterable[tuple[int, int]]) -> set[Cell]:
+    lemmas, columns = grid.keys, grid.columns
+    return {(lemmas[row], join_tags(columns[column])) for row, column in places}
+
+
+def _counted(rows: Iterable[CountedRow]) -> Counter[Triple]:
+    return Counter({Triple(lemma, form, tags): count for lemma, form, tags, count in rows})
+
+
+def _given_rows(grid: ParadigmGrid) -> Counter[Triple]:
+    lemmas, columns = grid.keys, [join_tags(tags) for tags in grid.columns]
+    counts = {(row, column): numbers for row, column, numbers in grid.counts}
+    return Counter(
+        {
+            Triple(lemmas[row], form, columns[column]): count
+            for row, column, forms in [*grid.attested, *((r, c, [""]) for r, c in grid.absent)]
+            for form, count in zip(forms, counts.get((row, column), repeat(1)), strict=False)
+        }
+    )
+
+
+def _replaced(old: Counter[Triple], changes: Counter[Triple], keep: bool) -> Counter[Triple]:
+    """A changed cell has the user's forms first, as common as its old ones were; and only if
+    `keep`, these after them. One that the user says has no form keeps none."""
+    commonest: dict[Cell, int] = {}
+    for (lemma, _, tags), count in old.items():
+        if count > commonest.get((lemma, tags), 1):
+            commonest[lemma, tags] = count
+    rows = Counter({row: max(n, commonest.get(row[::2], 1)) for row, n in changes.items()})
+    changed = {(row.lemma, row.tags) for row in rows if not (keep and row.form)}
+    for row, count in old.items():
+        if row[::2] not in changed:
+            rows.setdefault(row, count)
+    return rows
+
+
+def _sheet_rows(grid: ParadigmGrid) -> list[SheetRow]:
+    """Format 2 took any column with few values for a trait, even one of speakers' names."""
+    rows = []
+    for part in grid.parts if grid.has_headings else ():
+        columns = tuple(map(join_tags, part.columns))
+        traits = {name: own for name, own in part.traits.items() if is_trait(name, own)}
+        rows += [
+            SheetRow(lemma, columns, {name: own[at] for name, own in traits.items() if own[at]})
+            for at, lemma in enumerate(keys_of(part.lemmas))
+        ]
+    return rows
+
+
+def _keep_order(old: ParadigmGrid, new: ParadigmGrid) -> None:
+    """The user's rows come first in an update, but not in the table's order."""
+    lemmas, columns = old.keys, old.columns
+    _sort_as(new.order, new.columns, [columns[column] for column in old.column_order()])
+    _sort_as(new.rows, new.keys, [lemmas[row] for row in old.row_order()])
+
+
+def _sort_as(numbers: list[int], names: Sequence[Hashable], order: Sequence[Hashable]) -> None:
+    places = {name: place for place, name in enumerate(dict.fromkeys(order))}
+    numbers.sort(key=lambda number: places.get(names[number], len(places)))
+
+
+def _predicted_rows(grid: ParadigmGrid) -> list[Prediction]:
+    lemmas, columns = grid.keys, grid.columns
+    return [
+        Prediction(lemmas[row], form, join_tags(columns[column]), probability)
+        for (row, column, form), probability in zip(grid.predicted, grid.probabilities, strict=True)
+    ]
+
+
+def _added_rows(grid: ParadigmGrid) -> list[tuple[str, str | None]]:
+    """The lemmas that were added with no form, each with its part of speech."""
+    given = {row for row, *_ in [*grid.attested, *grid.predicted, *grid.absent]}
+    return [
+        (lemma, part.name)
+        for part, rows, _ in grid.spans()
+        for row, lemma in zip(rows, part.lemmas, strict=True)
+        if row not in given
+    ]
+
+
+def _added_columns(grid: ParadigmGrid) -> list[str]:
+    """The tag sets that were added with no form. Inferred ones are inferred afresh."""
+    given = {column for _, column, *_ in [*grid.attested, *grid.predicted, *grid.absent]}
+    return [
+        join_tags(tags)
+        for part, _, columns in grid.spans()
+        for column, tags in zip(columns[: len(columns) - part.inferred], part.columns, strict=False)
+        if column not in given
+    ]

@@ -1,1 +1,0 @@
-"""The paradigm grid, and how its empty cells are filled."""

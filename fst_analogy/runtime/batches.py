@@ -1,0 +1,37 @@
+"""Answers many queries at once: most in the kernel, and the rest one by one in Python."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import Any, TypeVar
+
+from fst_analogy.errors import InputError
+
+T = TypeVar("T")
+OnError = Callable[[int, InputError], None]
+"""Is told the position of a batch's bad query, and what is wrong with it."""
+
+_BATCH = 4096
+
+
+def in_batches(
+    queries: Iterable[Any],
+    quick: Callable[[list[Any]], list[T | None]],
+    careful: Callable[[Any], T | None],
+    on_error: OnError | None,
+) -> list[T | None]:
+    """`quick` answers what it can of each batch, and `careful` answers the rest."""
+    if isinstance(queries, str):
+        raise TypeError("a batch must be an iterable of queries, not one str")
+    answers: list[T | None] = []
+    pending: Iterator[Any] = iter(queries)
+    while batch := list(islice(pending, _BATCH)):
+        found = quick(batch)
+        unanswered = [at for at, each in enumerate(found) if each is None] if None in found else []
+        for at in unanswered:
+            try:
+                found[at] = careful(batch[at])
+            except InputError as error:
+                if on_error:
+                    on_error(len(answers) + at, error)
+        answers += found
+    return answers

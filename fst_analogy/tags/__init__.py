@@ -1,0 +1,1 @@
+"""Tags: their categories, their structure, and their names in other schemes."""
