@@ -20,7 +20,7 @@ MAX_FORMS = 20_000_000
 MAX_CELLS = 2_000_000_000
 """Lemmas times tag sets, summed over the parts of speech. An empty cell takes two bits."""
 
-MOST_TRAITS = 4
+MAX_TRAITS = 4
 """Columns of a sheet, such as gender, that steer a lemma's forms. Any more are left out."""
 
 MAX_N_BEST = 1_000

@@ -77,7 +77,7 @@ class Aliases:
         self.homonyms |= other.homonyms
 
 
-class Prediction(NamedTuple):
+class OutsideRow(NamedTuple):
     """An outside system's row."""
 
     lemma: str

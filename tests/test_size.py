@@ -32,7 +32,7 @@ def test_a_column_costs_a_class_no_more_for_its_many_rows():
 
 
 def test_rare_columns_of_a_large_grid_are_left_to_the_rules(monkeypatch):
-    monkeypatch.setattr(budget, "FREE_CELLS", 5_000)
+    monkeypatch.setattr(budget, "MAX_SMALL_GRID", 5_000)
     rng, whole = random.Random(0), table(300, 50)
     rows = [r for r in whole if rng.random() < (0.5 if len(r.tags) == len("V;C0") else 0.006)]
     learnt = Morphology.learn(rows)
@@ -44,7 +44,7 @@ def test_rare_columns_of_a_large_grid_are_left_to_the_rules(monkeypatch):
 
 
 def test_a_dictionary_is_filled_only_where_a_row_lacks_a_few_forms(monkeypatch):
-    monkeypatch.setattr(budget, "DICTIONARY", 1_000)
+    monkeypatch.setattr(budget, "MIN_DICTIONARY_FORMS", 1_000)
     slip, *rows = [
         row._replace(tags=f"{row.tags};K{number // 6 % 20}")
         for number, row in enumerate(table(400, 6))

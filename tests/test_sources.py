@@ -260,3 +260,7 @@ def test_a_source_carries_the_genders_of_a_sheet(tmp_path):
         export(learnt, target, tmp_path / f"x.{target}")
     assert by_hfst(tmp_path) == by_foma(tmp_path) == by_lttoolbox(tmp_path)
     assert by_hfst(tmp_path) > {("Band<N><n><PL>", "Bänder"), ("Band<N><m><PL>", "Bände")}
+    tag_map = TagMap([("+N", "N"), ("+Sg", "SG"), ("+Pl", "PL"), ("+Msc", "m")])
+    with pytest.warns(LeftOutWarning, match="lacks the traits n,"):
+        export(learnt, "lexc", tmp_path / "x.lexc", tag_map=tag_map, overwrite=True)
+    assert by_hfst(tmp_path) > {("Band+N+Pl", "Bänder"), ("Band+N+Msc+Pl", "Bände")}

@@ -8,8 +8,11 @@ if TYPE_CHECKING:
     from pynini import Fst
 
 
-def split(fst: "Fst", rules: float) -> tuple["Fst", "Fst"]:
-    """The paths lighter than `rules`, and the rest. They part before anything is read."""
+def split(fst: "Fst", bound: float) -> tuple["Fst", "Fst"]:
+    """The branches that are lighter than `bound`, and the rest.
+
+    Branches part before anything is read, so only the epsilons from the start need be followed.
+    """
     pynini = import_pynini()
     lexicon, guesser = fst.copy(), fst.copy()
     start = guesser.add_state()
@@ -20,7 +23,7 @@ def split(fst: "Fst", rules: float) -> tuple["Fst", "Fst"]:
         lexicon.delete_arcs(state)
         for arc in fst.arcs(state):
             is_idle, weight = not (arc.ilabel or arc.olabel), before + exact(arc.weight)
-            if is_idle and weight >= rules:
+            if is_idle and weight >= bound:
                 guesser.add_arc(start, pynini.Arc(0, 0, weight, arc.nextstate))
                 continue
             lexicon.add_arc(state, arc)

@@ -51,7 +51,10 @@ def read_fst(archive: Archive, key: str) -> Any:
 
 
 def serialize(fst: Any) -> bytes:
-    """Arcs that read the same keep their order, on which the order of tied answers depends."""
+    """The bytes of a transducer, with its arcs sorted by input label.
+
+    The sort is stable, as the order of arcs that read the same decides among tied answers.
+    """
     pynini = import_pynini()
     fst = pynini.connect(fst)
     if fst.properties(pynini.I_LABEL_SORTED, True) != pynini.I_LABEL_SORTED:
@@ -67,7 +70,7 @@ def serialize(fst: Any) -> bytes:
 def _transducer(data: bytes) -> Any:
     pynini = import_pynini()
     fst = pynini.Fst.read_from_string(data)
-    # Stores the finding, without which every composition would check the order again.
+    # Checking the order also stores that property, so no composition has to check it again.
     if fst.properties(pynini.I_LABEL_SORTED, True) != pynini.I_LABEL_SORTED:
         raise AssertionError("the builder left arcs unsorted")
     return fst

@@ -10,85 +10,97 @@ from collections.abc import Iterator
 import numpy as np
 
 from fst_analogy.archive.grid_index import ParadigmGrid, Part
-from fst_analogy.filling.arrays import Integers, among, changes, distinct, places_in_runs
+from fst_analogy.filling.arrays import Integers, Mask, among, changes, distinct, places_in_runs
 from fst_analogy.filling.cells import by_part, cell_numbers, numbers_of, positions, set_of
 from fst_analogy.filling.gaps import completions
 from fst_analogy.filling.lemma_tags import fitting_blocks
 from fst_analogy.labels import spell_tags
 
-FREE_CELLS = 120_000
-"""A grid this small is filled whole."""
-RARE = 1 / 6
-"""A column is rare that has this share of the rows which a typical form's column has."""
-RARE_ROWS = 16
-RARE_ROWS_PER_FORM = 8
-"""A rare column fills so many rows, and so many more for each that it attests."""
-TAG_BYTES = 25_000_000
-"""Summed over the cells to fill, as the lexicon's size and the time follow that sum."""
-TAG_BYTES_PER_ATTESTED = 10
-"""A large table may fill this many times what it attests."""
-FILLED_PER_FORM = 300
-LEAST_FILLED, MOST_FILLED = 500_000, 5_000_000
-"""The cells to fill, however short their tags."""
-LEAST_ROWS = 50
-DICTIONARY = 250_000
-"""A table of so many forms, in whole paradigms, is filled only where a row lacks a few."""
+MAX_SMALL_GRID = 120_000
+"""In a grid of at most this many cells, rare columns are filled like any others."""
+MAX_RARE_SHARE = 1 / 6
+"""A column is rare if it has under this share of the forms that the median form's column has."""
+RARE_ROWS, RARE_ROWS_PER_FORM = 16, 8
+"""A rare column is filled for 16 rows, and for 8 more for each form that it has."""
+MAX_TAG_BYTES, MAX_TAG_GROWTH = 25_000_000, 10
+"""The cells to fill may spell this many bytes of tags in all, or ten times as many as the attested
+cells do if that is more. The lexicon's size and the time to compile it follow that sum."""
+MAX_CELLS_PER_FORM, MIN_CAP, MAX_CAP = 300, 500_000, 5_000_000
+"""At most 300 cells are filled for each attested form. This cap is never below `MIN_CAP` or above
+`MAX_CAP`."""
+MIN_ROWS = 50
+"""However tight these caps are, a column that is not rare is filled for this many rows."""
+MIN_DICTIONARY_FORMS = 250_000
+"""A larger table of whole paradigms is a dictionary. Only its nearly whole rows are filled."""
 
 
 def cells_to_fill(grid: ParadigmGrid) -> Integers:
-    """Attested ones too. A row or a column with no form was asked for, and is filled whole."""
+    """The chosen cells, of which some are attested. A row with no form is always filled whole."""
     attested = numbers_of(grid.attested)
     share, chosen = _affordable_share(grid, positions(attested)[1]), []
-    for (part, own_rows, own_columns), has in zip(
+    for (part, all_rows, all_columns), (rows, columns) in zip(
         grid.spans(), by_part(grid, attested), strict=True
     ):
-        wanted, is_asked = _rows_wanted(part, has[1], share, grid.size > FREE_CELLS)
+        wanted, was_added = _rows_wanted(part, columns, share, grid.size > MAX_SMALL_GRID)
         cells = []
-        if len(attested) > DICTIONARY and (lacking := completions(part, *has)) is not None:
-            wanted *= is_asked
-            cells += [(np.full(len(columns), row), columns) for row, columns in lacking.items()]
-        cells += _first_rows(part, *has, wanted)
-        chosen += [cell_numbers(r + own_rows.start, c + own_columns.start) for r, c in cells]
+        is_large = len(attested) > MIN_DICTIONARY_FORMS
+        if is_large and (lacking := completions(part, rows, columns)) is not None:
+            wanted[~was_added] = 0
+            cells += [(np.full(len(own), row), own) for row, own in lacking.items()]
+        cells += _first_rows(part, rows, columns, wanted)
+        chosen += [cell_numbers(r + all_rows.start, c + all_columns.start) for r, c in cells]
     found = distinct(*chosen)
     return found[~among(found, set_of(grid.absent))]
 
 
+def _affordable_share(grid: ParadigmGrid, attested_columns: Integers) -> float:
+    """The share of each column's rows that can be filled within both caps."""
+    widths, forms = (
+        np.array([len(spell_tags(tags)) for tags in grid.columns]),
+        len(attested_columns),
+    )
+    attested_bytes = int(widths[attested_columns].sum())
+    all_bytes = sum(len(rows) * int(widths[columns].sum()) for _, rows, columns in grid.spans())
+    max_bytes = max(MAX_TAG_BYTES, MAX_TAG_GROWTH * attested_bytes)
+    max_cells = min(max(MAX_CELLS_PER_FORM * forms, MIN_CAP), MAX_CAP)
+    return min(
+        1, max_bytes / max(all_bytes - attested_bytes, 1), max_cells / max(grid.size - forms, 1)
+    )
+
+
 def _rows_wanted(
-    part: Part, attested: Integers, share: float, is_large: bool
-) -> tuple[Integers, Integers]:
-    """For each column; and whether it was asked for."""
-    counts = np.bincount(attested, minlength=len(part.columns))
-    is_asked = (counts == 0) & (np.arange(len(counts)) < len(counts) - part.inferred)
-    wanted = np.full(len(counts), max(int(min(share, 1) * len(part.lemmas)), LEAST_ROWS))
-    if is_large:
-        is_rare = (np.maximum(counts, 1) < RARE * np.median(counts[attested])) & ~is_asked
+    part: Part, attested_columns: Integers, share: float, limits_rare_columns: bool
+) -> tuple[Integers, Mask]:
+    """For each column: how many rows to fill, and whether the user added it with no form."""
+    counts = np.bincount(attested_columns, minlength=len(part.columns))
+    was_added = (counts == 0) & (np.arange(len(counts)) < len(counts) - part.inferred)
+    wanted = np.full(len(counts), max(int(share * len(part.lemmas)), MIN_ROWS))
+    if limits_rare_columns:
+        is_rare = (
+            counts.clip(1) < MAX_RARE_SHARE * np.median(counts[attested_columns])
+        ) & ~was_added
         wanted[is_rare] = np.minimum(wanted, RARE_ROWS + RARE_ROWS_PER_FORM * counts)[is_rare]
-    return wanted, is_asked
+    return wanted, was_added
 
 
 def _first_rows(
     part: Part, rows: Integers, columns: Integers, wanted: Integers
 ) -> Iterator[tuple[Integers, Integers]]:
+    """Rows and columns: all cells of the rows with no form, and each column's first `wanted`."""
     forms = np.bincount(rows, minlength=len(part.lemmas))
-    ranks, asked = np.argsort(_by_priority(forms)), np.flatnonzero(forms == 0)
-    yield np.repeat(asked, len(wanted)), np.tile(np.arange(len(wanted)), len(asked))
+    priorities, empty = _priorities(forms), np.flatnonzero(forms == 0)
+    yield np.repeat(empty, len(wanted)), np.tile(np.arange(len(wanted)), len(empty))
     for fitting, own in fitting_blocks(part, rows, columns):
         each = np.repeat(own, np.minimum(wanted[own], len(fitting)))
-        yield fitting[np.argsort(ranks[fitting])][places_in_runs(changes(each))], each
+        yield fitting[np.argsort(priorities[fitting])][places_in_runs(changes(each))], each
 
 
-def _affordable_share(grid: ParadigmGrid, attested: Integers) -> float:
-    widths = np.array([len(spell_tags(tags)) for tags in grid.columns])
-    spelt = int(widths[attested].sum())
-    whole = sum(len(rows) * int(widths[columns].sum()) for _, rows, columns in grid.spans())
-    by_bytes = max(TAG_BYTES, TAG_BYTES_PER_ATTESTED * spelt) / max(whole - spelt, 1)
-    cells = min(max(FILLED_PER_FORM * len(attested), LEAST_FILLED), MOST_FILLED)
-    return min(by_bytes, cells / max(grid.size - len(attested), 1))
+def _priorities(forms: Integers) -> Integers:
+    """Each row's turn to be filled, given how many forms each has.
 
-
-def _by_priority(forms: Integers) -> Integers:
-    """By turns a row with many forms, which will be asked for, and any row, for the guesser."""
-    scattered = np.argsort(np.arange(len(forms)) * 2654435761 % 2**32)
-    commonest = scattered[np.argsort(-forms[scattered], kind="stable")]
-    places = np.minimum(2 * np.argsort(commonest), 2 * np.argsort(scattered) + 1)
-    return np.argsort(places)
+    Every other turn goes to a row with many forms, as it is likely to be looked up. The rest go to
+    any row, so that the guesser learns from typical words too.
+    """
+    shuffled = np.argsort(np.arange(len(forms)) * 2654435761 % 2**32)  # Knuth's hash.
+    commonest = shuffled[np.argsort(-forms[shuffled], kind="stable")]
+    return np.minimum(2 * np.argsort(commonest), 2 * np.argsort(shuffled) + 1)

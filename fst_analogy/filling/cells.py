@@ -1,4 +1,4 @@
-"""Sets of a grid's cells, as sorted numbers. They take no room for the cells outside them."""
+"""Each cell of a grid has one number, so that a set of cells is just a sorted array."""
 
 from collections.abc import Sequence
 from operator import itemgetter
@@ -10,6 +10,7 @@ from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.filling.arrays import Integers, distinct
 
 _WIDTH = 1 << 20
+"""More than the columns that any grid may have."""
 
 
 def cell_numbers(rows: Integers, columns: Integers) -> Integers:
@@ -17,12 +18,12 @@ def cell_numbers(rows: Integers, columns: Integers) -> Integers:
 
 
 def positions(cells: Integers) -> tuple[Integers, Integers]:
-    """The rows and the columns."""
+    """The rows and the columns of these cells."""
     return cells // _WIDTH, cells % _WIDTH
 
 
 def numbers_of(cells: Sequence[Sequence[Any]]) -> Integers:
-    """Each cell starts with its row and column. The order is kept."""
+    """The numbers of records that each start with a row and a column, in their order."""
     return cell_numbers(*(np.fromiter(map(itemgetter(n), cells), int, len(cells)) for n in (0, 1)))
 
 

@@ -36,23 +36,24 @@ from fst_analogy.filling.entries import Entries, Entry
 from fst_analogy.filling.features import FEATURES, ROUTES
 from fst_analogy.filling.settings import FillSettings
 from fst_analogy.hangul import to_letters, to_syllables
-from fst_analogy.limits import MAX_WORD, MOST_TRAITS, check_word
+from fst_analogy.limits import MAX_TRAITS, MAX_WORD, check_word
 from fst_analogy.records import Analogy, Progress, silent
 from fst_analogy.tags.arguments import units
 from fst_analogy.tags.sets import TagSet
 
-DIRECT_ROUTES = ROUTES[0], ROUTES[2]
+DIRECT_ROUTES = "from the lemma", "from a sibling"
+"""The routes whose analogies have only attested words."""
 
 SETTLED = 0.97
-"""A cell this sure is not solved again."""
-LEAST_CONFIDENCE = 1e-4
+"""A cell that is this sure is not solved again."""
+MIN_CONFIDENCE = 1e-4
+"""The kernel takes a confidence of 0 for an empty cell, so a filled one gets at least this."""
 WELL_ATTESTED = (math.inf, math.inf, 50, 12)
-"""For each pass: a column with this many attested cells has nothing more to gain from it."""
+"""Each pass skips the columns with this many attested cells, as they have nothing more to gain."""
 PASSES = len(WELL_ATTESTED)
-RUNNERS_UP = 2
-LEAST_RUNNER_UP = 0.08
-THREADS = 8
-"""The most that fill columns at once."""
+MAX_RUNNERS_UP, MIN_RUNNER_UP = 2, 0.08
+"""Beside its best form, a cell keeps up to two others that have at least this probability."""
+MAX_THREADS = 8
 _BATCH = 256
 
 
@@ -83,7 +84,7 @@ def fill(
 ) -> Entries:
     """Each open cell's best form and its likely alternatives; and the predicted forms."""
     said = zip(grid.predicted, grid.probabilities, strict=True)
-    predicted = Entries.of([Entry(*cell, FILLED, max(p, LEAST_CONFIDENCE), 0) for cell, p in said])
+    predicted = Entries.of([Entry(*cell, FILLED, max(p, MIN_CONFIDENCE), 0) for cell, p in said])
     if among(open_cells, numbers_of(grid.attested)).all():
         return predicted
     filler = Filler(grid, open_cells, rankers)
@@ -94,7 +95,11 @@ def fill(
 
 
 class Filler:
-    """Holds a grid in the kernel. Not safe to share between threads."""
+    """Holds a grid in the kernel. It is not safe to share between threads.
+
+    `rankers` has the ranker's weights for each pass. `filled` gives the forms of a grid that has
+    been filled before, to solve single cells from.
+    """
 
     def __init__(
         self,
@@ -141,9 +146,7 @@ class Filler:
             self._filling.consult_edits()
         at = np.searchsorted(self._cells, given)
         forms[at] = [own[0] for *_, own in grid.attested] + [own for *_, own in grid.predicted]
-        confidences[at] = np.maximum(
-            [1] * len(grid.attested) + grid.probabilities, LEAST_CONFIDENCE
-        )
+        confidences[at] = np.maximum([1] * len(grid.attested) + grid.probabilities, MIN_CONFIDENCE)
         is_open = among(self._cells, open_cells)
         fields = *positions(self._cells), forms, confidences, self._is_given, is_open
         self._filling.add_cells(zip(*(field.tolist() for field in fields), strict=True))
@@ -155,6 +158,7 @@ class Filler:
     def fill_once(
         self, number: int, weights: Reals, step: Callable[[], None] = lambda: None
     ) -> None:
+        """Makes the pass with this number over all columns, and calls `step` after each column."""
         own = threading.local()
 
         def fill_column(column: int) -> None:
@@ -162,7 +166,7 @@ class Filler:
                 own.proposer = Proposer(self._filling)
             self._fill_column(own.proposer, column, weights)
 
-        workers = min(os.cpu_count() or 1, THREADS)
+        workers = min(os.cpu_count() or 1, MAX_THREADS)
         with threadpool_limits(1), ThreadPoolExecutor(workers) as threads:
             for _ in threads.map(fill_column, self.open_columns(number)):
                 step()
@@ -179,8 +183,8 @@ class Filler:
             batch = unsettled[start : start + _BATCH]
             cells, found, chances, places = self._rank(weights, *proposer.propose(batch))
             rows, at = np.array(batch)[cells], places == 0
-            proposer.write(column, rows[at], found[at], chances[at].clip(LEAST_CONFIDENCE))
-            at = ~at & (places <= RUNNERS_UP) & (chances >= LEAST_RUNNER_UP)
+            proposer.write(column, rows[at], found[at], chances[at].clip(MIN_CONFIDENCE))
+            at = ~at & (places <= MAX_RUNNERS_UP) & (chances >= MIN_RUNNER_UP)
             for row, other, p in zip(
                 *(x[at].tolist() for x in (rows, found, chances)), strict=True
             ):
@@ -259,6 +263,7 @@ class Filler:
         return _Ranking(cells, order, chances[order], places_in_runs(changes(cells)))
 
     def _aim(self, part: int, tags: TagSet, proposer: Proposer) -> None:
+        """Sets the tags for which the proposer finds candidates. They need not have a column."""
         proposer.aim(self._numbers(tags), self._columns.get(tags, -1), part)
 
     def _numbers(self, tags: TagSet) -> list[int]:
@@ -267,8 +272,9 @@ class Filler:
 
 
 def _packed_traits(part: Part) -> list[int]:
+    """Each lemma's traits as the bytes of one number. A byte of 0 is a trait that is not known."""
     packed = np.zeros(len(part.lemmas), int)
-    for place, values in enumerate(list(part.traits.values())[:MOST_TRAITS]):
+    for place, values in enumerate(list(part.traits.values())[:MAX_TRAITS]):
         numbers = numbered(["", *values])[1][1:]
         packed |= np.where(numbers > 0, numbers % 255 + 1, 0) << 8 * place
     found: list[int] = packed.tolist()

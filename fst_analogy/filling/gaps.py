@@ -13,27 +13,28 @@ from fst_analogy.filling.entries import Entries, twins
 from fst_analogy.filling.lemma_tags import column_kinds, fitting_blocks, fitting_columns
 from fst_analogy.tags.arguments import units
 
-WHOLE = 0.5
-"""A table of whole paradigms attests more than this share of a part's cells."""
-USUAL = 0.2
-"""A column that fewer of the rows have is not part of a whole paradigm."""
-LEAST_ROWS = 5
-"""That have no gap; and that have just the same one."""
-LEAST_FORMS = 4
-"""That make a paradigm."""
+MIN_WHOLE_SHARE = 0.5
+"""A table consists of whole paradigms if it attests more than this share of a part's cells."""
+MIN_USUAL_SHARE = 0.2
+"""A column is part of a whole paradigm only if more than this share of the rows have it."""
+MIN_ROWS = 5
+"""A gap counts only if this many rows have just that gap, and this many others have none."""
+MIN_FORMS = 4
+"""A row with fewer forms is no whole paradigm."""
 OVER_CHANCE = 10
-"""Times as many rows as would have it, if cells were left out at random."""
-PROBABILITY = 0.25
-"""That a word has the forms which such a gap leaves out."""
+"""A gap must also have this many times as many rows as it would if cells were missing at random."""
+GAP_PROBABILITY = 0.25
+"""The probability that a word does have the forms which such a gap leaves out."""
 
 
 class Shapes(NamedTuple):
-    """The distinct sets of columns that a part's rows have."""
+    """A row's *shape* is the set of columns in which it has forms. These are a part's shapes."""
 
     columns: list[Integers]
     members: Integers
+    """How many rows have each shape."""
     of_row: Integers
-    """-1 for a row with no form."""
+    """The number of each row's shape, or -1 for a row with no form."""
 
     @classmethod
     def of(cls, part: Part, rows: Integers, columns: Integers) -> "Shapes":
@@ -55,7 +56,7 @@ def doubt_gaps(grid: ParadigmGrid, entries: Entries) -> Entries:
     is_defective = np.isin(positions(cells)[0], [row for row, _ in grid.absent])
     doubtful = filled[(in_gap | is_defective) & ~among(cells, _given_cells(grid))]
     entries.tiers[doubtful] = INFERRED
-    entries.probabilities[doubtful] *= PROBABILITY
+    entries.probabilities[doubtful] *= GAP_PROBABILITY
     return entries
 
 
@@ -69,11 +70,12 @@ def _given_cells(grid: ParadigmGrid) -> Integers:
 
 
 def _in_gaps(grid: ParadigmGrid, cells: Integers, gaps_of: Callable[[Part, Shapes], Mask]) -> Mask:
+    """Which of these cells are in the columns that `gaps_of` marks for their row's shape."""
     found = []
     parts = zip(grid.parts, by_part(grid, _given_cells(grid)), by_part(grid, cells), strict=True)
     for part, has, (rows, columns) in parts:
         fitting = sum(len(r) * len(c) for r, c in fitting_blocks(part, *has))
-        if len(rows) and len(has[0]) > WHOLE * USUAL * fitting:
+        if len(rows) and len(has[0]) > MIN_WHOLE_SHARE * MIN_USUAL_SHARE * fitting:
             shapes = Shapes.of(part, *has)
             own = shapes.of_row[rows]
             found.append(gaps_of(part, shapes)[own, columns] & (own >= 0))
@@ -93,14 +95,14 @@ def _lacking_categories(part: Part, shapes: Shapes) -> Mask:
     has, members = _as_matrix(shapes.columns, len(names)), shapes.members
     kinds = column_kinds(part)
     fits = np.array([fitting_columns(kinds, columns) for columns in shapes.columns])
-    fits &= np.einsum("i,ij", members, has) >= LEAST_ROWS
+    fits &= np.einsum("i,ij", members, has) >= MIN_ROWS
     # `unshown` has a row for each shape, and a column for each category.
     unshown = has @ is_in.T == 0
     forms, room = (has & fits).sum(axis=1), (fits & (unshown @ is_in == 0)).sum(axis=1)
-    unshown[(forms < LEAST_FORMS) | (forms <= WHOLE * room)] = False
+    unshown[(forms < MIN_FORMS) | (forms <= MIN_WHOLE_SHARE * room)] = False
     widths, rate = is_in.sum(axis=1), members @ forms / max(members @ room, 1)
     by_chance = members.sum() * (1 - rate) ** widths
-    is_shared = members @ unshown >= np.maximum(LEAST_ROWS, OVER_CHANCE * by_chance)
+    is_shared = members @ unshown >= np.maximum(MIN_ROWS, OVER_CHANCE * by_chance)
     lacks: Mask = fits & ((unshown & is_shared & (widths > 1)) @ is_in > 0)
     return lacks
 
@@ -111,28 +113,31 @@ def _shared_gaps(part: Part, shapes: Shapes) -> Mask:
     has = _as_matrix(shapes.columns, len(kinds))
     fits = np.array([fitting_columns(kinds, columns) for columns in shapes.columns])
     having, fitting = (np.einsum("i,ij", members, matrix) for matrix in (has, fits))
-    lacks: Mask = fits & ~has & (having > USUAL * fitting)
+    lacks: Mask = fits & ~has & (having > MIN_USUAL_SHARE * fitting)
     forms, gaps = has.sum(axis=1), lacks.sum(axis=1)
     rate = members @ forms / (members @ (forms + gaps))
-    if not WHOLE < rate < 1 or members[gaps == 0].sum() < LEAST_ROWS:
+    if not MIN_WHOLE_SHARE < rate < 1 or members[gaps == 0].sum() < MIN_ROWS:
         return lacks & False
     alike = np.unique(np.packbits(lacks, axis=1), axis=0, return_inverse=True)[1].ravel()
     by_chance = members.sum() * rate**forms * (1 - rate) ** gaps
     sharing = np.bincount(alike, members)[alike]
-    lacks[sharing < np.maximum(LEAST_ROWS, OVER_CHANCE * by_chance)] = False
+    lacks[sharing < np.maximum(MIN_ROWS, OVER_CHANCE * by_chance)] = False
     return lacks
 
 
 def completions(part: Part, rows: Integers, columns: Integers) -> dict[int, Integers] | None:
-    """For each row of a dictionary that lacks a few forms, the columns of the paradigm that it
-    would be. None for a table whose forms are not mostly in whole paradigms."""
+    """For each row of a dictionary that lacks a few forms, the columns that it should have.
+
+    These are the commonest whole shape that includes the row's own. The result is None if most of
+    the table's forms are not in whole paradigms.
+    """
     shapes = Shapes.of(part, rows, columns)
     members, forms = shapes.members, np.array([len(own) for own in shapes.columns])
     rates = np.bincount(columns) / (members.sum() + 1)
     odds = np.array([np.log(rates[own] / (1 - rates[own])).sum() for own in shapes.columns])
     by_chance = members.sum() * np.exp(odds + np.log1p(-rates).sum())
-    is_whole = (members >= np.maximum(LEAST_ROWS, OVER_CHANCE * by_chance)) & (forms >= LEAST_FORMS)
-    if members[is_whole] @ forms[is_whole] <= WHOLE * len(rows):
+    is_whole = (members >= np.maximum(MIN_ROWS, OVER_CHANCE * by_chance)) & (forms >= MIN_FORMS)
+    if members[is_whole] @ forms[is_whole] <= MIN_WHOLE_SHARE * len(rows):
         return None
     whole = [shapes.columns[n] for n in np.argsort(-members, kind="stable") if is_whole[n]]
     has, nearest = _as_matrix(whole, len(part.columns)), {}
@@ -145,6 +150,7 @@ def completions(part: Part, rows: Integers, columns: Integers) -> dict[int, Inte
 
 
 def _as_matrix(shapes: list[Integers], width: int) -> Mask:
+    """A line for each shape, which is true in the columns that the shape has."""
     has = np.zeros((len(shapes), width), bool)
     has[np.repeat(np.arange(len(shapes)), list(map(len, shapes))), np.concatenate(shapes)] = True
     return has

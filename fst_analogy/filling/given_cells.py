@@ -14,7 +14,7 @@ class GivenCell(NamedTuple):
     lemma: str
     tags: TagSet
     forms: list[str]
-    """Commonest first, and else in the order given. None, if the table says that it has none."""
+    """Commonest first, and else in the order given. Empty if the cell is said to have no form."""
     counts: list[int]
     """Empty if each form is given once."""
 
@@ -23,7 +23,7 @@ _ONCE: list[int] = []
 
 
 def gather(rows: Mapping[Triple, int], frequencies: Mapping[str, int]) -> list[GivenCell]:
-    """In the order in which the rows first name them."""
+    """The cells, in the order in which the rows first name them."""
     parsed = spell_alike(rows)
     lemmas, forms = (_first_spellings([row[n] for row in rows]) for n in (0, 1))
     cells: list[GivenCell] = []
@@ -51,7 +51,7 @@ def _rank(tally: dict[str, int], listed: Mapping[str, int], form: str) -> tuple[
 
 
 def _first_spellings(words: Collection[str]) -> dict[str, str]:
-    """A word typed in two canonically equal ways keeps the first."""
+    """For each word that is typed in two canonically equal ways, the first of these."""
     twice = {normalize("NFC", word) for word in words if not is_normalized("NFC", word)}
     first: dict[str, str] = {}
     return {

@@ -1,4 +1,7 @@
-"""Infers the tag sets that a small table has missed, by analogy between those it has."""
+"""Infers the tag sets that a small table has missed, by analogy between those it has.
+
+From `V;PRS;SG`, `V;PRS;PL` and `V;PST;SG` follows `V;PST;PL`.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -8,10 +11,12 @@ from fst_analogy.tags.arguments import units
 from fst_analogy.tags.sets import TagInventory, TagSet
 
 Members = frozenset[str]
+"""A tag set, without the order of its tags."""
 
-_DIFFERENCES = 300
-_UNSEEN_PAIR = 0.15
-"""What a candidate keeps of its support for each two of its tags never seen together."""
+MAX_DIFFERENCES = 300
+"""Only this many of the commonest differences between tag sets are applied to other tag sets."""
+UNSEEN_PAIR_FACTOR = 0.15
+"""A new tag set's support is multiplied by this for each two of its tags never seen together."""
 
 
 def unseen_columns(counts: Mapping[TagSet, int]) -> float:
@@ -27,7 +32,7 @@ def infer_columns(counts: Mapping[TagSet, int], room: int) -> list[TagSet]:
         return []
     seen = dict.fromkeys(frozenset(units(tags)) for tags in sorted(counts))
     support: Counter[Members] = Counter()
-    for (lost, gained), pairs in Counter(_differences(list(seen))).most_common(_DIFFERENCES):
+    for (lost, gained), pairs in Counter(_differences(list(seen))).most_common(MAX_DIFFERENCES):
         for members in seen:
             if lost <= members and not gained & members:
                 support[members - lost | gained] += pairs
@@ -36,7 +41,7 @@ def infer_columns(counts: Mapping[TagSet, int], room: int) -> list[TagSet]:
     def rank(members: Members) -> tuple[float, list[str]]:
         tags = sorted(members)
         unseen = sum(pair not in together for pair in combinations(tags, 2))
-        return -support[members] * _UNSEEN_PAIR**unseen, tags
+        return -support[members] * UNSEEN_PAIR_FACTOR**unseen, tags
 
     write = TagInventory(list(counts)).write
     fresh = (members for members in support if members and members not in seen)
@@ -44,7 +49,7 @@ def infer_columns(counts: Mapping[TagSet, int], room: int) -> list[TagSet]:
 
 
 def _differences(seen: list[Members]) -> Iterator[tuple[Members, Members]]:
-    """What each near pair of tag sets loses and gains."""
+    """For each two tag sets that are nearly the same, the tags that only one or the other has."""
     widest = 2 if len(seen) < 400 else 1
     rests: dict[Members, list[Members]] = defaultdict(list)
     for members in seen:

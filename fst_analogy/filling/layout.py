@@ -17,27 +17,31 @@ from fst_analogy.hangul import to_letters
 from fst_analogy.homonyms import lemma_of
 from fst_analogy.labels import check_word_text
 from fst_analogy.limits import MAX_CELLS, MAX_COLUMNS
-from fst_analogy.records import Prediction, SheetRow, Triple
+from fst_analogy.records import OutsideRow, SheetRow, Triple
 from fst_analogy.tags.arguments import units
 from fst_analogy.tags.sets import TagInventory, TagSet, parse_tags, part_of_speech, word_class
 
-_INFERRED_CELLS = 60_000
-"""The most cells that inferred columns may add to one part of speech."""
+MAX_INFERRED_CELLS = 60_000
+"""Inferred columns may add at most this many cells to one part of speech."""
+MAX_LISTED_WORDS = 200_000
+"""Only this many of the commonest words of a list of frequencies are used."""
 _VOWEL_SAMPLE = 200_000
-_LISTED_WORDS = 200_000
 
 
 def lay_out(
     triples: Iterable[Triple] | Mapping[Triple, int],
     lemmas: Iterable[tuple[str, str | None]] = (),
     tag_sets: Iterable[str] = (),
-    predictions: Sequence[Prediction] = (),
+    predictions: Sequence[OutsideRow] = (),
     frequencies: Mapping[str, int] | None = None,
     sheet_rows: Sequence[SheetRow] = (),
 ) -> ParadigmGrid:
-    """The grid with its attested cells only. `lemmas` and `tag_sets` add empty rows and columns,
-    and `predictions` those that they need. A triple with no form says that its cell has none."""
-    listed = dict(Counter(frequencies).most_common(_LISTED_WORDS))
+    """The grid with its attested cells only. A triple with no form says that its cell has none.
+
+    `lemmas` and `tag_sets` add empty rows and columns, and `predictions` add those that they need.
+    The lemma of a homonym's triples is its key; see `homonyms`.
+    """
+    listed = dict(Counter(frequencies).most_common(MAX_LISTED_WORDS))
     given = gather(triples if isinstance(triples, Mapping) else Counter(triples), listed)
     cells = [cell for cell in given if cell.forms]
     if not cells:
@@ -116,7 +120,7 @@ def _add_inferred_columns(grid: ParadigmGrid, counts: Mapping[TagSet, int]) -> N
     for part in grid.parts:
         seen = {tags: counts[tags] for tags in part.columns if tags in counts}
         # In the full table of one word, every column is seen once and none is missing.
-        room = _INFERRED_CELLS // len(part.lemmas) if len(part.lemmas) > 1 else 0
+        room = MAX_INFERRED_CELLS // len(part.lemmas) if len(part.lemmas) > 1 else 0
         inferred = [
             tags for tags in infer_columns(seen, room) if frozenset(units(tags)) not in taken
         ]
@@ -137,6 +141,7 @@ def nearest_part(tags: TagSet, columns: dict[str, list[TagSet]]) -> str:
 def _add_fresh_columns(
     columns: dict[str, list[TagSet]], part_of: dict[TagSet, str], tag_sets: Iterable[TagSet]
 ) -> None:
+    """Adds each of these tag sets that is new to the part of speech that it is nearest to."""
     fresh = {tags: nearest_part(tags, columns) for tags in tag_sets if tags not in part_of}
     if len(part_of) + len(fresh) > MAX_COLUMNS:
         raise LimitError(f"the added tag sets pass the limit of {MAX_COLUMNS:,} in all")
@@ -146,7 +151,7 @@ def _add_fresh_columns(
 
 
 def _add_rows(rows: dict[str, set[str]], lemmas: Iterable[tuple[str, str | None]]) -> None:
-    """A lemma without a part of speech joins each part whose lemmas often end as it does."""
+    """Adds empty rows. A lemma with no part of speech joins each one whose lemmas end alike."""
     lemmas = list(lemmas)
     if not lemmas:
         return
@@ -183,8 +188,8 @@ def _add_predictions(
     rows: dict[str, set[str]],
     columns: dict[str, list[TagSet]],
     part_of: dict[TagSet, str],
-    predictions: Sequence[Prediction],
-) -> dict[tuple[str, TagSet], Prediction]:
+    predictions: Sequence[OutsideRow],
+) -> dict[tuple[str, TagSet], OutsideRow]:
     """Each cell's first prediction. An outside system may answer for tags that the table lacks."""
     if not predictions:
         return {}
@@ -195,7 +200,7 @@ def _add_predictions(
     resolved = {text: inventory.resolve(text, admit_new=True) for text in texts}
     _add_fresh_columns(columns, part_of, resolved.values())
     known = {unicodedata.normalize("NFC", word): word for part in rows.values() for word in part}
-    cells: dict[tuple[str, TagSet], Prediction] = {}
+    cells: dict[tuple[str, TagSet], OutsideRow] = {}
     for row in predictions:
         lemma = known.setdefault(unicodedata.normalize("NFC", row.lemma), row.lemma)
         rows[part_of[resolved[row.tags]]].add(lemma)

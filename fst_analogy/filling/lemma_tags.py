@@ -9,14 +9,14 @@ from fst_analogy.archive.grid_index import Part
 from fst_analogy.filling.arrays import Integers, Mask, distinct, numbered
 from fst_analogy.tags.arguments import units
 
-HOMOGRAPHS = 0.03
-"""Of the lemmas that have such a tag, the share that may also lack it."""
-CHANCE = 0.02
-"""A tag that varies freely would keep to its lemmas less often than this."""
+MAX_VARYING = 0.03
+"""Of the lemmas that have such a tag, this share may also have forms without it, as homonyms do."""
+MAX_P_VALUE = 0.02
+"""A tag that varied freely would keep to its lemmas by chance less often than this."""
 
 
 def find_lemma_tags(part: Part, rows: Integers, columns: Integers) -> list[str]:
-    """From its attested cells. Only a lemma with several forms can show a tag to vary."""
+    """From the part's attested cells. Only a lemma with several forms can show a tag to vary."""
     telling = np.bincount(rows)[rows] > 1
     rows, columns = np.unique(rows[telling], return_inverse=True)[1], columns[telling]
     forms, found = np.bincount(rows), []
@@ -26,20 +26,19 @@ def find_lemma_tags(part: Part, rows: Integers, columns: Integers) -> list[str]:
         if 0 < (rate := having.sum() / max(len(rows), 1)) < 1:
             varying = ((having > 0) & (having < forms)).sum()
             by_chance = np.logaddexp(forms * math.log(rate), forms * math.log1p(-rate)).sum()
-            if varying <= HOMOGRAPHS * (having > 0).sum() and by_chance < math.log(CHANCE):
+            if varying <= MAX_VARYING * (having > 0).sum() and by_chance < math.log(MAX_P_VALUE):
                 found.append(tag)
     return found
 
 
 def column_kinds(part: Part) -> Integers:
-    """Equal for columns with the same tags of the lemma's."""
-    return numbered(frozenset(part.lemma_tags).intersection(units(tags)) for tags in part.columns)[
-        1
-    ]
+    """A number for each column, equal for those with the same lemma tags, such as `FEM`."""
+    own = frozenset(part.lemma_tags)
+    return numbered(own.intersection(units(tags)) for tags in part.columns)[1]
 
 
 def fitting_columns(kinds: Integers, attested: Integers) -> Mask:
-    """Those of one row. A lemma with no form may have any."""
+    """The columns of the kinds that a row's attested columns have. An empty row may have any."""
     return np.isin(kinds, kinds[attested] if len(attested) else kinds)
 
 

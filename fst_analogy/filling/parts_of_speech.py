@@ -9,10 +9,10 @@ from fst_analogy.tags.glosses import categories
 from fst_analogy.tags.sets import TagSet, parse_tags, stated_part
 from fst_analogy.tags.universal import UPOS
 
-_SHARED = 0.25
-"""Of the rarer tag's lemmas, the least share that two tags of one part of speech have in common."""
-_NEARLY_AS_CLOSE = 0.7
-"""They also overlap about as much as each does with its closest other tag."""
+MIN_SHARED_LEMMAS = 0.25
+"""Two tags are of one part of speech only if this share of the rarer one's lemmas has both."""
+MIN_RELATIVE_OVERLAP = 0.7
+"""Their overlap must also be at least this share of the largest overlap that one of them has."""
 
 
 def spell_alike(triples: Collection[Triple]) -> dict[str, TagSet]:
@@ -63,9 +63,9 @@ def name_parts(
 ) -> dict[TagSet, str]:
     """The part of speech of each tag set.
 
-    That is the one which its tags name. Failing that it is the first tag, merged with those that
-    the same lemmas have; that a few nouns are verbs too does not make the two one. The columns
-    that stand `together` in a sheet's row are one part, unless each names its own.
+    That is the one which its tags name. Failing that, each first tag is a part of speech, and two
+    are merged if nearly the same lemmas have them. A few nouns that are verbs too do not merge the
+    two. The columns that stand `together` in a sheet's row are one part, unless each names its own.
     """
     names = _stated_parts(cells)
     lemmas: dict[str, set[str]] = defaultdict(set)
@@ -75,12 +75,12 @@ def name_parts(
     common = sorted(lemmas, key=lambda first: (-len(lemmas[first]), first))[:500]
     overlaps, closest = {}, dict.fromkeys(common, 0.0)
     for large, small in combinations(common, 2):
-        if (shared := len(lemmas[large] & lemmas[small])) > _SHARED * len(lemmas[small]):
+        if (shared := len(lemmas[large] & lemmas[small])) > MIN_SHARED_LEMMAS * len(lemmas[small]):
             overlap = overlaps[large, small] = shared / len(lemmas[large] | lemmas[small])
             closest |= {first: max(closest[first], overlap) for first in (large, small)}
     merged = {first: first for first in lemmas}
     for (large, small), overlap in overlaps.items():
-        is_close = overlap >= _NEARLY_AS_CLOSE * min(closest[large], closest[small])
+        is_close = overlap >= MIN_RELATIVE_OVERLAP * min(closest[large], closest[small])
         if merged[small] == small and is_close:
             merged[small] = merged[large]
     found = {tags: name or merged[categories(tags)[0]] for tags, name in names.items()}

@@ -33,10 +33,10 @@ class Example(NamedTuple):
 
 
 class Rankers(NamedTuple):
-    """Each set of weights has a row for each pass."""
+    """Several sets of weights, each of which has a row for each pass."""
 
     weights: Reals
-    """The first set was fitted on every language, and each other without some."""
+    """The first set was fitted on every language, and each other one without some of them."""
     held_out: dict[str, int]
     """For each language, the set that never saw it."""
 

@@ -11,6 +11,8 @@ from fst_analogy.tags.sets import TagInventory, TagSet, cell_key, join_tags, par
 
 
 class SheetRows:
+    """`groups` has each distinct list of columns that a row of the sheets has."""
+
     def __init__(self, rows: Sequence[SheetRow], inventory: TagInventory) -> None:
         admit = cache(lambda columns: tuple(map(inventory.admit, columns)))
         self._rows = [(lemma, admit(columns), traits) for lemma, columns, traits in rows if columns]
@@ -18,6 +20,7 @@ class SheetRows:
         self.columns = list(dict.fromkeys(tags for group in self.groups for tags in group))
 
     def add_rows(self, rows: Mapping[str, set[str]], part_of: Mapping[TagSet, str]) -> None:
+        """Adds each lemma to the rows of its parts of speech, spelt as the table has it."""
         words = (word for part in rows.values() for word in part) if self._rows else ()
         known = {normalize("NFC", word): word for word in words}
         self._rows = [(known.setdefault(normalize("NFC", w), w), c, t) for w, c, t in self._rows]

@@ -15,7 +15,7 @@ from fst_analogy.errors import InputWarning
 from fst_analogy.filling.arrays import Integers, among
 from fst_analogy.filling.cells import set_of
 from fst_analogy.filling.entries import Entries, Entry
-from fst_analogy.filling.filler import LEAST_CONFIDENCE, LEAST_RUNNER_UP, SETTLED
+from fst_analogy.filling.filler import MIN_CONFIDENCE, MIN_RUNNER_UP, SETTLED
 from fst_analogy.neural.augmentation import CONFIDENT, augment_by_rules
 from fst_analogy.neural.settings import Settings
 from fst_analogy.neural.vocabulary import Tokens, letters_of, tag_tokens
@@ -27,17 +27,17 @@ T = TypeVar("T")
 SETTINGS = Settings(embedding=64, rate=4e-3, batch=50, epochs=15, copies=True)
 MIN_ATTESTED = 300
 """On dev data the teacher breaks even with this many attested cells, and with 100 it does harm."""
-ATTESTED_ROWS, MADE_UP_ROWS, FILLED_ROWS = 20_000, 3000, 2000
-"""The most of each kind that the network learns from."""
-MOST_REPEATS = 3
-"""Of a small table's rows, so that the made-up ones do not drown them."""
-MOST_CELLS = 100_000
-"""The network judges so many, the least sure first."""
-TRUST = 0.6
-"""The power of the network's probability, where analogy's has 1."""
-UNSTATED = 0.02
-"""Of the probability that a cell's forms leave, the share of one that only the network gives."""
-LEAST_SCORE = -20
+MAX_ATTESTED_ROWS, MAX_MADE_UP_ROWS, MAX_FILLED_ROWS = 20_000, 3000, 2000
+"""The network learns from at most this many rows of each kind."""
+MAX_REPEATS = 3
+"""A small table's rows are repeated up to this often, so that made-up rows do not drown them."""
+MAX_JUDGED_CELLS = 100_000
+"""The network judges at most this many cells, the least sure first."""
+NETWORK_POWER = 0.6
+"""A form's probability by analogy is multiplied by the network's to this power."""
+UNSTATED_SHARE = 0.02
+"""A form that only the network gives starts with this share of what the other forms leave."""
+MIN_LOG_PROBABILITY = -20
 _BATCH = 2000
 
 
@@ -50,7 +50,9 @@ def teach(grid: ParadigmGrid, filled: Entries, progress: Progress) -> Entries:
         return filled
     best = np.flatnonzero((filled.places == 0) & ~among(filled.cells, set_of(grid.predicted)))
     doubtful = best[filled.probabilities[best] < SETTLED]
-    doubtful = doubtful[np.argsort(filled.probabilities[doubtful], kind="stable")[:MOST_CELLS]]
+    doubtful = doubtful[
+        np.argsort(filled.probabilities[doubtful], kind="stable")[:MAX_JUDGED_CELLS]
+    ]
     if not len(doubtful):
         return filled
     rows = _training_rows(grid, filled, best[filled.probabilities[best] >= CONFIDENT])
@@ -82,18 +84,18 @@ def teach(grid: ParadigmGrid, filled: Entries, progress: Progress) -> Entries:
 def _training_rows(grid: ParadigmGrid, filled: Entries, confident: Integers) -> list[Triple]:
     lemmas, names, rng = grid.lemmas, list(map(join_tags, grid.columns)), random.Random(0)
 
-    def some(rows: Sequence[T], most: int) -> list[T]:
-        return rng.sample(rows, min(len(rows), most))
+    def some(rows: Sequence[T], limit: int) -> list[T]:
+        return rng.sample(rows, min(len(rows), limit))
 
-    attested = some(grid.attested, ATTESTED_ROWS)
+    attested = some(grid.attested, MAX_ATTESTED_ROWS)
     rows = [Triple(lemmas[row], forms[0], names[column]) for row, column, forms in attested]
     made_up = augment_by_rules(rows) if any(map(str.isalpha, "".join(r[0] for r in rows))) else []
     return [
-        *rows * min(max(MADE_UP_ROWS // len(rows), 1), MOST_REPEATS),
-        *some(made_up, MADE_UP_ROWS),
+        *rows * min(max(MAX_MADE_UP_ROWS // len(rows), 1), MAX_REPEATS),
+        *some(made_up, MAX_MADE_UP_ROWS),
         *(
             Triple(lemmas[filled.rows[at]], filled.forms[at], names[filled.columns[at]])
-            for at in some(confident.tolist(), FILLED_ROWS)
+            for at in some(confident.tolist(), MAX_FILLED_ROWS)
         ),
     ]
 
@@ -109,13 +111,13 @@ def _by_cell(entries: Entries) -> dict[tuple[int, int], dict[str, float]]:
 def _rerank(forms: dict[str, float], scores: Sequence[float]) -> Iterator[tuple[float, str]]:
     """The best form and its runners-up, by the product of both systems' probabilities."""
     stated = sum(forms.values())
-    floor = UNSTATED * (1 - stated) + LEAST_CONFIDENCE
+    floor = UNSTATED_SHARE * (1 - stated) + MIN_CONFIDENCE
     odds = [
-        (probability + floor) * math.exp(TRUST * max(score, LEAST_SCORE))
+        (probability + floor) * math.exp(NETWORK_POWER * max(score, MIN_LOG_PROBABILITY))
         for probability, score in zip(forms.values(), scores, strict=True)
     ]
     # Where the network expects these forms too, less is left for "none of these".
     scale = max(stated, (stated + min(1, sum(map(math.exp, scores)))) / 2) / sum(odds)
     for place, (own, form) in enumerate(sorted(zip(odds, forms, strict=True), reverse=True)):
-        if not place or scale * own >= LEAST_RUNNER_UP:
+        if not place or scale * own >= MIN_RUNNER_UP:
             yield scale * own, form

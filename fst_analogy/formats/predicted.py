@@ -15,14 +15,14 @@ from fst_analogy.formats.tables.marks import read_cell
 from fst_analogy.formats.tables.reader import field_at
 from fst_analogy.formats.tables.table import Table
 from fst_analogy.formats.triples import TableSource
-from fst_analogy.records import PREDICTED, Prediction
+from fst_analogy.records import PREDICTED, OutsideRow
 
 PredictionSource = TableSource | Iterable[tuple[str, str, str, float]]
 
 
 def read_predictions(
     source: PredictionSource, columns: str | None, encoding: str, lemmas: Container[str]
-) -> list[Prediction]:
+) -> list[OutsideRow]:
     """Likeliest first, and else in the order given."""
     given: Any = source.triples if isinstance(source, Table) else source
     items = [given] if isinstance(given, str | os.PathLike) else list(given)
@@ -38,7 +38,7 @@ def read_predictions(
                 probabilities.append(_probability(str(row[3]) if has_own else ""))
         except InputError as error:
             raise type(error)(f"{place}: {error}") from None
-    found = [Prediction(*row, p) for row, p in zip(table.triples, probabilities, strict=True)]
+    found = [OutsideRow(*row, p) for row, p in zip(table.triples, probabilities, strict=True)]
     return sorted(found, key=lambda row: -row.probability)
 
 

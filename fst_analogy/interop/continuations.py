@@ -6,7 +6,7 @@ the blocks that it shares, and spells out only its own endings.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -72,7 +72,7 @@ def find_continuations(
     grammar: Grammar,
     grid: ParadigmGrid,
     symbols: Mapping[str, Symbols],
-    trait_symbols: Callable[[str], Symbols],
+    trait_symbols: Mapping[str, Symbols],
     max_prefixes: float,
 ) -> list[Section]:
     """`symbols` spells each column's tags, and a column that has none is left out.
@@ -86,7 +86,10 @@ def find_continuations(
     for part, numbers, _ in grid.spans():
         rows = sorted((row for row in numbers if row in forms), key=places.__getitem__)
         prefixes = sum(len({form.prefix for form in forms[row]}) for row in rows)
-        traits = {row: sum(map(trait_symbols, grammar.lexemes[row].traits), ()) for row in rows}
+        traits = {
+            row: sum(map(trait_symbols.__getitem__, grammar.lexemes[row].traits), ())
+            for row in rows
+        }
         # A lexeme's own tags follow its part of speech, which then has to stand on the stem too.
         firsts = {form.tags[0] for row in rows for form in forms[row]}
         shared = tuple(firsts) if len(firsts) == 1 and any(traits.values()) else ()

@@ -194,12 +194,11 @@ class _Export:
         mapped = {tag for _, ours in self.tag_map.lines for tag in ours} if self.tag_map else set()
         report_unmapped("the archive's", unmapped, mapped, "are left out")
         symbols = {text: tuple(map(symbol, own or ())) for text, own in theirs.items()}
-
-        def trait_symbols(trait: str) -> tuple[str, ...]:
-            """A trait that the tag map does not name is written as the sheet has it."""
-            mapped = self.tag_map.to_theirs((trait,)) if self.tag_map else None
-            return tuple(map(symbol, [trait] if mapped is None else mapped))
-
+        traits = {trait for lexeme in grammar.lexemes for trait in lexeme.traits}
+        named = {t: self.tag_map.to_theirs((t,)) if self.tag_map else (t,) for t in sorted(traits)}
+        if missing := [trait for trait, own in named.items() if not own]:
+            _warn(f"the tag map lacks the traits {', '.join(missing[:10])}, which are left out")
+        trait_symbols = {trait: tuple(map(symbol, own or ())) for trait, own in named.items()}
         return find_continuations(grammar, grid, symbols, trait_symbols, max_prefixes)
 
     def _no_wildcard(self, program: str) -> None:

@@ -11,7 +11,7 @@ from fst_analogy.runtime.spelling import Speller, is_in_capitals
 def without_capitals(
     rows: Counter[Triple], corpus: Collection[Triple]
 ) -> tuple[Counter[Triple], Counter[Triple]]:
-    """The rows with those of `corpus` in their lemma's case; and the ones that this changed."""
+    """All the rows, with a treebank's in their lemma's case; and those that changed, as typed."""
     if not corpus:
         return rows, Counter()
     speller = Speller("", has_dotted_i("".join(row.form for row in corpus)))

@@ -7,8 +7,9 @@ from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.manifest import Casing, Spelling
 from fst_analogy.tags.sets import join_tags
 
-_DOTLESS = 0.05
-"""Of all `i` and `ı`, the share of `ı` that is more than a few foreign names."""
+MIN_DOTLESS_SHARE = 0.05
+"""A language has both `i` and `ı` if more than this share of the two is `ı`. A few foreign names
+in another language stay below it."""
 
 
 def find_spelling(words: Iterable[str]) -> Spelling:
@@ -24,10 +25,11 @@ def find_spelling(words: Iterable[str]) -> Spelling:
 
 
 def has_dotted_i(text: str) -> bool:
-    return text.count("ı") > _DOTLESS * (text.count("i") + text.count("ı"))
+    return text.count("ı") > MIN_DOTLESS_SHARE * (text.count("i") + text.count("ı"))
 
 
 def find_casing(grid: ParadigmGrid) -> Casing:
+    """Finds the columns whose lemmas have capitals, and those that keep one after a prefix."""
     lemmas = grid.lemmas
     casing = Casing(has_dotted_i("".join(forms[0] for _, _, forms in grid.attested)), [], [])
     behind_prefix = {

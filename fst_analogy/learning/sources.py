@@ -17,7 +17,7 @@ from fst_analogy.formats.text.frequencies import to_counts
 from fst_analogy.formats.triples import TableSource, joined_tables, to_tables
 from fst_analogy.homonyms import match_homonyms, shared_lemmas
 from fst_analogy.learning.capitals import beside_names, without_capitals
-from fst_analogy.records import Aliases, Frequencies, Prediction, SheetRow, StrPath, Triple
+from fst_analogy.records import Aliases, Frequencies, OutsideRow, SheetRow, StrPath, Triple
 
 _log = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ class Given:
     typos: Counter[Triple]
     lemmas: list[tuple[str, str | None]]
     tag_sets: list[str]
-    predicted: list[Prediction]
+    predicted: list[OutsideRow]
     frequencies: dict[str, int]
     tokens: int
     """The sum of the frequencies, with those of the words that an archive did not keep."""

@@ -1,4 +1,4 @@
-"""Keeps, in an archive that was learnt from another toolkit's transducer, that transducer too."""
+"""An archive that was learnt from another toolkit's transducer also keeps that transducer."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -32,7 +32,7 @@ def with_source(
 
 
 def carry_source(old: Archive, new: bytes, changes: Sequence[Triple], keep: bool) -> bytes:
-    """An update with the old archive's source, in which the user's rows replace their cells."""
+    """Gives an update the old archive's foreign transducer, with the user's rows put into it."""
     keys = [key for key in (THEIR_ANALYSER, THEIR_GENERATOR, *SECTIONS) if key in old.transducers]
     if not keys:
         return new

@@ -19,7 +19,7 @@ from fst_analogy.homonyms import keys_of, lemma_of
 from fst_analogy.learning.capitals import beside_names, without_capitals
 from fst_analogy.learning.corrections import Cell, Changes, merge
 from fst_analogy.learning.sources import Given
-from fst_analogy.records import Prediction, SheetRow, Triple
+from fst_analogy.records import OutsideRow, SheetRow, Triple
 from fst_analogy.runtime.notation import Notation
 from fst_analogy.tags.glosses import categories
 from fst_analogy.tags.sets import TagInventory, join_tags, parse_tags
@@ -121,7 +121,7 @@ class Update:
         return self._spelling.get(normalize("NFC", word)) or self._aliases.lemmas.get(word, word)
 
     def _find_column(self, text: str, is_corpus: bool) -> str:
-        """Nothing says where a new tag belongs but the user's own order."""
+        """The archive's column for these tags. With a new tag they keep the user's own order."""
         inventory = self._inventory
         text = self._read_tags(self._renamed.get(text, text))
         if is_corpus:
@@ -162,8 +162,11 @@ def _given_rows(grid: ParadigmGrid) -> Counter[Triple]:
 
 
 def _replaced(old: Counter[Triple], changes: Counter[Triple], keep: bool) -> Counter[Triple]:
-    """A changed cell has the user's forms first, as common as its old ones were; and only if
-    `keep`, these after them. One that the user says has no form keeps none."""
+    """The old rows with the changes put over them.
+
+    A changed cell has the user's forms first, each as common as its old best form was. With `keep`
+    its old forms follow these, unless the user says that the cell has no form.
+    """
     commonest: dict[Cell, int] = {}
     for (lemma, _, tags), count in old.items():
         if count > commonest.get((lemma, tags), 1):
@@ -201,10 +204,10 @@ def _sort_as(numbers: list[int], names: Sequence[Hashable], order: Sequence[Hash
     numbers.sort(key=lambda number: places.get(names[number], len(places)))
 
 
-def _predicted_rows(grid: ParadigmGrid) -> list[Prediction]:
+def _predicted_rows(grid: ParadigmGrid) -> list[OutsideRow]:
     lemmas, columns = grid.keys, grid.columns
     return [
-        Prediction(lemmas[row], form, join_tags(columns[column]), probability)
+        OutsideRow(lemmas[row], form, join_tags(columns[column]), probability)
         for (row, column, form), probability in zip(grid.predicted, grid.probabilities, strict=True)
     ]
 

@@ -25,12 +25,12 @@ def _split(tag: str) -> tuple[str, ...]:
 
 
 def categories(tags: Iterable[str]) -> tuple[str, ...]:
-    """UniMorph's `V.PTCP` is one, and so is any tag with brackets or a value."""
+    """Splits glosses. UniMorph's `V.PTCP` stays whole, as does a tag with brackets or a value."""
     return tuple(chain.from_iterable(map(_split, tags)))
 
 
 class GlossWriter:
-    """Joins categories into tags as the table does."""
+    """Joins categories into tags, with the signs that the table puts between them."""
 
     def __init__(self, columns: Iterable[Sequence[str]]) -> None:
         self._joints: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)

@@ -5,11 +5,11 @@ from itertools import islice
 
 from fst_analogy.tags.sets import TagSet
 
-_ALTERNATIVES = 64
+_MAX_CONVERSIONS = 64
 
 
 class TagRules:
-    """Each line pairs tags of theirs with ours. Either side may recur; ours may be empty."""
+    """Each line pairs some of their tags with some of ours, or with none to drop them."""
 
     def __init__(self, lines: Sequence[Sequence[Sequence[str]]]) -> None:
         self.lines = [(tuple(theirs), tuple(ours)) for theirs, ours in lines]
@@ -31,7 +31,7 @@ class TagRules:
 
         if not self.their_tags.issuperset(theirs):
             return []
-        found = (tuple(dict.fromkeys(way)) for way in islice(ways(theirs), _ALTERNATIVES))
+        found = (tuple(dict.fromkeys(way)) for way in islice(ways(theirs), _MAX_CONVERSIONS))
         return list(dict.fromkeys(filter(None, found)))
 
     def to_theirs(self, ours: TagSet) -> TagSet | None:

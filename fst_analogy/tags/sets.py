@@ -17,7 +17,7 @@ NO_TAGS = "_"
 """Stands for the tags of a word that is left alone, or that a list gives without any."""
 
 UNKNOWN_TAGS = "error", "ignore"
-"""What a query's tag that the table lacks may lead to."""
+"""The choices for what happens when a query has a tag that the table lacks."""
 
 # From the UniMorph schema. Participles and the like (V.PTCP) count as verbs.
 _PARTS_OF_SPEECH = frozenset(
@@ -134,7 +134,7 @@ class TagInventory:
         return self._column(given, own) or tuple(self._by_key.get(_key(t), t) for t in given)
 
     def write(self, members: Collection[str]) -> TagSet | None:
-        """These units in the table's order and style; None if that would bind them otherwise."""
+        """These units in the table's order and style; None if they would then mean another cell."""
         order, writer = self._style
         tags = writer(categories_of(order(members)))
         return tags if sorted(units(tags)) == sorted(members) else None
@@ -182,7 +182,7 @@ class TagInventory:
         return "\t" not in text and all(map(self._spelling, own))
 
     def known_among(self, text: str) -> str:
-        """The known tags alone. A text with none comes back as it is, to get its error."""
+        """The known tags alone. A text with none is returned as it is, to be refused later."""
         try:
             own = categories(parse_tags(text))
         except InputError:

@@ -11,7 +11,7 @@ UPOS = frozenset(
 )
 _UPOS_OF = {"N": "NOUN", "V": "VERB", "PRO": "PRON", "ART": "DET", "CONJ": "CCONJ", "CLF": "NOUN"}
 
-# A bare value is UniMorph's tag too, but for its case.
+# `Imp:IPFV` is a value and its UniMorph tag. With no colon, the tag is the value in capitals.
 _FEATURES = {
     "Animacy": "Anim Hum Inan Nhum",
     "Aspect": "Hab Imp:IPFV Iter Perf:PFV Prog Prosp",

@@ -22,7 +22,7 @@ from fst_analogy.formats.tables.layouts import Layout, in_doubt
 from fst_analogy.formats.tables.reader import Columns, count_column
 from fst_analogy.formats.tables.tag_columns import long_tag_columns, wide_tag_columns
 from fst_analogy.formats.tables.word_order import forms_come_first
-from fst_analogy.limits import MOST_TRAITS
+from fst_analogy.limits import MAX_TRAITS
 
 
 def infer_layout(file: Columns, lemmas: Container[str]) -> Layout:
@@ -154,7 +154,7 @@ def _wide_layout(file: Columns, lemma: int, cells: list[int], alike: list[int]) 
         if at not in (lemma, *cells, *alike, *tags) and is_trait(header[at], profiles[at].filled)
         if profiles[at].filled and (names_trait(header[at]) or profiles[at].has_few_values)
     ]
-    layout = Layout(lemma, {at: file.heading_tags(at) for at in cells}, tags, traits[:MOST_TRAITS])
+    layout = Layout(lemma, {at: file.heading_tags(at) for at in cells}, tags, traits[:MAX_TRAITS])
     if unsure := {at: header[at] for at in alike if verdicts[at] is None}:
         doubt = f"cannot tell whether {', '.join(unsure.values())[:80]} holds forms, and not notes"
         raise in_doubt(file, doubt, layout._replace(forms=layout.forms | unsure), layout)
