@@ -254,7 +254,9 @@ def test_a_subclass_includes_what_it_shares_with_its_parent(tmp_path):
 
 def test_a_source_carries_the_genders_of_a_sheet(tmp_path):
     sheet = tmp_path / "x.csv"
-    sheet.write_text("lemma,pos,gender,SG,PL\nBand,noun,n,Band,Bänder\nBand,noun,m,Band,Bände\n")
+    nouns = ["Band,n,Band,Bänder", "Band,m,Band,Bände", "Tag,m,Tag,Tage", "Arm,m,Arm,Arme"]
+    nouns += ["Kind,n,Kind,Kinder", "Bild,n,Bild,Bilder"]
+    sheet.write_text("pos,lemma,gender,SG,PL\n" + "".join(f"noun,{row}\n" for row in nouns))
     learnt = Morphology.learn(sheet)
     for target in "lexc", "dix":
         export(learnt, target, tmp_path / f"x.{target}")

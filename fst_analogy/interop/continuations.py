@@ -100,10 +100,10 @@ def find_continuations(
         names, continuations = _continuations(grammar, stems, taken)
         entries = [
             StemEntry(
-                grammar.lexemes[row].lemma, shared + traits[row], text, names[endings], comment
+                grammar.lexemes[row].lemma, shared + traits[row], text, names[row, text], comment
             )
             for row in rows
-            for text, (endings, _, comment) in stems[row].items()
+            for text, (_, _, comment) in stems[row].items()
         ]
         if entries:
             sections.append(Section(free_name(part.name, taken), entries, continuations))
@@ -120,7 +120,7 @@ def _forms(
     chosen = chosen[
         np.argsort(np.argsort(grid.column_order())[entries.columns[chosen]], kind="stable")
     ]
-    names = [" ".join(map(str, exponent.alternations)) for exponent in exponents]
+    names = [", ".join(map(str, exponent.alternations)) for exponent in exponents]
     fields = entries.rows, entries.columns, exponent_of, entries.probabilities
     found = defaultdict(list)
     for at, row, column, number, chance in zip(
@@ -161,37 +161,45 @@ def _stems(forms: Iterable[_Form], prefixes_apart: bool, tags_on_stem: int) -> d
 
 def _continuations(
     grammar: Grammar, stems: Mapping[int, Mapping[str, _Stem]], taken: set[str]
-) -> tuple[dict[tuple[Ending, ...], str], dict[str, Continuation]]:
-    """A name for each stem's endings, and what each name stands for."""
+) -> tuple[dict[tuple[int, str], str], dict[str, Continuation]]:
+    """The name of the continuation for each row's each stem, and what each name stands for."""
     families: dict[int, list[int]] = defaultdict(list)
     for row in stems:
         families[grammar.top_class(grammar.lexemes[row].paradigm_class)].append(row)
-    names, continuations = dict[tuple[Ending, ...], str](), dict[str, Continuation]()
+    names, continuations = dict[tuple[int, str], str](), dict[str, Continuation]()
     for _, rows in sorted(families.items()):
+        # The exemplars go first, so that a class's own endings are named after the class.
         numbers = sorted({grammar.lexemes[row].paradigm_class for row in rows})
-        classes = {grammar.classes[n].exemplar: grammar.classes[n] for n in numbers}
-        fresh: dict[tuple[Ending, ...], str] = {}
-        comments, of_classes = {}, []
-        for row in [*filter(stems.__contains__, classes), *rows]:
-            lexeme = grammar.lexemes[row]
-            own = grammar.classes[lexeme.paradigm_class]
-            for endings, alternations, _ in stems[row].values():
-                if endings in names:
-                    continue
-                if row in classes and not alternations and own.name not in comments:
-                    name = own.name
-                else:
-                    name = free_name(f"{own.part} {lexeme.lemma} {alternations}", taken)
-                names[endings] = fresh[endings] = name
-                model = own.parent if row in classes else lexeme.paradigm_class
-                notes = [] if model is None else [f"a subclass of {grammar.classes[model].name}"]
-                comments[name] = "; ".join(
-                    notes + [f"the stem with {alternations}"] * bool(alternations)
-                )
-                if row in classes:
-                    of_classes.append(endings)
-        continuations |= _sharing_blocks(fresh, list(_blocks(of_classes)), comments, taken)
+        exemplars = [row for n in numbers if (row := grammar.classes[n].exemplar) in stems]
+        known: dict[tuple[int, tuple[Ending, ...]], str] = {}
+        family, of_classes = dict[str, Continuation](), []
+        for row in dict.fromkeys([*exemplars, *rows]):
+            number = grammar.lexemes[row].paradigm_class
+            for text, stem in stems[row].items():
+                if (number, stem.endings) not in known:
+                    name, comment = _title(grammar, row, stem.alternations)
+                    if name != grammar.classes[number].name or name in family:
+                        name = free_name(name, taken)
+                    known[number, stem.endings] = name
+                    family[name] = Continuation([], list(stem.endings), comment)
+                    of_classes += [stem.endings] if row in exemplars else []
+                names[row, text] = known[number, stem.endings]
+        continuations |= _sharing_blocks(family, _blocks(of_classes), taken)
     return names, continuations
+
+
+def _title(grammar: Grammar, row: int, alternations: str) -> tuple[str, str]:
+    """A name and a comment for the endings of one stem of this lexeme."""
+    lexeme = grammar.lexemes[row]
+    own, notes = grammar.classes[lexeme.paradigm_class], []
+    name = own.name if own.exemplar == row else f"{own.part} {lexeme.lemma}"
+    if own.exemplar != row:
+        notes.append(f"like {own.name}, but with exceptions or gaps")
+    elif own.parent is not None:
+        notes.append(f"a subclass of {grammar.classes[own.parent].name}")
+    if alternations:
+        notes.append(f"the stem with {alternations}")
+    return f"{name} {alternations}".strip(), "; ".join(notes)
 
 
 def _blocks(lists: Sequence[Sequence[Ending]]) -> Iterator[tuple[Ending, ...]]:
@@ -206,23 +214,25 @@ def _blocks(lists: Sequence[Sequence[Ending]]) -> Iterator[tuple[Ending, ...]]:
 
 
 def _sharing_blocks(
-    names: Mapping[tuple[Ending, ...], str],
-    blocks: Sequence[tuple[Ending, ...]],
-    comments: Mapping[str, str],
-    taken: set[str],
+    family: Mapping[str, Continuation], blocks: Iterable[tuple[Ending, ...]], taken: set[str]
 ) -> dict[str, Continuation]:
-    """A block that several lists have becomes a continuation, which comes before them."""
-    found, included = {}, defaultdict(list)
-    left = {endings: dict.fromkeys(endings) for endings in names}
+    """A block that several continuations have becomes one itself, and comes before them."""
+    found, left = {}, {name: dict.fromkeys(own.endings) for name, own in family.items()}
     for block in blocks:
-        users = [endings for endings, own in left.items() if all(map(own.__contains__, block))]
-        if len(users) > 1:
-            name = names.get(block) or free_name(f"{names[users[0]]} part", taken)
-            found[name] = Continuation([], list(block), comments.get(name, ""))
-            for endings in users:
-                included[endings].append(name)
-                for ending in block:
-                    del left[endings][ending]
-    for endings, name in names.items():
-        found.setdefault(name, Continuation(included[endings], list(left[endings]), comments[name]))
-    return found
+        users = [name for name, own in left.items() if all(map(own.__contains__, block))]
+        if len(users) < 2:
+            continue
+        if len(block) == len(family[users[0]].endings):
+            shared = users.pop(0)
+            found[shared] = family[shared]
+        else:
+            found[shared := free_name(f"{users[0]} part", taken)] = Continuation([], list(block))
+        for name in users:
+            family[name].included.append(shared)
+            for ending in block:
+                del left[name][ending]
+    return found | {
+        name: own._replace(endings=list(left[name]))
+        for name, own in family.items()
+        if name not in found
+    }
