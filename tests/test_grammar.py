@@ -213,3 +213,14 @@ def test_an_older_archive_gets_a_grammar_with_its_own_forms(path):
     assert cells and old.classes() and old.grammar.rules
     for lemma, form, tags, *_ in cells:
         assert best_output(acceptor(lemma, tags) @ inflector) == (form, "")
+
+
+def test_short_paradigms_that_all_change_their_stem_share_a_class():
+    pairs = "Mann Männer,Wald Wälder,Rand Ränder,Land Länder,Dach Dächer,Buch Bücher"
+    rows = [
+        (lemma, form, tags)
+        for lemma, plural in map(str.split, pairs.split(","))
+        for form, tags in [(lemma, "N;SG"), (plural, "N;PL")]
+    ]
+    (only,) = Morphology.learn(rows).classes()
+    assert only.patterns["N;PL"] == "~ → ~er, with a → ä"

@@ -4,9 +4,9 @@
     bail ─┘        ├─ <V><3><PL>:an
                    └─ ...
 
-An attested form of a partly filled row is there twice. It is in the tail with the row's filled
-forms, as leaving it out would make that tail unique. It also has a lighter path of its own, which
-says that it is attested.
+If a stem has filled forms, its attested forms are there twice. Each is copied into the tail with
+the filled ones, as leaving it out would make that tail unique. It also has a lighter path of its
+own, which says that it is attested.
 """
 
 import math
@@ -16,7 +16,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fst_analogy.archive.weights import ATTESTED, FILLED, GUESSED, INFERRED, MARGIN, TIER_MARGINS
+from fst_analogy.archive.weights import ATTESTED, FILLED, INFERRED, MARGIN, TIER_MARGINS
 from fst_analogy.compiler.branches import Builder, Ending
 from fst_analogy.compiler.tails import Sharing, find_sharing
 from fst_analogy.compiler.weighing import factor, keep_firsts
@@ -35,6 +35,8 @@ SHORT_STEM = 3
 waits until the ending has matched before it writes `ar`."""
 MIN_RUNNER_UP = 0.25
 """The inflector lists no runner-up that is less likely. The analyser does, as text may have it."""
+_TIERS = INFERRED + 1
+"""A form has one of this many tiers, so a number times this, plus a tier, is a key for both."""
 
 
 class Lexicon:
@@ -49,14 +51,14 @@ class Lexicon:
     def builders(self, inflects: bool) -> tuple[Builder, Builder]:
         """One for the attested and filled forms, and one for those that are only guesses."""
         forms, tiers, sharing = self._sharing
-        weights, suffixes, count = self._weights, self._segments.suffix_of, len(self._tiers)
+        weights, suffixes, count = self._weights, self._segments.suffix_numbers, len(self._tiers)
         if inflects:
             wanted, reads = weights.inflection, weights.columns
             queries = inflection_queries(self._lemmas, weights.rows, weights.columns)
         else:
             wanted, reads, queries = weights.analysis, suffixes, numbered(self._segments.forms())[1]
-        # The best answer must be able to undercut a shared one, and only in an analyser or among
-        # homonyms can that be attested too.
+        # Where forms of different cells answer one query, the best may have to be made lighter than
+        # a shared one. So shared forms must then cost at least 1, to leave room below them.
         has_rivals = not inflects or len(np.unique(queries)) < self._is_best.sum()
         is_original = np.arange(len(forms)) < count
         of_ending, of_group = factor(
@@ -70,7 +72,7 @@ class Lexicon:
         builders = Builder(inflects), Builder(inflects)
         tails = self._tails(of_ending)
         for at in _firsts(sharing.groups).tolist():
-            head, then = self._head(int(self._segments.stem_of[forms[at]]), inflects)
+            head, then = self._head(int(self._segments.stem_numbers[forms[at]]), inflects)
             builder = builders[bool(tiers[at] == INFERRED)]
             builder.add_tail(head, int(of_group[at]), tails[sharing.tails[at]], then)
         is_listed = ~is_shared | (final < stated)
@@ -92,13 +94,15 @@ class Lexicon:
     @cached_property
     def _sharing(self) -> tuple[Integers, Integers, Sharing]:
         """The forms and then the copies of attested ones; the tier of each; and their sharing."""
-        stems, columns, is_best = self._segments.stem_of, self._weights.columns, self._is_best
+        stems, columns, is_best = self._segments.stem_numbers, self._weights.columns, self._is_best
         is_partly_filled = np.isin(stems, stems[is_best & (self._tiers == FILLED)])
         copies = np.flatnonzero(is_best & (self._tiers == ATTESTED) & is_partly_filled)
         forms = np.concatenate([np.arange(len(stems)), copies])
         tiers = np.concatenate([self._tiers, np.full(len(copies), FILLED)])
-        groups = np.where(is_best[forms], stems[forms] * GUESSED + tiers, -1)
-        endings = (self._segments.suffix_of * len(self._tags) + columns)[forms] * GUESSED + tiers
+        groups = np.where(is_best[forms], stems[forms] * _TIERS + tiers, -1)
+        endings = (self._segments.suffix_numbers * len(self._tags) + columns)[
+            forms
+        ] * _TIERS + tiers
         in_order_of_tags = np.argsort(np.argsort(self._tags, kind="stable"))[columns[forms]]
         is_original = np.arange(len(forms)) < len(stems)
         return forms, tiers, find_sharing(groups, endings, in_order_of_tags, is_original)
@@ -106,15 +110,18 @@ class Lexicon:
     def _tails(self, costs: Integers) -> dict[int, list[Ending]]:
         forms, _, sharing = self._sharing
         at, tails = _firsts(sharing.slots), defaultdict(list)
-        columns, suffixes = self._weights.columns[forms[at]], self._segments.suffix_of[forms[at]]
+        columns, suffixes = (
+            self._weights.columns[forms[at]],
+            self._segments.suffix_numbers[forms[at]],
+        )
         for tail, column, suffix, cost in _zipped(sharing.tails[at], columns, suffixes, costs[at]):
             tails[tail].append(Ending(column, self._segments.suffixes[suffix], cost))
         return tails
 
     def _list(self, builder: Builder, inflects: bool, chosen: Mask, weights: Integers) -> Builder:
         """Gives each chosen form a path of its own."""
-        stems, suffixes, stem_of, suffix_of = self._segments
-        fields = stem_of, suffix_of, self._weights.columns, weights
+        stems, suffixes, stem_numbers, suffix_numbers = self._segments
+        fields = stem_numbers, suffix_numbers, self._weights.columns, weights
         for stem, suffix_number, column, weight in _zipped(*(field[chosen] for field in fields)):
             (head, then), suffix = self._head(stem, inflects), suffixes[suffix_number]
             if inflects and stem in self._with_rare_prefix:
@@ -142,7 +149,7 @@ class Lexicon:
     @cached_property
     def _with_rare_prefix(self) -> set[int]:
         prefixes, prefix_of = numbered(head.prefix for head in self._heads)
-        counts = np.bincount(prefix_of[self._segments.stem_of], minlength=len(prefixes))
+        counts = np.bincount(prefix_of[self._segments.stem_numbers], minlength=len(prefixes))
         is_rare = (counts < MIN_FORMS_OF_PREFIX) & np.array(list(map(bool, prefixes)))
         return set(np.flatnonzero(is_rare[prefix_of]).tolist())
 

@@ -68,7 +68,7 @@ class Transducers:
         return [each.compile(self._tags, self._grammar.alphabet) for each in builders if each]
 
     def _without_absent_cells(self, guessers: list[Branch]) -> list[Branch]:
-        """Keeps the guesser from answering for a cell that is said to have no form."""
+        """Cuts the cells that have no form out of the guesser, or outranks its guesses."""
         if not (cells := self._grammar.absent_cells()):
             return guessers
         if len({lemma for lemma, _ in cells}) > MAX_LEMMAS_CUT_OUT:

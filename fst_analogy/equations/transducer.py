@@ -7,6 +7,8 @@ A lexicon has millions of equations, but few different pieces. So each equation 
     copy cant, delete ar    delete <V><1, insert o         delete ><SG>
                             delete <V><3, insert an        delete ><PL>
 
+The tags are cut where they first tell the tail's columns apart, so that the rests are shared.
+
 Each kind of piece makes one minimal acceptor of edits. A head ends with the number of its tail,
 and that tail starts with the same number, so intersecting the two acceptors joins each head to its
 tail. Tails are joined to their rests in the same way. No piece is spelt twice.

@@ -61,9 +61,9 @@ def find_cuts(alignments: Alignments, count: int) -> Cuts:
 def segment(entries: Entries, cuts: Cuts) -> Segments:
     """Cuts each form where its alignment does, for a lexicon that has no classes."""
     affixes = [cuts.distinct[number].form for number in cuts.numbers.tolist()]
-    stems, stem_of = numbered(
+    stems, stem_numbers = numbered(
         Stem(row, own.prefix, own.stem_of(form) or "")
         for row, form, own in zip(entries.rows.tolist(), entries.forms, affixes, strict=True)
     )
-    suffixes, suffix_of = numbered(own.suffix for own in affixes)
-    return Segments(stems, suffixes, stem_of, suffix_of)
+    suffixes, suffix_numbers = numbered(own.suffix for own in affixes)
+    return Segments(stems, suffixes, stem_numbers, suffix_numbers)

@@ -16,11 +16,11 @@ from fst_analogy.grammar.grammar import Alternations, Exponent
 from fst_analogy.grammar.stems import find_alternations
 
 MAX_DIFFERENCE = 1 / 3
-"""A paradigm founds a class if it differs from every other in more than this share of its cells."""
-MAX_DIFFERENCE_ALONE = 1 / 2
-"""The same, for a paradigm whose class would have no other member."""
+"""A paradigm founds a class if it differs from every class in more than this share of its cells."""
+MAX_FINAL_DIFFERENCE = 1 / 2
+"""Once the common classes are known, a paradigm joins the nearest even if it differs this much."""
 ALTERNATING_CELL = 1 / 8
-"""What a cell adds to that difference if it has the class's affixes around another stem."""
+"""A cell with the class's affixes counts as this much of a difference if only its stem changes."""
 MIN_CELLS_OF_LONGER_STEM = 3
 """Letters after a stem make a new stem if this many cells have them, as in `teng-o`.
 In fewer cells they are part of the suffix."""
@@ -50,7 +50,8 @@ class Stems:
     def name(self, stem: str) -> Alternations:
         if (name := self._names.get(stem)) is None:
             name = find_alternations(self.base, stem, self._vowels)
-            # The same changes at other places give another stem, which needs another name.
+            # Rarely, the same changes at other places give a second stem. Its name then repeats
+            # the last change, so that the two names differ.
             while self.by_name.setdefault(name, stem) != stem:
                 name += name[-1:] or find_alternations("", stem, "")
             self._names[stem] = name
@@ -71,31 +72,34 @@ class TopClass:
     members: list[int] = field(default_factory=list)
     """Places in the list of paradigms. Those of the commonest kind come first."""
 
-    def fitting_stems(self, columns: Iterable[int], forms: Iterable[str]) -> list[str | None]:
-        """What is left of each form without the class's affixes; None if it lacks them."""
-        return [
-            exponent and exponent.stem_of(form)
-            for exponent, form in zip(map(self.cells.get, columns), forms, strict=True)
-        ]
-
     def difference(self, paradigm: Paradigm) -> float:
-        """As a share of its cells. Each misfitting form counts 1, and so does each further stem."""
-        shared = sum(map(self.cells.__contains__, paradigm.columns))
-        if not shared or 2 * shared < min(len(paradigm.columns), len(self.cells)):
+        """How far a paradigm is from this class, as a share of the cells that both have.
+
+        A form that lacks the class's affixes counts 1. So does each stem that the paradigm needs
+        beyond the class's number of stems. With few cells in common, the difference is 1.
+        """
+        cells = zip(map(self.cells.get, paradigm.columns), paradigm.forms, strict=True)
+        shared = [(usual.stem_of(form), usual.alternations) for usual, form in cells if usual]
+        if not shared or 2 * len(shared) < min(len(paradigm.columns), len(self.cells)):
             return 1.0 if paradigm.columns or self.cells else 0.0
-        stems = self.fitting_stems(paradigm.columns, paradigm.forms)
-        misfits, base = (
-            stems.count(None) - (len(stems) - shared),
-            self.lemma.stem_of(paradigm.lemma),
-        )
-        alternating = shared - misfits - stems.count(base)
-        return (misfits + len({*stems} - {None, base}) + ALTERNATING_CELL * alternating) / shared
+        base, misfits, alternating = self.lemma.stem_of(paradigm.lemma), 0, 0
+        stems, usual_stems = {base}, set[Alternations]([()])
+        for (stem, alternations), count in Counter(shared).items():
+            if stem is None:
+                misfits += count
+                continue
+            stems.add(stem)
+            usual_stems.add(alternations)
+            alternating += count if (stem != base) != bool(alternations) else 0
+        further_stems = max(0, len(stems) - len(usual_stems))
+        return (misfits + further_stems + ALTERNATING_CELL * alternating) / len(shared)
 
     def exponents(
         self, columns: Sequence[int], forms: Sequence[str], aligned: Iterable[Exponent], own: Stems
     ) -> list[Exponent]:
         """Cuts a member's forms, with the class's affixes wherever they fit."""
-        stems = self.fitting_stems(columns, forms)
+        cells = zip(map(self.cells.get, columns), forms, strict=True)
+        stems = [usual.stem_of(form) if usual else None for usual, form in cells]
         counts, names = Counter(stems), {}
         common = (own.base, *(s for s, n in counts.items() if s and n >= MIN_CELLS_OF_LONGER_STEM))
         for stem in counts:
@@ -140,11 +144,11 @@ def find_top_classes(
     for each in founded:
         if len(each.members) > 1 and not _nearest(paradigms[each.members[0]], kept, MAX_DIFFERENCE):
             kept.append(TopClass(each.lemma, each.cells))
-    return sort_into(kept, MAX_DIFFERENCE_ALONE)
+    return sort_into(kept, MAX_FINAL_DIFFERENCE)
 
 
 def _nearest(paradigm: Paradigm, classes: list[TopClass], max_difference: float) -> TopClass | None:
-    """Of classes that fit equally well, the earlier one is chosen."""
+    """The class that the paradigm differs least from, if any is near enough."""
     lemma, step = paradigm.lemma, 1 + len(paradigm.columns) // _PROBED_CELLS
     tried = [c for c in classes if c.lemma.stem_of(lemma) is not None][:_MAX_CLASSES_TRIED]
     if len(tried) > _CLASSES_COMPARED:
@@ -159,8 +163,8 @@ def _nearest(paradigm: Paradigm, classes: list[TopClass], max_difference: float)
 def _founded_by(paradigm: Paradigm, is_common: bool, cuts: Sequence[Cut], vowels: str) -> TopClass:
     """The stem is what the lemma keeps in most of its forms.
 
-    If other lexemes inflect just the same, even a suffix that is lost in one cell is no accident.
-    The stem of `cantar` is then `cant`, because of `canto`.
+    If other lexemes inflect in just the same way, the stem is what the lemma keeps in all its
+    forms. So the stem of `cantar` is `cant` and not `canta`, even if only `canto` drops the `a`.
     """
     votes = Counter(cuts[number].lemma for number in paradigm.cuts)
     lemma = max(votes, key=votes.__getitem__, default=Exponent("", ""))

@@ -84,9 +84,9 @@ class Lexeme(NamedTuple):
     paradigm_class: int
     stems: dict[Alternations, str]
     tags: tuple[str, ...] = ()
-    """The tags that belong to it and are in its columns, such as a noun's gender."""
+    """The tags that all its forms have and other lexemes' lack, such as `FEM` in `N;FEM;PL`."""
     traits: tuple[str, ...] = ()
-    """What a sheet says of it outside its columns, such as a noun's gender."""
+    """Its values in a spreadsheet's columns such as gender or class, which are in no tag set."""
     exceptions: tuple[ExceptionalForm, ...] = ()
     absent: tuple[int, ...] = ()
     """The columns in which it is said to have no form."""
@@ -99,7 +99,7 @@ class Weights(NamedTuple):
     """Which forms each lexeme has, and what each weighs in the two transducers.
 
     The arrays have an item for each form. They are sorted by lexeme and then by column, and a
-    cell's best form is first. Weights are counted in margins; see `archive.weights`.
+    cell's best form is first. A weight is a whole number of 256ths; see `archive.weights`.
     """
 
     rows: Integers
@@ -166,12 +166,12 @@ class Segments(NamedTuple):
 
     stems: list[Stem]
     suffixes: list[str]
-    stem_of: Integers
-    suffix_of: Integers
+    stem_numbers: Integers
+    suffix_numbers: Integers
 
     def forms(self) -> list[str]:
         starts, suffixes = [stem.prefix + stem.text for stem in self.stems], self.suffixes
-        pairs = zip(self.stem_of.tolist(), self.suffix_of.tolist(), strict=True)
+        pairs = zip(self.stem_numbers.tolist(), self.suffix_numbers.tolist(), strict=True)
         return [starts[stem] + suffixes[suffix] for stem, suffix in pairs]
 
 
@@ -186,7 +186,7 @@ class Grammar:
     rules: list[Rule]
     """Those that analyse and then those that inflect, each from the lightest to the heaviest."""
     readings: list[ListedReading]
-    """The lemmas that are no form of any cell, and a treebank's typos."""
+    """Analyses for a treebank's typos, and for bare lemmas that no column has as a form."""
     uninflected: list[ListedReading]
     """Frequent words that the rules would cut, and that are their own lemmas."""
 
@@ -234,26 +234,29 @@ class Grammar:
             (row, *form) for row, lexeme in enumerate(self.lexemes) for form in lexeme.exceptions
         ]
         pairs = zip(rows.tolist(), columns.tolist(), strict=True)
-        found = [cells[row].get(column) or Exponent("", "") for row, column in pairs]
+        found = [cells[row].get(column) for row, column in pairs]
         firsts = np.searchsorted(cell_numbers(rows, columns), numbers_of(exceptions))
         for first, (_, _, place, exponent) in zip(firsts.tolist(), exceptions, strict=True):
             found[first + place] = exponent
-        return numbered(found)
+        distinct, numbers = numbered(found)
+        if None in distinct:
+            raise ValueError("a form has neither a class nor an exception")
+        return list(filter(None, distinct)), numbers
 
     @on_first_use
     def segments(self) -> Segments:
         """Every form of `weights`, cut where its class or its exception cuts it."""
         exponents, exponent_of = self.exponents
         starts, start_of = numbered((each.prefix, each.alternations) for each in exponents)
-        suffixes, suffix_of = numbered(each.suffix for each in exponents)
+        suffixes, suffix_numbers = numbered(each.suffix for each in exponents)
         keys = self.weights.rows * len(starts) + start_of[exponent_of]
-        distinct, stem_of = np.unique(keys, return_inverse=True)
+        distinct, stem_numbers = np.unique(keys, return_inverse=True)
         stems = []
         for key in distinct.tolist():
             row, start = divmod(key, len(starts))
             prefix, alternations = starts[start]
             stems.append(Stem(row, prefix, self.lexemes[row].stems[alternations]))
-        return Segments(stems, suffixes, stem_of, suffix_of[exponent_of])
+        return Segments(stems, suffixes, stem_numbers, suffix_numbers[exponent_of])
 
     @on_first_use
     def entries(self) -> Entries:

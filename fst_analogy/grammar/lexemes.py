@@ -1,7 +1,7 @@
 """Turns the rows of a filled grid into lexemes, and their top-level classes into a hierarchy.
 
 Within a top-level class, the lexemes that differ from it in the same way make a subclass, such as
-the verbs with `e → ie`. A lexeme that is alone in differing joins the nearest class, and has its
+the verbs with `e → ie`. If too few differ in that way, each joins the nearest class, and has its
 other forms as exceptions.
 """
 
@@ -138,6 +138,7 @@ def _sort_into_subclasses(
         if differing and len(group) >= MIN_SUBCLASS_MEMBERS:
             wanted = top.cells | dict(own)
             cells = {column: wanted[column] for column in sorted(differing)}
+            # In columns where the group has no forms, the subclass inherits its parent's changes.
             kept = {cell for cell in nearest if cell[0] not in columns}
             number = family[own | kept] = add_class(group, number, cells)
         yield from ((member, number) for member in group)

@@ -29,8 +29,8 @@ from fst_analogy.grammar.grammar import Guard, Rule
 from fst_analogy.grammar.heads import Heads
 from fst_analogy.grammar.trees import Draft, analysis_rules, inflection_rules
 
-MIN_TREE_WEIGHT = 20
-"""Names or periphrases get their own tree if they weigh this much, and the other words do too."""
+MIN_TREE_EVIDENCE = 20
+"""Names or periphrases get their own tree if both they and the rest have this much evidence."""
 MAX_FULL_LOOPS = 12
 """Each different start of a rule needs its own loop to copy the stem, and such loops take most of
 the guesser's room. Only this many of the commonest starts, and the roots of the trees, may copy any
@@ -44,13 +44,13 @@ class RuleLearner:
     """Holds a filled grid, spelt in letters, with each form aligned with its lemma."""
 
     def __init__(self, grid: ParadigmGrid, entries: Entries) -> None:
-        self._grid, self._entries, self._no_tags = grid, entries, len(grid.columns)
+        self._grid, self._entries, self._untagged_column = grid, entries, len(grid.columns)
         words, examples = grid.lemmas, entries
         if grid.is_corpus:  # A corpus has real uninflected words, so none need be made up.
-            self._weights = evidence.corpus_example_weights(grid, entries)
+            self._evidence = evidence.corpus_example_weights(grid, entries)
         else:
-            words, examples, self._weights = uninflected.with_made_up_words(
-                words, entries, evidence.table_example_weights(grid, entries), self._no_tags
+            words, examples, self._evidence = uninflected.with_made_up_words(
+                words, entries, evidence.table_example_weights(grid, entries), self._untagged_column
             )
         self._alignments = align(words, examples, grid.vowels)
         self.cuts = find_cuts(self._alignments, len(entries.forms))
@@ -70,7 +70,7 @@ class RuleLearner:
             drafts[Guard.HALVES] = phrases.halves_rules(drafts[Guard.WORD], halved)
             if phrasal and (inflects or phrases.has_mostly_phrases(grid)):
                 drafts[Guard.PHRASE] = phrases.phrase_rules(drafts[Guard.WORD], phrasal, inflects)
-        analysing[Guard.WORD].append(uninflected.last_resort(self._no_tags))
+        analysing[Guard.WORD].append(uninflected.last_resort(self._untagged_column))
         return in_order(False, analysing) + in_order(True, inflecting)
 
     def _table_trees(self) -> Drafts:
@@ -79,10 +79,10 @@ class RuleLearner:
         spaces = np.array([lemma.count(" ") for lemma in grid.lemmas])[entries.rows]
         has_more_words = np.array([form.count(" ") for form in entries.forms]) > spaces
         words, periphrases = (
-            analysis_rules(self._alignments, weights, self._weights.sum())
+            analysis_rules(self._alignments, weights, self._evidence.sum())
             for weights in self._divided(self._padded(has_more_words) > 0)
         )
-        words += uninflected.particles(grid.lemmas, entries, self.cuts, self._no_tags)
+        words += uninflected.particles(grid.lemmas, entries, self.cuts, self._untagged_column)
         return {Guard.WORD: words, Guard.PERIPHRASIS: periphrases}
 
     def _corpus_trees(self) -> Drafts:
@@ -93,19 +93,19 @@ class RuleLearner:
         parts = []
         for _, own, _ in grid.spans():
             is_own = (own.start <= rows) & (rows < own.stop)
-            parts += analysis_rules(self._alignments, self._weights * is_own)
+            parts += analysis_rules(self._alignments, self._evidence * is_own)
         return {Guard.WORD: words, Guard.NAME: names, Guard.PART: parts}
 
     def _divided(self, is_apart: Mask) -> tuple[Reals, Reals]:
         """The examples' weights for the main tree, and for a tree of those that are apart."""
-        weights = self._weights
-        if not MIN_TREE_WEIGHT <= weights[is_apart].sum() < weights.sum() - MIN_TREE_WEIGHT:
+        weights = self._evidence
+        if not MIN_TREE_EVIDENCE <= weights[is_apart].sum() < weights.sum() - MIN_TREE_EVIDENCE:
             return weights, np.zeros_like(weights)
         return weights * ~is_apart, weights * is_apart
 
     def _padded(self, values: Reals | Mask) -> Reals:
         """Values for the entries, followed by a zero for each made-up word."""
-        return np.pad(values.astype(float), (0, len(self._weights) - len(values)))
+        return np.pad(values.astype(float), (0, len(self._evidence) - len(values)))
 
 
 def in_order(inflects: bool, drafts: Mapping[Guard, list[Draft]]) -> list[Rule]:
@@ -128,7 +128,8 @@ def _with_small_loops(drafts: list[Draft]) -> Iterator[Draft]:
     starts = [draft.equation.partition(STEM)[0] for draft in drafts]
     common = {"", *dict(Counter(starts).most_common(MAX_FULL_LOOPS))}
     for draft, start in zip(drafts, starts, strict=True):
-        if start in common or draft.reach == 1:
+        is_root = draft.reach == 1
+        if start in common or is_root:
             yield draft
         else:
             yield draft._replace(equation=Equation(draft.equation.replace(STEM, OWN_STEM)))
