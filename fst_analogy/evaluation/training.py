@@ -14,7 +14,7 @@ from fst_analogy.filling.ranker import Example
 BATCH = 1536
 """Candidates in one step."""
 EPOCHS = 8
-LEAST_STEPS = 300
+MIN_STEPS = 300
 RATE = 3e-3
 WARM_UP = 20
 DECAY = 0.05
@@ -26,7 +26,7 @@ def train(examples: Sequence[Example], seed: int = 0) -> Reals:
     for matrix, _ in ranker.layers(weights):
         matrix[:] = random.normal(0, len(matrix) ** -0.5, matrix.shape)
     batches = _batches([examples[at] for at in random.permutation(len(examples))])
-    steps = max(EPOCHS * len(batches), LEAST_STEPS)
+    steps = max(EPOCHS * len(batches), MIN_STEPS)
     order = np.concatenate(
         [random.permutation(len(batches)) for _ in range(0, steps, len(batches))]
     )

@@ -13,10 +13,13 @@ class Filling:
     def add_part(
         self, lemmas: Iterable[str], traits: Sequence[int], tag_sets: Sequence[Sequence[int]]
     ) -> None:
-        """`traits` has a byte for each of a lemma's, and 0 for one that is not known."""
+        """A lemma's number in `traits` has a byte for each trait, which is 0 if it is unknown."""
 
     def add_cells(self, cells: Iterable[tuple[int, int, str, float, bool, bool]]) -> None:
-        """Once, in order: row, column, form, confidence, whether given, and whether open."""
+        """Call it once, with the cells in order.
+
+        Each has its row, column, form and confidence, whether it is given, and whether to fill it.
+        """
 
     def consult_edits(self) -> None:
         """From now on, the edit model describes the candidates too."""
@@ -43,4 +46,4 @@ class Proposer:
         candidates: NDArray[np.int64],
         confidences: NDArray[np.float32],
     ) -> None:
-        """Into the grid, when the pass ends."""
+        """Writes these of the last proposed candidates into the grid, once the pass ends."""

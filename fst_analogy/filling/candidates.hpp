@@ -2,24 +2,24 @@
 #pragma once
 
 #include "equations/solver.hpp"
-#include "filling/alternations.hpp"
 #include "filling/routes.hpp"
 
 namespace filling {
 
-// Where an equation starts and who its donors are. Names are in features.py.
-enum Route { kLemma, kFilledRows, kSibling, kRelay, kDifference, kOwnRow, kNeighbour, kFormal, kMended, kCrossed, kRoutes };
+// The kinds of route, by where an equation starts and who its donors are. features.py names them.
+enum Route { kLemma, kFilledRows, kSibling, kRelay, kDifference, kOwnRow, kNeighbour, kFormal, kCrossed, kRoutes };
 
-// One candidate's votes on one kind of route. The shares are sums over routes.
+// One candidate's votes on one kind of route. Each route adds its weight times the candidate's share.
 struct Votes {
-  float plain = 0, similar = 0, alike = 0;  // By count; by similarity; by how the donor's row inflects too.
-  float strongest = 0;                      // The most from any one route.
-  float nearest = 0;                        // Its best donor's similarity, as a share of the route's best.
+  float plain = 0, similar = 0, alike = 0;  // Donors count equally; by their similarity; by that and their rows' likeness.
+  float strongest = 0;                      // The largest vote from any one route.
+  float nearest = 0;                        // The similarity of its best donor, as a share of the route's best.
   float donors = 0;
-  float strain = 0;                         // What the equation cost.
+  float cost = 0;                           // The cost of the cheapest equation that gives it.
 };
 
-struct Support {  // a : b :: c : the candidate.
+// An analogy `a : b :: c : x` whose solution is the candidate. `explain` shows these.
+struct Support {
   Route kind;
   Word a, b, c;
   float weight;
@@ -28,24 +28,26 @@ struct Support {  // a : b :: c : the candidate.
 struct Candidate {
   Word form;
   Votes votes[kRoutes];
-  float share = 0;  // Of the votes, summed over the routes: a rough score.
+  float share = 0;  // A rough score for the shortlist: its share of the votes, summed over the routes.
   std::vector<Support> support;
 };
 
+// The votes that one kind of route has cast for all candidates together.
 struct Turnout {
   float weight = 0, strongest = 0, nearest = 0, donors = 0;
 };
 
+// Collects the candidates for one cell, and the votes for each.
 class Ballot {
  public:
   std::vector<Candidate> candidates;
   Turnout turnout[kRoutes];
-  std::vector<int> siblings;  // The row's attested columns, most telling first.
+  std::vector<int> siblings;  // The row's attested columns, with the most reliable first.
   bool keep_support = false;
 
   explicit Ballot(const ParadigmGrid& grid) : grid_(grid), settings_(*grid.settings) {}
 
-  void collect(Routes& routes, const Row& row, const Alternations& alternations) {
+  void collect(Routes& routes, const Row& row) {
     candidates.clear();
     std::fill_n(turnout, int(kRoutes), Turnout{});
     choose_siblings(routes, row);
@@ -78,7 +80,6 @@ class Ballot {
       solve_formally(routes.attested, *row.lemma, row);
       if (!siblings.empty()) solve_formally(routes.sibling(siblings[0]), row[siblings[0]], row);
     }
-    mend_leaders(row, alternations);
     cross_leader(routes, row);
   }
 
@@ -88,7 +89,7 @@ class Ballot {
     const Donor* donor = nullptr;
   };
 
-  float sureness(const Cell& cell) const { return cell.attested ? 1 : settings_.filled_start * cell.confidence; }
+  float sureness(const Cell& cell) const { return cell.attested ? 1 : settings_.filled_start_weight * cell.confidence; }
 
   void choose_siblings(Routes& routes, const Row& row) {
     siblings.clear();
@@ -98,7 +99,7 @@ class Ballot {
     }
     std::stable_sort(siblings.begin(), siblings.end(),
                      [&](int p, int q) { return routes.sibling(p).reliability > routes.sibling(q).reliability; });
-    siblings.resize(std::min(siblings.size(), settings_.siblings));
+    siblings.resize(std::min(siblings.size(), settings_.max_siblings));
   }
 
   Candidate& candidate(const Word& form) {
@@ -107,13 +108,13 @@ class Ballot {
     return candidates.emplace_back(Candidate{form, {}, 0, {}});
   }
 
-  // Above 1 where the donor's row inflects like this one in the columns this one attests.
+  // This is above 1 if the donor's row has the same affixes as this row in its attested columns.
   float likeness(const Row& row, int donor_row) const {
     float product = 1;
     for (size_t i = 0; i < siblings.size() && i < settings_.compared_siblings; ++i) {
       const Cell& theirs = grid_.at(donor_row, siblings[i]);
-      float sure = theirs.confidence * (theirs.attested ? 1 : settings_.filled_likeness);
-      product *= theirs.affixes == row[siblings[i]].affixes ? 1 + settings_.like_row * sure : 1 - settings_.unlike_row * sure;
+      float sure = theirs.confidence * (theirs.attested ? 1 : settings_.filled_likeness_weight);
+      product *= theirs.affixes == row[siblings[i]].affixes ? 1 + settings_.like_row_bonus * sure : 1 - settings_.unlike_row_penalty * sure;
     }
     return product;
   }
@@ -125,12 +126,12 @@ class Ballot {
     table.near(start.signature, [&](const Donor& donor) {
       if (donor.row == row.number && kind != kDifference) return;
       float similarity = (*table.metric)(Overlap(start.signature, donor.signature));
-      // Without rows to compare, the third share goes to the very nearest donors.
+      // Only routes from the lemma compare rows. The others square the similarity, to favour the nearest donors.
       float alike = kind <= kFilledRows ? likeness(row, donor.row) : similarity;
       const float own = table.weight_for(donor, start.signature);
       for (int i = 0; i < donor.count; ++i) {
         Tally& tally = tallies_[donor.patterns[i]];
-        float weight = own * (i ? settings_.other_alignment : 1);
+        float weight = own * (i ? settings_.other_alignment_weight : 1);
         if (!tally.donor) voted_.push_back(donor.patterns[i]);
         tally.plain += weight, tally.similar += weight * similarity, tally.alike += weight * similarity * alike;
         if (weight * similarity > tally.nearest) tally.nearest = weight * similarity, tally.donor = &donor;
@@ -140,6 +141,7 @@ class Ballot {
     for (int pattern : voted_) tallies_[pattern] = {};
   }
 
+  // Solves the equations that got the most votes, and gives those votes to their solutions.
   void solve_and_count(Route kind, const Donors& table, const Cell& start, float weight) {
     fitting_.clear();
     for (int pattern : voted_)
@@ -147,9 +149,9 @@ class Ballot {
     std::sort(fitting_.begin(), fitting_.end());
     solved_.clear();
     Tally total;
-    const size_t room = kind == kLemma        ? settings_.lemma_equations
-                        : kind == kDifference ? settings_.difference_equations
-                                              : settings_.sibling_equations;
+    const size_t room = kind == kLemma        ? settings_.max_lemma_equations
+                        : kind == kDifference ? settings_.max_difference_equations
+                                              : settings_.max_sibling_equations;
     for (size_t i = 0, found = 0; i < fitting_.size() && found < room && i < 3 * room; ++i) {
       int pattern = fitting_[i].second, cost = table.patterns[pattern].solve(start.form, form_);
       if (cost < 0 || form_.empty() || form_.size() > kMaxWord) continue;
@@ -159,7 +161,7 @@ class Ballot {
       Solved& solved = same == solved_.end() ? solved_.emplace_back(Solved{number, cost, {}}) : *same;
       solved.cost = std::min(solved.cost, cost);
       const Tally& tally = tallies_[pattern];
-      const float ease = 1 / (1 + settings_.strain * cost);
+      const float ease = 1 / (1 + settings_.cost_penalty * cost);
       for (Tally* sum : {&solved.tally, &total}) {
         sum->plain += ease * tally.plain, sum->similar += ease * tally.similar, sum->alike += ease * tally.alike;
         if (ease * tally.nearest > sum->nearest) sum->nearest = ease * tally.nearest, sum->donor = tally.donor;
@@ -178,9 +180,9 @@ class Ballot {
     count_turnout(kind, weight, total.nearest, total.plain);
   }
 
-  // The row is its own best donor: it has the right stem and the right class.
+  // Takes the donor from two other cells of the same row, as these have the right stem and the right class.
   void vote_within_row(const Routes& routes, const DifferenceRoute& route, const Row& row, float trust) {
-    float best = settings_.least_own_row;
+    float best = settings_.min_own_row_weight;
     ColumnPair chosen{-1, -1};
     for (size_t i = 0; i < route.pairs.size(); ++i) {
       auto [from, to] = route.pairs[i];
@@ -195,7 +197,7 @@ class Ballot {
     for (int i = 0, count = alignments(a.form, b.form, grid_.vowels, readings); i < count; ++i) {
       int cost = Pattern(a.form, b.form, readings[i], grid_.vowels).solve(c.form, form_);
       if (cost < 0 || form_.empty() || form_.size() > kMaxWord) continue;
-      float weight = trust * best * route.donors.reliability / (1 + settings_.strain * cost);
+      float weight = trust * best * route.donors.reliability / (1 + settings_.cost_penalty * cost);
       return single_vote(kOwnRow, form_, weight, best, cost, a, b, c);
     }
   }
@@ -203,7 +205,7 @@ class Ballot {
   bool is_unsure() const {
     float most = 0, all = 0;
     for (const Candidate& candidate : candidates) most = std::max(most, candidate.share), all += candidate.share;
-    return most <= settings_.unsure * all;
+    return most <= settings_.max_unsure_share * all;
   }
 
   // The Levenshtein automata need no alignment, so they can place a change where no pattern does.
@@ -218,29 +220,16 @@ class Ballot {
     std::vector<Neighbour> none;
     for (auto at = nearest_.begin(); at != last; ++at) {
       const Cell &a = *at->second->a, &b = *at->second->b;
-      if (!solve(a.form, b.form, start.form, none, 1, settings_.formal_steps, solutions_) || solutions_.empty()) continue;
+      if (!solve(a.form, b.form, start.form, none, 1, settings_.max_formal_steps, solutions_) || solutions_.empty()) continue;
       const auto& [cost, form] = solutions_[0];
       if (form.empty() || cost >= kUncut) continue;
-      const float nearness = at->first / nearest_[0].first, weight = nearness / (1 + settings_.strain * (cost / kPiece));
+      const float nearness = at->first / nearest_[0].first, weight = nearness / (1 + settings_.cost_penalty * (cost / kPiece));
       single_vote(kFormal, form, weight, nearness, cost / kPiece, a, b, start);
       candidate(form).share += settings_.formal_share * weight;
     }
   }
 
-  void mend_leaders(const Row& row, const Alternations& alternations) {
-    for (size_t i = 0, proposed = candidates.size(); i < proposed; ++i) {
-      const float weight = candidates[i].share;
-      if (weight < settings_.least_mended) continue;
-      form_ = candidates[i].form;
-      const float gain = alternations.mend(form_, common_prefix(form_, row.lemma->form));
-      if (gain <= 0) continue;
-      const Cell unmended{candidates[i].form};
-      single_vote(kMended, form_, weight, gain / 4, 0, unmended, unmended, unmended);
-      candidate(form_).share += settings_.mended_share * weight;
-    }
-  }
-
-  // A stem change or prefix can come from one cell and the ending from another.
+  // Joins the start of another cell's form to the leader's ending, as that cell may show a stem change or a prefix.
   void cross_leader(const Routes& routes, const Row& row) {
     if (candidates.empty()) return;
     const Cell leader{std::max_element(candidates.begin(), candidates.end(), [](const auto& p, const auto& q) {
@@ -249,8 +238,8 @@ class Ballot {
     const Alignment ours = align(row.lemma->form, leader.form, grid_.vowels);
     auto cross = [&](int source, bool both_ways) {
       const Cell& other = row[source];
-      if (other.confidence < settings_.least_crossed) return;
-      // Cut both after the last letter of the lemma that both keep.
+      if (other.confidence < settings_.min_crossed_confidence) return;
+      // Both forms are cut after the last letter of the lemma that both keep.
       size_t here = 0, there = 0;
       for (Block q : align(row.lemma->form, other.form, grid_.vowels))
         for (Block p : ours)
@@ -263,11 +252,11 @@ class Ballot {
       for (int way = 0; way <= int(both_ways); ++way) {
         form_.assign(way ? left : other_left).append(way ? other_right : right);
         single_vote(kCrossed, form_, weight, other.attested ? 1 : 0.5f * other.confidence, way, other, other, other);
-        candidate(form_).share += settings_.crossed_share * weight + settings_.crossed_floor;
+        candidate(form_).share += settings_.crossed_share * weight + settings_.min_crossed_share;
       }
     };
-    for (size_t i = 0; i < siblings.size() && i < settings_.crossed_cells; ++i) cross(siblings[i], false);
-    for (size_t i = 0; i < routes.neighbours.size() && routes.attested.donors.size() < settings_.crossed_cells; ++i)
+    for (size_t i = 0; i < siblings.size() && i < settings_.max_crossed_cells; ++i) cross(siblings[i], false);
+    for (size_t i = 0; i < routes.neighbours.size() && routes.attested.donors.size() < settings_.max_crossed_cells; ++i)
       cross(routes.neighbours[i], true);
   }
 
@@ -279,12 +268,12 @@ class Ballot {
 
   void count(Route kind, Candidate& to, float weight, const Votes& shares, const Cell& a, const Cell& b, const Cell& c) {
     Votes& votes = to.votes[kind];
-    votes.strain = votes.donors > 0 ? std::min(votes.strain, shares.strain) : shares.strain;
+    votes.cost = votes.donors > 0 ? std::min(votes.cost, shares.cost) : shares.cost;
     votes.plain += weight * shares.plain, votes.similar += weight * shares.similar, votes.alike += weight * shares.alike;
     votes.strongest = std::max(votes.strongest, weight * shares.similar);
     votes.nearest = std::max(votes.nearest, shares.nearest);
     votes.donors += shares.donors;
-    if (keep_support && kind < kMended) to.support.push_back({kind, a.form, b.form, c.form, weight * shares.similar});
+    if (keep_support && kind != kCrossed) to.support.push_back({kind, a.form, b.form, c.form, weight * shares.similar});
   }
 
   void count_turnout(Route kind, float weight, float nearest, float donors) {

@@ -1,4 +1,4 @@
-// A table of donor pairs A : B for one kind of equation, grouped by pattern.
+// A table of the donor pairs A : B of one route. Donors that change A in the same way share a pattern.
 #pragma once
 
 #include "filling/grid.hpp"
@@ -9,7 +9,7 @@ struct Donor {
   Signature signature;
   int row;
   float weight;
-  int patterns[4], count;  // The one that most donors share comes first.
+  int patterns[4], count;  // There is one for each alignment, and the one that most donors share is first.
   const Cell *a, *b;
 };
 
@@ -18,15 +18,15 @@ class Donors {
   std::vector<Donor> donors;
   std::vector<Pattern> patterns;
   const Metric* metric = nullptr;
-  float reliability = 0;  // How often the other donors predict a donor.
+  float reliability = 0;  // How often a held-out donor is predicted by the others.
 
   explicit Donors(const ParadigmGrid& grid) : grid_(&grid) {}
 
-  size_t window() const { return grid_->settings->by_ending + grid_->settings->by_beginning; }
+  size_t window() const { return grid_->settings->voters_by_ending + grid_->settings->voters_by_beginning; }
   bool empty() const { return donors.empty(); }
 
   void add(int row, const Cell& a, const Cell& b, float weight) {
-    if (weight < grid_->settings->least_donor) return;
+    if (weight < grid_->settings->min_donor_weight) return;
     if (donors.empty()) donors.reserve(16), patterns.reserve(16), support_.reserve(16);
     Donor donor{a.signature, row, weight, {}, 0, &a, &b};
     each_pattern(a.form, b.form, grid_->vowels, [&](const Pattern& pattern) {
@@ -37,7 +37,7 @@ class Donors {
     donors.push_back(donor);
   }
 
-  // Call once, after the last `add`. `trials` donors are left out in turn.
+  // Call once, after the last `add`. It holds out `trials` donors in turn, to choose the similarity.
   void finish(size_t trials) {
     for (Donor& donor : donors) {
       int best = donor.count - 1;
@@ -63,7 +63,7 @@ class Donors {
     choose_metric(trials);
   }
 
-  // What a donor's vote keeps for a word, by the traits in which their lemmas differ.
+  // The donor's weight, lowered for each trait, such as gender, in which it differs from the word.
   float weight_for(const Donor& donor, const Signature& word) const {
     float weight = donor.weight;
     for (uint32_t a = word.traits, b = donor.signature.traits, trait = 0; a && b; a >>= 8, b >>= 8, ++trait)
@@ -74,7 +74,7 @@ class Donors {
   // Visits the donors nearest to a word by its ending and by its beginning.
   template <class Visit>
   void near(const Signature& word, Visit visit) const {
-    const int size = int(donors.size()), by_ending = int(grid_->settings->by_ending), by_beginning = int(window()) - by_ending;
+    const int size = int(donors.size()), by_ending = int(grid_->settings->voters_by_ending), by_beginning = int(window()) - by_ending;
     if (donors.size() <= window()) {
       for (const Donor& donor : donors) visit(donor);
       return;
@@ -97,20 +97,20 @@ class Donors {
 
   void choose_penalty(int trait, size_t trials) {
     float best = -INFINITY, chosen = 1;
-    for (float penalty : grid_->settings->other_trait) {
+    for (float penalty : grid_->settings->trait_mismatch_factors) {
       penalties_[trait] = penalty;
-      if (const float found = choose_metric(trials); found > best) best = found + grid_->settings->blend_lead, chosen = penalty;
+      if (const float found = choose_metric(trials); found > best) best = found + grid_->settings->min_metric_lead, chosen = penalty;
     }
     penalties_[trait] = chosen;
   }
 
-  // Returns its log likelihood.
+  // Chooses the similarity that best predicts the held-out donors, and returns their log likelihood.
   float choose_metric(size_t trials) {
     constexpr int kMost = 8;
     const Settings& settings = *grid_->settings;
     const Metric* metrics = grid_->metrics.data();
     const int count = std::min(int(grid_->metrics.size()), kMost);
-    float likelihood[kMost] = {settings.blend_lead}, right[kMost] = {}, total = 0;
+    float likelihood[kMost] = {settings.min_metric_lead}, right[kMost] = {}, total = 0;
     const size_t step = (donors.size() + trials - 1) / trials;
     for (size_t i = 0; i < donors.size(); i += step) {
       const Donor& held = donors[i];
@@ -129,7 +129,7 @@ class Donors {
       });
       for (int m = 0; m < count; ++m) {
         float share = all[m] > 0 ? agree[m] / all[m] : 0;
-        likelihood[m] += held.weight * std::log(share + settings.least_share);
+        likelihood[m] += held.weight * std::log(share + settings.likelihood_smoothing);
         right[m] += held.weight * share;
       }
       total += held.weight;

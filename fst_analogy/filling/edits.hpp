@@ -1,6 +1,6 @@
 // The edit model: how likely it is that a lemma is spelt out as a form, one copy, deletion or
 // insertion at a time. Each step is judged by a small network, from the tags and the letters
-// around it. An equation knows one column; this learns harmony and sandhi from them all.
+// around it. An equation knows only one column, but this model learns harmony and sandhi from all.
 #pragma once
 
 #include <cmath>
@@ -14,7 +14,7 @@ enum Operation { kCopy, kDelete, kInsert, kOperations };
 
 struct Edit {
   Operation operation;
-  char32_t letter;  // Inserted.
+  char32_t letter;  // The letter that is inserted, if one is.
   bool operator==(const Edit&) const = default;
 };
 
@@ -30,7 +30,7 @@ inline void list_edits(WordView lemma, WordView form, const Vowels& vowels, std:
   }
 }
 
-// Where the edits so far have led, and what can be seen from there.
+// A place in the lemma, with what the edits have written so far.
 class Cursor {
  public:
   Cursor(WordView lemma, const Vowels& vowels) : lemma_(lemma), is_vowel_(vowels) {}
@@ -48,6 +48,7 @@ class Cursor {
     at_ += edit.operation != kInsert, last_ = last_ % 4 * 4 + edit.operation;
   }
 
+  // The network's inputs at this place, each as one number: nearby letters, last vowels and recent edits.
   auto clues() const {
     uint64_t left = 0, syllables = 0;
     for (; kind(ahead(left)) > 1; ++left) syllables += is_vowel_(ahead(left)) && !is_vowel_(ahead(left + 1));
@@ -68,7 +69,7 @@ class Cursor {
 
   WordView lemma_;
   const Vowels& is_vowel_;
-  std::array<uint64_t, 3> written_{};  // The last first.
+  std::array<uint64_t, 3> written_{};  // The most recent letter is first.
   std::array<uint64_t, 2> vowels_{};
   uint64_t at_ = 0, last_ = 0, length_ = 0, inserted_ = 0, deleted_ = 0, earlier_ = 0;
 };
@@ -96,21 +97,21 @@ class EditModel {
   struct Score {
     float operations = 0, letters = 0, worst = 0;  // Log probabilities.
   };
-  size_t forms = 0;  // That it learnt from.
+  size_t forms = 0;  // How many forms it was trained on.
 
   explicit EditModel(const ParadigmGrid& grid) : grid_(grid), settings_(*grid.settings) {
     std::vector<Lesson> lessons;
-    grid.sample_attested(settings_.edited_forms, [&](int row, int column) { lessons.push_back(lesson(row, column)); });
+    grid.sample_attested(settings_.max_edit_forms, [&](int row, int column) { lessons.push_back(lesson(row, column)); });
     forms = lessons.size();
     embeddings_.resize(clues_.size()), outputs_.resize(kOperations + letters_.size());
     for (auto* layer : {&embeddings_, &outputs_})
       for (Vector& vector : *layer)
-        for (float& x : vector.at) x = (2 * uniform() - 1) * settings_.edit_spreads[layer == &outputs_];
-    const size_t steps = std::min(settings_.edit_epochs * forms, settings_.edit_steps);
+        for (float& x : vector.at) x = (2 * uniform() - 1) * settings_.edit_initial_ranges[layer == &outputs_];
+    const size_t steps = std::min(settings_.max_edit_epochs * forms, settings_.max_edit_steps);
     for (size_t step = 0; step < steps; ++step) {
       const size_t at = step % forms;
       std::swap(lessons[at], lessons[at + (random_() >> 32) % (forms - at)]);
-      learn(lessons[at], settings_.edit_rate * float(steps - step) / float(steps));
+      learn(lessons[at], settings_.edit_learning_rate * float(steps - step) / float(steps));
     }
   }
 
@@ -120,14 +121,14 @@ class EditModel {
     return tags;
   }
 
-  // Of the edits from `first` on.
+  // Scores the edits from `first` on. `chances` is only scratch space.
   Score score(const Vector& tags, WordView lemma, const std::vector<Edit>& edits, size_t first, std::vector<float>& chances) const {
     Score found;
     Cursor cursor(lemma, grid_.vowels);
     for (size_t i = 0; i < edits.size(); cursor.advance(edits[i++])) {
       if (i < first) continue;
       const Vector state = hidden(tags, embed(cursor.clues()));
-      auto log_of = [&](int outcome) { return std::log((outcome < 0 ? 0 : chances[outcome]) + settings_.least_edit); };
+      auto log_of = [&](int outcome) { return std::log((outcome < 0 ? 0 : chances[outcome]) + settings_.edit_smoothing); };
       softmax(state, false, chances);
       float operation = log_of(edits[i].operation), letter = 0;
       if (edits[i].operation == kInsert) softmax(state, true, chances), letter = log_of(letters_.find(edits[i].letter));
@@ -200,7 +201,7 @@ class EditModel {
     for (float& p : chances) p /= sum;
   }
 
-  // Near enough for x <= 0; and unlike a library's, the same everywhere, as training needs.
+  // Approximates exp(x) for x <= 0. A library's exp varies between machines, and training would magnify that.
   static float exponential(float x) {
     x = std::max(1 + x / 256, 0.75f);
     for (int i = 0; i < 8; ++i) x *= x;
@@ -226,12 +227,12 @@ class EditModel {
         for (int k = 0; k < int(chances_.size()); ++k) {
           const float error = (k == (of_letters ? step.letter : step.operation)) - chances_[k];
           Vector& output = outputs_[of_letters * kOperations + k];
-          if (std::abs(error) > settings_.least_error) gradient.add(output, error), output.add(state, rate * error);
+          if (std::abs(error) > settings_.min_edit_error) gradient.add(output, error), output.add(state, rate * error);
         }
       }
       const float norm = std::sqrt(gradient.dot(gradient));
       if (norm == 0) continue;
-      const float scale = std::min(1.f, settings_.longest_gradient / norm);
+      const float scale = std::min(1.f, settings_.max_gradient_norm / norm);
       for (int i = 0; i < Vector::kWidth; ++i) {
         const float own = scale * gradient.at[i] * float((state.at[i] > 0) & (state.at[i] < kMostActive));
         for_tags.at[i] += own * (1 + place.at[i]), gradient.at[i] = own * (1 + tags.at[i]);

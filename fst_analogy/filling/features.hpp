@@ -1,4 +1,5 @@
-// Turns each candidate's votes and spelling into the ranker's input.
+// Turns each candidate's votes and spelling into the ranker's input. features.py names the
+// features in the same order. The divisors only bring each of them near the range from 0 to 1.
 #pragma once
 
 #include <mutex>
@@ -10,44 +11,25 @@
 
 namespace filling {
 
-constexpr int kPerRoute = 8, kPerTurnout = 3, kPerForm = 23, kPerCell = 5, kPerEdits = 8;
-// Those of the form come twice: as they are, and less the mean over the candidates.
-constexpr int kFeatures = (kPerRoute + kPerTurnout) * kRoutes + 2 * kPerForm + kPerCell + kPerEdits;
+constexpr int kPerRoute = 8, kPerTurnout = 3, kPerForm = 18, kPerCell = 5, kPerEdits = 8;
+constexpr int kFeatures = (kPerRoute + kPerTurnout) * kRoutes + kPerForm + kPerCell + kPerEdits;
 
 inline float damp(float count) { return std::log(1 + count); }
 
-inline Word vowel_tier(WordView word, const Vowels& is_vowel) {
-  Word tier;
-  for (char32_t c : word)
-    if (is_vowel(c)) tier += c;
-  return tier;
-}
-
 // What the attested words say about the whole language.
 struct Phonotactics {
-  LanguageModel letters, vowels;
+  LanguageModel letters;
   Exponents exponents;
-  Alternations alternations;
-  Numbering endings;  // What follows the lemma's part of a form, with and without what it replaces.
-  std::vector<float> ending_counts;
 
-  static std::array<uint64_t, 2> ending_keys(WordView lemma, WordView form) {
-    const int stem = common_prefix(lemma, form);
-    const uint64_t ending = mix(0, form.substr(stem));
-    return {ending, mix(ending, lemma.substr(stem))};
-  }
-
-  explicit Phonotactics(const ParadigmGrid& grid) : alternations(grid), grid_(grid) {
-    grid.sample_attested(grid.settings->described_forms, [&](int row, int column) {
+  explicit Phonotactics(const ParadigmGrid& grid) : grid_(grid) {
+    grid.sample_attested(grid.settings->max_ngram_forms, [&](int row, int column) {
       const Word& form = grid.at(row, column).form;
       letters.add(form);
-      for (uint64_t key : ending_keys(grid.lemmas[row].form, form)) entry(endings, ending_counts, key) += 1;
-      vowels.add(vowel_tier(form, grid.vowels));
       exponents.add(grid.lemmas[row].form, form, grid.columns[column].tags);
     });
   }
 
-  // Trained when a cell is first in doubt.
+  // The model is trained on first use, so a table with no doubtful cell never pays for it.
   const EditModel& edits() const {
     std::call_once(trained_, [&] { edits_ = std::make_unique<EditModel>(grid_); });
     return *edits_;
@@ -59,6 +41,7 @@ struct Phonotactics {
   mutable std::unique_ptr<EditModel> edits_;
 };
 
+// Describes the candidates for the cells of one column.
 class Describer {
  public:
   Describer(const ParadigmGrid& grid, const Phonotactics& language, const Routes& routes)
@@ -80,29 +63,25 @@ class Describer {
     const size_t count = ballot.candidates.size();
     rows.resize(rows.size() + count * kFeatures);
     float* out = rows.data() + rows.size() - count * kFeatures;
-    GramSet stem, family;
+    GramSet stem, family;  // The n-grams of the lemma; and those of the lemma and its attested forms.
     stem.add(row.lemma->form);
     family = stem;
     for (int sibling : ballot.siblings) family.add(row[sibling].form);
-    float mean[kPerForm] = {};
     for (size_t i = 0; i < count; ++i) {
       float* x = &out[i * kFeatures];
       describe_form(ballot.candidates[i].form, ballot, row, stem, family, x);
-      for (int f = 0; f < kPerForm; ++f) mean[f] += x[f] / count;
-      describe_votes(ballot.candidates[i], ballot, x + 2 * kPerForm);
+      describe_votes(ballot.candidates[i], ballot, x + kPerForm);
     }
-    for (size_t i = 0; i < count; ++i)
-      for (int f = 0; f < kPerForm; ++f) out[i * kFeatures + kPerForm + f] = out[i * kFeatures + f] - mean[f];
     if (with_edits && count > 1) describe_edits(ballot, *row.lemma, out + kFeatures - kPerEdits);
   }
 
  private:
-  // The leading candidates, from the edit at which they part.
+  // Scores the leading candidates with the edit model. The edits that they all start with are skipped.
   void describe_edits(const Ballot& ballot, const Cell& lemma, float* x) {
     const EditModel& model = language_.edits();
     if (!tags_) tags_ = model.embed_tags(routes_.tags);
     const Vector tags = model.with_traits(*tags_, lemma);
-    const size_t count = std::min(ballot.candidates.size(), grid_.settings->edited_candidates);
+    const size_t count = std::min(ballot.candidates.size(), grid_.settings->max_edit_candidates);
     edits_.resize(std::max(edits_.size(), count)), scores_.resize(count);
     size_t shared = 2 * kMaxWord;
     for (size_t i = 0; i < count; ++i) {
@@ -136,9 +115,7 @@ class Describer {
                      float* x) {
     WordView lemma = row.lemma->form;
     const float length = float(form.size());
-    auto letters = language_.letters.score(form, family, grid_.settings->unseen_letter);
-    Word tier = vowel_tier(form, grid_.vowels);
-    auto harmony = language_.vowels.score(tier, family, grid_.settings->unseen_letter);
+    auto letters = language_.letters.score(form, family, grid_.settings->unseen_letter_probability);
     auto fit = tag_fit_.score(form, stem);
     float edge[2] = {}, in_family = 0, strange = 0, lost = 0;
     each_edge(form, [&](int side, uint64_t hash) {
@@ -159,23 +136,13 @@ class Describer {
       with_sibling = std::max(with_sibling, common_prefix(form, row[sibling].form));
       repeats |= form == row[sibling].form;
     }
-    float least_lift = 1, ending[2];
-    for (size_t at = std::max(with_lemma, 1); at < form.size() && int(at) < with_lemma + 8; ++at)
-      least_lift = std::min(least_lift, language_.alternations.lift(form, at, form[at]));
-    const auto keys = Phonotactics::ending_keys(lemma, form);
-    for (int i : {0, 1}) {
-      const int number = language_.endings.find(keys[i]);
-      ending[i] = number < 0 ? 0 : damp(language_.ending_counts[number]) / 3;
-    }
     const float growth = length - float(lemma.size());
     const float values[kPerForm] = {
         letters.total / 20, letters.total / (length + 1), letters.worst / 4, damp(letters.unseen),
-        harmony.total / (tier.size() + 1), harmony.worst / 4,
         fit.mean, fit.worst, fit.foreign, fit.covered, fit.least_covered,
         edge[0], edge[1], damp(in_family), damp(strange), damp(lost),
         damp(float(with_sibling - with_lemma)), repeats + 2.f * (form == lemma),
-        forms_ > 0 ? damp(std::abs(growth - growth_) / spread_) : 0, std::clamp(growth / 8, -2.f, 3.f),
-        std::log(least_lift) / 3, ending[0], ending[1]};
+        forms_ > 0 ? damp(std::abs(growth - growth_) / spread_) : 0, std::clamp(growth / 8, -2.f, 3.f)};
     std::copy_n(values, kPerForm, x);
   }
 
@@ -189,7 +156,7 @@ class Describer {
       x[3] = votes.plain / all.weight, x[4] = votes.similar / all.weight, x[5] = votes.alike / all.weight;
       x[6] = 1 + std::log(x[5] + 0.002f) / 7;
       x[7] = std::sqrt(votes.strongest), x[8] = std::sqrt(votes.nearest);
-      x[9] = damp(votes.donors) / 2, x[10] = damp(votes.strain) / 2;
+      x[9] = damp(votes.donors) / 2, x[10] = damp(votes.cost) / 2;
     }
     x[0] = damp(forms_) / 4, x[1] = damp(float(ballot.siblings.size())) / 2;
     x[2] = std::log(float(ballot.candidates.size())) / 2;

@@ -1,4 +1,8 @@
-"""The names of the ranker's features, in the order in which features.hpp writes them."""
+"""The names of the ranker's features, in the order in which features.hpp writes them.
+
+A candidate is described by its own spelling, by its votes on each route, by the cell that it is
+for, and by the edit model. The names are stored with the weights and in archives.
+"""
 
 ROUTES = (
     "from the lemma",
@@ -9,18 +13,15 @@ ROUTES = (
     "by tag difference, within the row",
     "same as a near column",
     "by the formal definition",
-    "mended for its neighbouring letters",
     "crossed with another cell",
 )
-"""In the order of `Route` in candidates.hpp. The last two rework what the others found."""
+"""In the order of `Route` in candidates.hpp. The last one recombines what the others found."""
 
 OF_FORM = (
     "letters: log probability",
     "letters: log probability of each",
     "letters: the least likely",
     "letters: unseen sequences",
-    "vowels: log probability of each",
-    "vowels: the least likely",
     "exponents: mean fit to the tags",
     "exponents: worst fit to the tags",
     "exponents: of other tags",
@@ -35,9 +36,6 @@ OF_FORM = (
     "same as a sibling or the lemma",
     "growth, against the column's",
     "growth",
-    "the worst alternation",
-    "ending seen",
-    "ending seen in place of the lemma's",
 )
 OF_ROUTE = (
     "turnout",
@@ -72,7 +70,6 @@ OF_EDITS = (
 
 FEATURES = (
     *OF_FORM,
-    *(f"{name}, less the candidates' mean" for name in OF_FORM),
     *(f"{route}: {name}" for route in ROUTES for name in OF_ROUTE),
     *OF_CELL,
     *(f"edits: {name}" for name in OF_EDITS),

@@ -14,11 +14,11 @@ struct GivenCell {
   bool attested;
 };
 
-// What the threads share.
+// The state that all threads share.
 struct Filling {
   ParadigmGrid grid;
   std::unique_ptr<Phonotactics> language;
-  std::vector<std::vector<std::pair<size_t, Cell>>> pending;  // By column.
+  std::vector<std::vector<std::pair<size_t, Cell>>> pending;  // For each column, the cells to write when the pass ends.
   bool with_edits = false;
 
   // Call when the grid has its cells.
@@ -46,18 +46,18 @@ struct Filling {
   }
 };
 
-// Each thread has its own.
+// Each thread has its own proposer.
 class Proposer {
  public:
   // The candidates of the cells last proposed for, one cell after another.
   std::vector<int> sizes;
   std::vector<Word> forms;
   std::vector<float> features;
-  std::vector<std::vector<Support>> support;  // Only from `propose_for`.
+  std::vector<std::vector<Support>> support;  // Only `propose_for` fills this.
 
   explicit Proposer(Filling& filling) : filling_(filling), grid_(filling.grid), differences_(grid_) {}
 
-  // Its routes hold only until a pass ends.
+  // Call this when a pass ends, as the target's routes point to cells that then change.
   void forget_target() { target_.reset(); }
 
   // Chooses the column to propose for.
@@ -81,7 +81,7 @@ class Proposer {
     }
   }
 
-  // For a row given from outside, with its cells in some columns of the part.
+  // Proposes for a row whose cells the caller gives. `row` is -1 for a lemma that the grid lacks.
   void propose_for(int row, const Word& lemma, const std::vector<GivenCell>& given) {
     const Part& part = target_->routes.part;
     Cell head{lemma, Signature(lemma, grid_.vowels, row < 0 ? 0 : grid_.lemmas[row].signature.traits), 1, 0, true};
@@ -105,7 +105,7 @@ class Proposer {
   void clear() { sizes.clear(), forms.clear(), features.clear(), support.clear(), ballot_.keep_support = false; }
 
   void add(const Row& row) {
-    ballot_.collect(target_->routes, row, filling_.language->alternations);
+    ballot_.collect(target_->routes, row);
     shortlist();
     target_->describer.describe(ballot_, row, filling_.with_edits, features);
     sizes.push_back(int(ballot_.candidates.size()));
@@ -122,8 +122,8 @@ class Proposer {
     for (size_t i = 0; i < found.size(); ++i) order_.push_back({-found[i].share, int(i)});
     std::sort(order_.begin(), order_.end());
     spare_.clear();
-    for (size_t i = 0; i < std::min(found.size(), grid_.settings->shortlist); ++i)
-      if (-order_[i].first > grid_.settings->least_serious * order_[0].first * order_[0].first)
+    for (size_t i = 0; i < std::min(found.size(), grid_.settings->max_candidates); ++i)
+      if (-order_[i].first > grid_.settings->min_candidate_share * order_[0].first * order_[0].first)
         spare_.push_back(std::move(found[order_[i].second]));
     found.swap(spare_);
   }

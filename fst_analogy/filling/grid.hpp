@@ -13,12 +13,12 @@ namespace filling {
 struct Cell {
   Word form;
   Signature signature;
-  float confidence = 0;  // 0 while the cell is empty.
-  uint32_t affixes = 0;  // Equal for cells that differ from their lemmas alike.
+  float confidence = 0;  // This is 0 while the cell is empty.
+  uint32_t affixes = 0;  // A hash that is equal for cells which change their lemmas in the same way.
   bool attested = false;
 };
 
-constexpr size_t kMaxTags = 12;  // Of one tag set, that the models of spelling read.
+constexpr size_t kMaxTags = 12;  // The n-gram and edit models read at most this many tags of a set.
 
 struct TagSet {
   std::vector<int> tags;  // Sorted.
@@ -48,7 +48,7 @@ struct TagSet {
 struct Column {
   TagSet tags;
   int part;
-  std::vector<int> attested, open;  // Rows: with a form, and to fill.
+  std::vector<int> attested, open;  // The rows that have a form here, and the rows to fill.
 };
 
 struct Part {
@@ -67,7 +67,7 @@ struct ParadigmGrid {
   void configure(const std::map<std::string, std::vector<float>>& given) {
     settings.reset(new Settings{given});
     for (size_t at = 0; at < settings->similarities.size(); at += 4)
-      metrics.emplace_back(&settings->similarities[at], settings->tapers.data());
+      metrics.emplace_back(&settings->similarities[at], settings->full_weight_letters.data());
   }
 
   void add_part(const std::vector<Word>& words, const std::vector<uint32_t>& traits, const std::vector<std::vector<int>>& tag_sets) {
@@ -78,7 +78,7 @@ struct ParadigmGrid {
     runs_.resize(runs_.size() + words.size() * stride);
   }
 
-  // Cells come in order, row by row.
+  // Cells must be added in order, row by row.
   void add_cell(int row, int column, const Word& form, float confidence, bool attested, bool open) {
     const auto [number, bit] = place(row, column);
     if (!runs_[number].present) runs_[number].first = cells.size();
@@ -93,7 +93,7 @@ struct ParadigmGrid {
     const Run& run = runs_[number];
     return run.present & bit ? cells[run.first + count_bits(run.present & (bit - 1))] : empty_;
   }
-  // Visits at most so many attested cells, evenly spread, by row and column.
+  // Calls `visit(row, column)` for at most `most` attested cells, evenly spread over the grid.
   template <class Visit>
   void sample_attested(size_t most, Visit visit) const {
     size_t attested = 0, seen = 0;
@@ -103,7 +103,7 @@ struct ParadigmGrid {
         if (seen++ * most % attested < most) visit(row, int(c));
   }
 
-  // Of a cell that was added.
+  // The place in `cells` of a cell that was added.
   size_t index(int row, int column) const { return &at(row, column) - cells.data(); }
 
   Cell make_cell(const Cell& head, const Word& form, float confidence, bool attested) const {
@@ -118,7 +118,8 @@ struct ParadigmGrid {
   }
 
  private:
-  struct Run {  // 64 columns of one row.
+  // 64 columns of one row: a bit for each cell that is stored, and the place of the first of these.
+  struct Run {
     uint64_t present = 0;
     size_t first = 0;
   };
@@ -136,7 +137,7 @@ struct ParadigmGrid {
 // A row of the grid, or one that a query brings.
 struct Row {
   const ParadigmGrid& grid;
-  int number;  // -1 for a lemma that the grid lacks.
+  int number;  // This is -1 for a lemma that the grid lacks.
   const Cell* lemma;
   const Cell* brought = nullptr;
   int first_column = 0;

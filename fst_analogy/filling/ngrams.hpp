@@ -1,5 +1,5 @@
-// Character n-grams of the attested words: how a form sounds, and which tags
-// its parts go with.
+// Character n-grams of the attested words. They say whether a candidate looks like a word of the
+// language, and whether its new letters usually go with the asked tags.
 #pragma once
 
 #include <bitset>
@@ -22,7 +22,7 @@ void each_position(WordView word, Visit visit) {
   }
 }
 
-// The bigrams and trigrams of a few words, approximately.
+// A Bloom filter of the bigrams and trigrams of a few words.
 class GramSet {
  public:
   void add(WordView word) {
@@ -57,7 +57,7 @@ class LanguageModel {
     });
   }
 
-  // `familiar` holds n-grams that are not held against the word: those of its own stem.
+  // The n-grams in `familiar` come from the word's own stem, so they do not count as rare or unseen.
   Score score(WordView word, const GramSet& familiar, float unseen) const {
     Score result;
     int context[kOrder] = {}, here[kOrder];
@@ -143,15 +143,15 @@ class Exponents {
 class TagFit {
  public:
   struct Score {
-    float mean = 0, worst = 0;  // Log ratios for the asked tags.
+    float mean = 0, worst = 0;  // The log of how much likelier the n-grams make the asked tags.
     float foreign = 0;          // The strongest sign of a tag that was not asked.
-    float covered = 0, least_covered = 0;
+    float covered = 0, least_covered = 0;  // How well some n-gram signals each asked tag: the mean and the least.
   };
 
   TagFit(const Exponents& exponents, const TagSet& set, const Settings& settings)
-      : exponents_(exponents), set_(set), smoothing_(settings.tag_prior) {
+      : exponents_(exponents), set_(set), smoothing_(settings.tag_smoothing) {
     for (int tag : set.tags)
-      if (exponents.prior(tag) < settings.telling_tag && asked_.size() < kMaxTags) asked_.push_back(tag);
+      if (exponents.prior(tag) < settings.max_tag_rate && asked_.size() < kMaxTags) asked_.push_back(tag);
   }
 
   Score score(WordView form, const GramSet& stem) {

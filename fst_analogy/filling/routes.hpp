@@ -1,5 +1,5 @@
-// The ways into one target column: which cells of a row to start from, and
-// which donors make the same step.
+// Finds the routes into one target column: which cells of a row to start from, and which donors
+// make the same step. settings.py explains the terms.
 #pragma once
 
 #include <unordered_map>
@@ -29,7 +29,7 @@ class Differences {
     return found->second;
   }
 
-  // Queries can name any number of differences; memory must not follow them.
+  // Queries can ask for any number of differences, so the cache must not grow without a bound.
   void trim() {
     if (cache_.size() > 50000) cache_.clear();
   }
@@ -44,7 +44,7 @@ class Differences {
 struct DifferenceRoute {
   int source;
   Donors donors;
-  std::vector<ColumnPair> pairs;  // Nearest to the target first.
+  std::vector<ColumnPair> pairs;  // Those nearest to the target come first.
   std::vector<float> closeness;
   float weight = 0;
 };
@@ -52,9 +52,9 @@ struct DifferenceRoute {
 class Routes {
  public:
   const TagSet tags;
-  const int column;  // -1 for a tag set that the grid lacks.
+  const int column;  // This is -1 for a tag set that the grid lacks.
   const Part& part;
-  Donors attested, filled;   // From the lemma.
+  Donors attested, filled;   // The column's own cells, as donors for equations that start from the lemma.
   std::vector<int> sources;  // The other columns, nearest first.
   std::vector<float> distance;
   std::vector<int> relays, neighbours;
@@ -67,12 +67,12 @@ class Routes {
     order_sources();
     for (int source : sources) {
       if (grid.columns[source].attested.empty()) continue;
-      if (neighbours.size() < settings_.neighbours) neighbours.push_back(source);
+      if (neighbours.size() < settings_.max_neighbours) neighbours.push_back(source);
       if (relays.size() < settings_.relays_tried && !attested.empty()) relays.push_back(source);
     }
     auto worth = [&](int source) { return sibling(source).reliability * mean_confidence(source); };
     std::stable_sort(relays.begin(), relays.end(), [&](int p, int q) { return worth(p) > worth(q); });
-    relays.resize(std::min(relays.size(), settings_.relays));
+    relays.resize(std::min(relays.size(), settings_.max_relays));
     find_differences(index);
   }
 
@@ -96,10 +96,10 @@ class Routes {
     if (table) return *table;
     table = std::make_unique<Donors>(grid_);
     // In a wide grid a table serves few cells, and must not cost much more than they do.
-    const int room = int(std::clamp(settings_.by_ending * rows_.size() / part.columns, settings_.least_room, table->window()));
+    const int room = int(std::clamp(settings_.voters_by_ending * rows_.size() / part.columns, settings_.min_sibling_donors, table->window()));
     if (column >= 0) {
       for (int row : grid_.columns[column].attested)
-        if (grid_.at(row, source).attested && table->donors.size() < settings_.sibling_donors) add(*table, row, source, column, 1);
+        if (grid_.at(row, source).attested && table->donors.size() < settings_.max_sibling_donors) add(*table, row, source, column, 1);
       add_half_attested(*table, source, column, 1, std::max(0, room - int(table->donors.size())));
     }
     table->finish(room / 3);
@@ -112,21 +112,21 @@ class Routes {
     for (int row : own.attested) attested.add(row, grid_.lemmas[row], grid_.at(row, column), grid_.at(row, column).confidence);
     for (int row : own.open)
       if (const Cell& cell = grid_.at(row, column); !cell.attested) filled.add(row, grid_.lemmas[row], cell, cell.confidence);
-    attested.finish(settings_.trials);
-    filled.finish(settings_.trials / 2);
-    if (attested.donors.size() >= settings_.shared_similarity) filled.metric = attested.metric;
+    attested.finish(settings_.max_held_out_donors);
+    filled.finish(settings_.max_held_out_donors / 2);
+    if (attested.donors.size() >= settings_.min_donors_to_share_metric) filled.metric = attested.metric;
   }
 
   // Columns are near when their tags are, and when their forms are.
   void order_sources() {
     for (int source = part.first_column; source < part.first_column + part.columns; ++source) {
-      distance.push_back(tags.distance(grid_.columns[source].tags) + settings_.unmeasured);
+      distance.push_back(tags.distance(grid_.columns[source].tags) + settings_.default_form_distance);
       if (source != column) sources.push_back(source);
     }
     auto nearer = [&](int p, int q) { return std::pair{distance_to(p), p} < std::pair{distance_to(q), q}; };
-    if (sources.size() > settings_.sources) {
-      std::nth_element(sources.begin(), sources.begin() + settings_.sources, sources.end(), nearer);
-      sources.resize(settings_.sources);
+    if (sources.size() > settings_.max_source_columns) {
+      std::nth_element(sources.begin(), sources.begin() + settings_.max_source_columns, sources.end(), nearer);
+      sources.resize(settings_.max_source_columns);
     }
     const size_t step = std::max<size_t>(1, rows_.size() / 6);
     for (int source : sources) {
@@ -137,7 +137,7 @@ class Routes {
         int longer = int(std::max(a.size(), b.size()));
         changed += std::max(0, longer - common_prefix(a, b) - common_suffix(a, b)), ++rows;
       }
-      distance[source - part.first_column] += settings_.form_distance * changed / rows - settings_.unmeasured;
+      distance[source - part.first_column] += settings_.distance_per_letter * changed / rows - settings_.default_form_distance;
     }
     std::sort(sources.begin(), sources.end(), nearer);
   }
@@ -165,20 +165,20 @@ class Routes {
       }
       return int(count);
     };
-    room -= take(targets, from, room * 2 / 3, settings_.filled_source);
-    take(origins, to, room, settings_.filled_target);
+    room -= take(targets, from, room * 2 / 3, settings_.filled_source_weight);
+    take(origins, to, room, settings_.filled_target_weight);
   }
 
   void find_differences(Differences& index) {
     // A column with many donors of its own needs little from others.
-    const auto& enough = settings_.enough_donors;
-    const auto keep = size_t(settings_.differences[std::upper_bound(enough.begin(), enough.end(), attested.donors.size()) - enough.begin()]);
+    const auto& enough = settings_.difference_steps;
+    const auto keep = size_t(settings_.max_differences[std::upper_bound(enough.begin(), enough.end(), attested.donors.size()) - enough.begin()]);
     size_t tried = 0;
     index.trim();
     for (int source : sources) {
       const Column& from = grid_.columns[source];
       auto [gained, lost] = tags.difference(from.tags);
-      if (size_t(std::max(gained, lost)) > settings_.widest_difference || gained + lost == 0 || mean_confidence(source) == 0) continue;
+      if (size_t(std::max(gained, lost)) > settings_.max_differing_tags || gained + lost == 0 || mean_confidence(source) == 0) continue;
       if (differences.size() >= 2 * keep || ++tried > settings_.differences_tried) break;
       DifferenceRoute route = make_route(source, index.pairs(tags.hash - from.tags.hash));
       if (!route.pairs.empty()) differences.push_back(std::move(route));
@@ -195,30 +195,30 @@ class Routes {
       const Column& to = grid_.columns[pair.second];
       bool same_part = &grid_.parts[to.part] == &part;
       if (pair.second != column)
-        ranked.push_back({same_part ? distance_to(pair.second) : tags.distance(to.tags) + settings_.unmeasured, pair});
+        ranked.push_back({same_part ? distance_to(pair.second) : tags.distance(to.tags) + settings_.default_form_distance, pair});
     }
-    const auto kept = ranked.begin() + std::min(ranked.size(), settings_.pairs);
+    const auto kept = ranked.begin() + std::min(ranked.size(), settings_.max_pairs);
     std::partial_sort(ranked.begin(), kept, ranked.end());
     ranked.erase(kept, ranked.end());
     for (auto [away, pair] : ranked) {
       float closeness = std::exp(-settings_.pair_decay * (away - ranked[0].first));
       route.pairs.push_back(pair);
       route.closeness.push_back(closeness);
-      if (route.donors.donors.size() >= settings_.difference_donors) continue;
+      if (route.donors.donors.size() >= settings_.max_difference_donors) continue;
       size_t both = 0;
       for (int row : grid_.columns[pair.second].attested)
-        if (grid_.at(row, pair.first).attested && ++both <= settings_.pair_donors)
+        if (grid_.at(row, pair.first).attested && ++both <= settings_.max_attested_pair_donors)
           add(route.donors, row, pair.first, pair.second, closeness);
-      add_half_attested(route.donors, pair.first, pair.second, closeness, int(settings_.pair_room - std::min(both, settings_.pair_room)));
+      add_half_attested(route.donors, pair.first, pair.second, closeness, int(settings_.max_pair_donors - std::min(both, settings_.max_pair_donors)));
     }
-    route.donors.finish(settings_.pair_room);
+    route.donors.finish(settings_.max_pair_donors);
     route.weight = route.donors.reliability * mean_confidence(source) * std::exp(-settings_.route_decay * distance_to(source));
     return route;
   }
 
   const ParadigmGrid& grid_;
   const Settings& settings_;
-  const std::vector<int>& rows_;  // Those to fill.
+  const std::vector<int>& rows_;  // The rows to fill.
   std::vector<std::unique_ptr<Donors>> siblings_;
 };
 

@@ -12,11 +12,11 @@ using namespace analogy;
 
 // What similarity looks at, packed so that each comparison is one XOR.
 struct Signature {
-  uint64_t ending = 0;     // The last 8 characters, a byte each, last first.
-  uint32_t beginning = 0;  // The first 4.
+  uint64_t ending = 0;     // The last 8 characters, a byte each, with the last in the lowest byte.
+  uint32_t beginning = 0;  // The first 4 characters.
   uint32_t vowels = 0;     // The last 4 vowels.
-  uint32_t shape = 0;      // Consonant or vowel, two bits each, last first.
-  uint32_t traits = 0;     // Up to 4 of its lemma's, such as gender; 0 where one is not known.
+  uint32_t shape = 0;      // Two bits for each of the last letters, which say if it is a vowel.
+  uint32_t traits = 0;     // A byte for each of the lemma's traits, such as gender. It is 0 if unknown.
 
   Signature() = default;
   Signature(WordView word, const Vowels& is_vowel, uint32_t traits) : traits(traits) {
@@ -30,6 +30,7 @@ struct Signature {
   }
 };
 
+// How many characters, vowels and shapes two signatures share.
 struct Overlap {
   int ending, beginning, vowels, shape;
 
@@ -39,7 +40,7 @@ struct Overlap {
         shape(std::countr_zero((a.shape ^ b.shape) | 1u << 20) / 2) {}
 };
 
-// exp(similarity), as a product of table entries.
+// One `Similarity` of settings.py. It gives a donor's vote as a product of table entries.
 class Metric {
  public:
   Metric(const float* weights, const float* tapers) {

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 class Alignments:
-    """Of each entry's form with its lemma, chosen so that a column's forms change alike."""
+    """Aligns each entry's form with its lemma, so that a column's forms change alike."""
 
     def __init__(
         self,
@@ -23,4 +23,4 @@ class Alignments:
     def learn_rules(
         self, inflect: bool, weights: NDArray[np.float32], settings: Mapping[str, object]
     ) -> list[tuple[str, int, int, int, float, float, float]]:
-        """Each one's equation, column, depth, place, probability, corrections and reach."""
+        """Each rule's equation, column, depth, place, probability, corrections and reach."""

@@ -60,7 +60,7 @@ struct Entries {
     }
   }
 
-  // For each row, where all but the given share of its forms still copy the lemma.
+  // For each row, the place in the lemma up to which its forms copy it. The share `shorter` may stop earlier.
   std::vector<int> stem_ends(float shorter) const {
     std::vector<std::vector<uint8_t>> ends(lemmas.size());
     for (const Entry& e : entries)

@@ -8,7 +8,7 @@
 
 namespace rules {
 
-// As the string that equations/equation.py describes.
+// Writes a rule as the string that equations/equation.py describes.
 inline Word text_of(const Rule& rule) {
   Word text;
   char32_t last = ~0u;
@@ -25,7 +25,7 @@ class Learner {
   Entries grid;
   std::vector<Guess> guesses;
   std::vector<Word> equations;
-  std::vector<int> equation_of;  // For each entry.
+  std::vector<int> equation_of;  // The number of each entry's equation.
 
   void align(size_t columns, float finer_price) {
     grid.by_column.resize(columns);

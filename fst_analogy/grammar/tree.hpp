@@ -15,8 +15,8 @@ struct Example {
   Pair pair;
   int row, column;
   float evidence, confidence;
-  float weight = 0;  // In the node at hand.
-  int change = 0;    // Its rule, with no context.
+  float weight = 0;  // What it counts in the node that is being grown.
+  int change = 0;    // The number of its change, which is its rule without any context.
   Reach reach[2] = {};
 };
 
@@ -71,11 +71,11 @@ class Tree {
   };
   struct Estimate {
     int change;
-    float share = 0;       // Of the words here that the change applies to.
-    float confidence = 0;  // Of the cells that show it.
+    float share = 0;       // Of the node's words that the change applies to, the share that make it.
+    float confidence = 0;  // The mean confidence of the cells that make it.
     int column = -1;
     bool corrects = false;
-    std::bitset<kProbes> reads = {};  // Which of the node's probes it applies to.
+    std::bitset<kProbes> reads = {};  // Which of the node's probes, a sample of its words, it applies to.
     float probability() const { return share * confidence; }
   };
   struct Count {
@@ -139,7 +139,7 @@ class Tree {
     }
   }
 
-  // The answer for one word (0 if it has run out), and the reach once it is known.
+  // Answers a question about one word, or gives 0 if the word has run out. It extends `reach` to match.
   char32_t ask(const Example& example, Side side, Question question, Reach (&reach)[2]) const {
     WordView word = example.pair.in;
     const int size = int(word.size());
@@ -270,7 +270,7 @@ class Tree {
                            float(node.size()) / order_.size()});
   }
 
-  // Of what a node's changes take off at one side of the word.
+  // The entropy of the affixes that a node's changes take off at one side of the word.
   float entropy(const std::vector<int>& present, Side side, float total) const {
     Numbering numbering;
     std::vector<float> weights;
