@@ -15,9 +15,11 @@ from fst_analogy.errors import (
 )
 from fst_analogy.morphology import Morphology
 from fst_analogy.records import (
+    Affix,
     Analogy,
     Explanation,
     InflectionClass,
+    PositionTable,
     PrincipalPart,
     Reading,
     Suspect,
@@ -54,6 +56,7 @@ def __getattr__(name: str) -> Any:
 
 
 __all__ = [
+    "Affix",
     "Analogy",
     "ArchiveError",
     "Explanation",
@@ -66,6 +69,7 @@ __all__ = [
     "LimitError",
     "MissingDependencyError",
     "Morphology",
+    "PositionTable",
     "PrincipalPart",
     "Reading",
     "Suspect",

@@ -13,6 +13,7 @@ from fst_analogy.records import (
     Explanation,
     Frequencies,
     InflectionClass,
+    PositionTable,
     PrincipalPart,
     Progress,
     Reading,
@@ -165,10 +166,11 @@ class Morphology:
             return self.lookup.inflect(lemma, column, n)
         if readings := self.lookup.inflect_with_lemma_tags(lemma, wanted, n):
             return readings
-        return self.candidates(lemma, tags)[:n]
+        # An older archive has rules for fewer combinations of tags, and solves the others afresh.
+        return self.candidates(lemma, tags)[:n] if self.archive.manifest.format_version < 3 else []
 
     def candidates(self, lemma: str, tags: str) -> list[Reading]:
-        """Solves a cell afresh from the grid index: the slow path, for tags with no column."""
+        """Solves a cell afresh from the grid index. It needs the full install, and is slow."""
         lemma, wanted = clean(lemma), self._queries.resolve(tags)
         return self._explainer.candidates(lemma, wanted, tags) if lemma else []
 
@@ -297,7 +299,7 @@ class Morphology:
         from fst_analogy.fieldwork.saving import save_sheet
         from fst_analogy.fieldwork.sheet_filling import Filling
 
-        filling = Filling(reasoner, partial(self.inflections, n=1), marks, refresh)
+        filling = Filling(reasoner, partial(self._solve, n=1), marks, refresh)
         save_sheet(filling, path, format, overwrite, into, ReadOptions(columns, encoding, sheets))
 
     def elicit(self, n: int = 20) -> list[Reading]:
@@ -317,6 +319,13 @@ class Morphology:
 
         return Summaries(grammar, self.contents.grid).top_level(n)
 
+    def slots(self) -> list[PositionTable]:
+        """A position table for each part of speech that is compiled as a chain of slots."""
+        chains = self.grammar.chains
+        from fst_analogy.grammar.position_tables import position_table
+
+        return list(map(position_table, chains))
+
     def principal_parts(self) -> list[PrincipalPart]:
         """For each part of speech: the lemma, and the few cells that best predict the rest."""
         grammar = self.grammar
@@ -328,11 +337,11 @@ class Morphology:
         classes, parts = self.classes(n), self.principal_parts()
         from fst_analogy.fieldwork.viewing import classes_view
 
-        return classes_view(classes, parts)
+        return classes_view(classes, parts, self.slots())
 
     def explain(self, lemma: str, tags: str, n: int = 3) -> list[Explanation]:
         """The answer and then the runners-up, each with the analogies that give it."""
-        readings = self.inflections(lemma, tags, n)
+        readings = self._solve(lemma, tags, n)
         return self._explainer.explain(readings) if readings else []
 
     def account(self, reading: Reading) -> str:
@@ -391,6 +400,19 @@ class Morphology:
 
         fst: Fst = read_fst(self.archive, key)
         return fst if weights is None else rescaled(fst, *weights)
+
+    def halves(self, key: str = "INFLECT") -> tuple["Fst", "Fst"]:
+        """The lexicon and the guesser of INFLECT or ANALYZE. Any answer of the first is better."""
+        from fst_analogy.archive.packing import read_halves
+
+        return read_halves(self.archive, key)
+
+    def _solve(self, lemma: str, tags: str, n: int) -> list[Reading]:
+        """The transducer's answers or, for tags that have no column, the grid's."""
+        found = self.inflections(lemma, tags, n)
+        if found or self._queries.resolve(tags) in self.lookup.columns:
+            return found
+        return self.candidates(lemma, tags)[:n]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.archive, self.unknown_tags)

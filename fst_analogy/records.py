@@ -148,6 +148,40 @@ class InflectionClass(NamedTuple):
         return [self, *(each for subclass in self.subclasses for each in subclass.family())]
 
 
+class Affix(NamedTuple):
+    position: int
+    """1 is the first suffix after the stem, 2 the next, and -1 the prefix next to the stem."""
+    tags: str
+    text: str
+    """A letter in braces, such as the `{a}` of `l{a}r`, alternates."""
+    context: str
+    """Such as `after a vowel`, if these tags have several affixes in this position."""
+
+    def describe(self) -> str:
+        """Such as `-m after a vowel`."""
+        shown = f"-{self.text}" if self.position > 0 else f"{self.text}-"
+        return f"{shown if self.text else '∅'} {self.context}".strip()
+
+
+class PositionTable(NamedTuple):
+    """The slots of a part of speech that builds its words affix by affix."""
+
+    part: str
+    accuracy: float
+    """How often the slots alone were right on lemmas that they were not learnt from."""
+    affixes: list[Affix]
+    """In each position, a form takes the affix that has the most of its tags."""
+    harmonies: dict[str, str]
+    """What each letter in braces stands for."""
+
+    def describe(self) -> str:
+        slots = len({affix.position for affix in self.affixes})
+        return f"{slots} slots, right for {self.accuracy:.0%} of the forms of held-out lemmas"
+
+    def as_json(self) -> dict[str, object]:
+        return self._asdict() | {"affixes": [affix._asdict() for affix in self.affixes]}
+
+
 class PrincipalPart(NamedTuple):
     """`entropy` is the mean for a cell, in bits, once this one and those before it are known."""
 

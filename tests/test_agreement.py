@@ -44,7 +44,10 @@ def best(readings, side):
 
 def check_in_another_process(morphology, path, pairs, forms):
     morphology.save(path)
-    loaded = Morphology.load(path)
+    loaded = Morphology.load(path, "ignore")
+    # The library puts tags in the table's order, and leaves out those that the table lacks.
+    inventory = loaded.lookup.inventory
+    pairs = [(w, ";".join(inventory.resolve(inventory.known_among(tags)))) for w, tags in pairs]
     queries = [("INFLECT", spelled(*pair)) for pair in pairs] + [("ANALYZE", f) for f in forms]
     ours = [best(loaded.lookup.inflector.readings(*pair, 1), "form") for pair in pairs]
     ours += [best(loaded.lookup.analyzer.readings(form, 1), "analysis") for form in forms]
@@ -80,10 +83,8 @@ def test_samples(language, tmp_path):
 def test_real_languages(language, data, tmp_path):
     folder = data / "sigmorphon2018"
     morphology = Morphology.learn(folder / f"{language}-train-low")
-    columns = set(morphology.info()["columns"])
     rows = read_table(folder / f"{language}-dev").triples[:250]
-    pairs = [(r.lemma, r.tags) for r in rows if r.tags in columns]
-    assert len(pairs) > 50
+    pairs = [(r.lemma, r.tags) for r in rows]
     check_in_another_process(morphology, tmp_path / "x.far", pairs, [r.form for r in rows])
 
 
@@ -146,6 +147,16 @@ def test_inflect_is_the_lexicon_and_the_guesser(english):
     for lemma in "go", "žorb":
         query = acceptor(lemma, "V;PST")
         assert ranked(query @ union) == ranked(query @ english.fst("INFLECT"))
+
+
+@pytest.mark.parametrize("key", ["INFLECT", "ANALYZE"])
+def test_the_lexicon_and_then_the_guesser_answer_as_the_whole_does(english, key):
+    (lexicon, guesser), whole = english.halves(key), english.fst(key)
+    for word in "go", "went", "žorb", "žorbed":
+        query = acceptor(word, None if key == "ANALYZE" else "V;PST")
+        known = best_output(query @ lexicon)
+        assert (known or best_output(query @ guesser)) == best_output(query @ whole)
+        assert bool(known) == (word == "go" or (word, key) == ("went", "ANALYZE"))
 
 
 @pytest.mark.parametrize("key", ["INFLECT", "ANALYZE", "GUESSER"])

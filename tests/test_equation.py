@@ -11,6 +11,7 @@ from fst_analogy.equations.equation import (
     DELETE,
     INSERT,
     LETTER,
+    ONE_OF,
     OWN_STEM,
     STEM,
     STEP_NAMES,
@@ -134,6 +135,7 @@ STEPS = {
     **{step: st.just(step) for step in (CONSONANT, VOWEL, CLUSTER, STEM, OWN_STEM, LETTER)},
     **{step: st.text("añ語", max_size=2).map(step.__add__) for step in (COPY, DELETE, INSERT)},
     STRETCH: st.builds(Stretch, st.integers(0, 6), letters, letters, letters).map(lambda s: s.step),
+    ONE_OF: st.text("añ語]^-", min_size=1, max_size=3).map(ONE_OF.__add__),
     SYLLABLE: st.sampled_from(["IV", "IVF", "\u1100VF"]).map(SYLLABLE.__add__),
 }
 other_steps = st.lists(st.one_of(*STEPS.values()) | st.just(STEM), max_size=2)

@@ -41,7 +41,7 @@ def test_a_stem_change_comes_from_a_sibling():
 def test_a_missing_column_comes_by_tag_difference():
     rows = [row for row in rows_of("turkish") if row.tags != "N;ABL;PL"]
     unseen = Morphology.learn(rows)
-    assert "N;ABL;PL" not in unseen.info()["columns"]
+    assert "N;ABL;PL" not in unseen.archive.manifest.table_columns()
     assert best(unseen, "ev", "PL;ABL;N") == ("evlerden", "guessed")
     assert best(unseen, "araba", "N;ABL;PL") == ("arabalardan", "guessed")
     asked = Morphology.learn(rows, tags=["PL;ABL;N"])
@@ -58,10 +58,18 @@ def test_added_lemmas_get_rows_in_their_part_of_speech():
         Morphology.learn(sample("german"), lemmas=[("gut", "ADJ")])
 
 
-def test_columns_are_inferred_only_where_the_sample_seems_to_miss_some():
-    seen = [("N", case, n) for case in ("NOM", "ACC", "DAT") for n in ("SG", "PL")][:-1]
-    assert infer_columns(dict.fromkeys(seen, 1), 9)[0] == ("N", "DAT", "PL")
-    assert infer_columns(dict.fromkeys(seen, 20), 9) == []
+def test_the_plausible_combinations_of_tags_are_inferred():
+    seen = [("N", case, n) for case in ("NOM", "ACC", "DAT") for n in ("SG", "PL")]
+    for count in 1, 20:
+        assert infer_columns(dict.fromkeys(seen[:-1], count), 9) == [("N", "DAT", "PL")]
+    assert infer_columns(dict.fromkeys(seen, 1), 9) == []
+    adjectives = {("ADJ", "NOM", "SG"): 1, ("ADJ", "ACC", "SG"): 1}
+    assert ("ADJ", "DAT", "PL") in infer_columns(adjectives, 9, [seen])
+
+
+def test_an_inferred_tag_set_has_the_order_of_its_neighbours():
+    seen = [("V", "PRS", p, "POS") for p in "123"] + [("V", "NEG", "PRS", p) for p in "12"]
+    assert infer_columns(dict.fromkeys(seen, 1), 9) == [("V", "NEG", "PRS", "3")]
 
 
 def test_tags_outside_unimorph_are_grouped_by_the_lemmas_they_share():

@@ -62,7 +62,7 @@ class ParadigmGrid:
     probabilities: list[float] = field(default_factory=list)
     """The outside system's, for each of `predicted`."""
     has_headings: bool = False
-    """Whether it came from wide sheets, which have a heading for every column that there is."""
+    """Whether it came from wide sheets."""
     tokens: int = 0
     """The sum of the frequencies of all the words in the list."""
     corrected: list[tuple[int, int]] = field(default_factory=list)

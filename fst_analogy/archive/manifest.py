@@ -77,6 +77,12 @@ class Manifest:
     is_corpus: bool = False
     """Whether it was counted from text, and so knows names and every part of speech."""
     aliases: Aliases = field(default_factory=Aliases)
+    inferred: list[int] = field(default_factory=list)
+    """The numbers of the columns that the table lacks, and that were inferred by analogy."""
+
+    def table_columns(self) -> list[str]:
+        inferred = set(self.inferred)
+        return [tags for number, tags in enumerate(self.columns) if number not in inferred]
 
     def to_bytes(self) -> bytes:
         return json.dumps(asdict(self), ensure_ascii=False, separators=(",", ":")).encode()

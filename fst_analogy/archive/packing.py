@@ -9,7 +9,7 @@ from fst_analogy.archive import far
 from fst_analogy.archive.archive import GRID, HALVES, MANIFEST, UNSEALED, Archive, seal
 from fst_analogy.archive.halves import split
 from fst_analogy.archive.weights import INFERRED, TIER
-from fst_analogy.errors import ArchiveError
+from fst_analogy.errors import ArchiveError, InputError
 from fst_analogy.openfst import import_pynini
 from fst_analogy.runtime._lookup import Runner
 
@@ -42,12 +42,19 @@ def pack(fsts: Mapping[str, bytes], grid: bytes | None, manifest: bytes) -> byte
 def read_fst(archive: Archive, key: str) -> Any:
     """A copy of one transducer, as a `pynini.Fst`."""
     if key in archive.derived:
-        halves = split(read_fst(archive, "INFLECT"), TIER * INFERRED)
-        return halves[HALVES.index(key)].arcsort("ilabel")
+        return read_halves(archive, "INFLECT")[HALVES.index(key)]
     data = archive.fst_bytes(key)
     with archive.reading():
         Runner(data)  # OpenFst trusts what it reads; our reader does not.
     return import_pynini().Fst.read_from_string(bytes(data))
+
+
+def read_halves(archive: Archive, key: str) -> tuple[Any, Any]:
+    """The attested and filled paths of the inflector or the analyser, and all its guesses."""
+    if key not in ("INFLECT", "ANALYZE") or archive.manifest.job:
+        raise InputError("only the INFLECT and ANALYZE of a compiled table have halves")
+    lexicon, guesser = split(read_fst(archive, key), TIER * INFERRED)
+    return lexicon.arcsort("ilabel"), guesser.arcsort("ilabel")
 
 
 def serialize(fst: Any) -> bytes:

@@ -13,7 +13,8 @@ MARGIN = 1 / 256
 TIER_MARGINS = round(TIER / MARGIN)
 
 ATTESTED, FILLED, INFERRED, GUESSED = range(4)
-"""`INFERRED` is a known lemma in an inferred column. Rules take the tiers from `GUESSED` up."""
+"""`INFERRED` is for a known lemma's form in a cell that may not exist. Rules take the tiers from
+`GUESSED` up."""
 
 BY_PART = 64
 """From this tier up, an analyser's rules are for a word whose part of speech is given."""

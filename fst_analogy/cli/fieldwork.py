@@ -2,7 +2,9 @@
 
 import math
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 import click
@@ -11,7 +13,7 @@ from fst_analogy.cli import options
 from fst_analogy.cli.output import print_json, print_table, reading_line, reading_summary
 from fst_analogy.errors import InputError
 from fst_analogy.morphology import Morphology
-from fst_analogy.records import InflectionClass
+from fst_analogy.records import InflectionClass, PositionTable
 
 app = click.Group()
 
@@ -95,7 +97,7 @@ def elicit(archive: Path, n: int, details: bool) -> None:
 @click.option("-n", type=options.POSITIVE, show_default="all", help="The largest N of each part.")
 @options.choice("--format", "form", among=["table", "html", "json"], help="Lines, a page, or JSON.")
 def classes(archive: Path, n: int | None, form: str) -> None:
-    """Show the inflection classes with their subclasses, and the principal parts."""
+    """Show the inflection classes with their subclasses, any slots, and the principal parts."""
     morphology = Morphology.load(archive)
     if form == "html":
         sys.stdout.write(morphology.view_classes(n).page())
@@ -103,8 +105,13 @@ def classes(archive: Path, n: int | None, form: str) -> None:
     found, parts = morphology.classes(n), morphology.principal_parts()
     if form == "json":
         listed = list(map(_as_json, found))
-        print_json({"classes": listed, "principal_parts": [part._asdict() for part in parts]})
+        slots = [table.as_json() for table in morphology.slots()]
+        principal = [part._asdict() for part in parts]
+        print_json({"slots": slots, "classes": listed, "principal_parts": principal})
         return
+    for table in morphology.slots():
+        sys.stdout.writelines(f"{line}\n" for line in _slot_lines(table))
+        print()
     for each in found:
         sys.stdout.writelines(f"{line}\n" for line in _class_lines(each))
         print()
@@ -118,6 +125,20 @@ def _as_json(found: InflectionClass) -> dict[str, object]:
         "exceptions": exceptions,
         "subclasses": [*map(_as_json, found.subclasses)],
     }
+
+
+def _slot_lines(table: PositionTable) -> Iterator[str]:
+    """A heading, and then the affixes of each slot, from the start of the word to its end."""
+    yield f"{table.part}: {table.describe()}"
+    for position, own in groupby(table.affixes, lambda affix: affix.position):
+        variants = defaultdict(list)
+        for affix in own:
+            variants[affix.tags or "otherwise"].append(affix.describe())
+        width = max(map(len, variants))
+        yield f"    {'suffix' if position > 0 else 'prefix'} {abs(position)}"
+        lines = [f"{tags:{width}}  {'; '.join(texts)}" for tags, texts in variants.items()]
+        yield from (f"        {line}" for line in _some(lines))
+    yield from (f"    {name} is {meaning}" for name, meaning in table.harmonies.items())
 
 
 def _class_lines(found: InflectionClass) -> Iterator[str]:

@@ -5,7 +5,7 @@ and the tags. Many heads may share one list of endings, which is called their ta
 """
 
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import pairwise
+from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from rapidfuzz.distance import Prefix
@@ -93,15 +93,30 @@ def _writing_tags(endings: Sequence[Ending], then: str, tags: Sequence[str]) -> 
 
 
 def _reading_tags(endings: Sequence[Ending], tags: Sequence[str]) -> list[Continuation]:
-    """A suffix is written as soon as its column is certain, so all tails share the tags' rest."""
-    ordered = sorted({tags[ending.column] for ending in endings})
-    certain_after = dict.fromkeys(ordered, 0)
-    for one, other in pairwise(ordered):
-        parting = Prefix.similarity(one, other) + 1
-        certain_after[one], certain_after[other] = max(certain_after[one], parting), parting
+    """Each letter of a suffix is written as soon as the tags that have been read make it certain.
+
+    So `<PL>` is followed at once by `ler`, and then the plural can share the paths for the cases
+    with the singular. Once the column is certain, all tails share the rest of its tags.
+    """
     continuations = []
-    for column, suffix, weight in endings:
-        labels, at = tags[column], certain_after[tags[column]]
-        steps = DELETE + labels[:at] + INSERT + escape(suffix)
-        continuations.append(Continuation(steps, DELETE + labels[at:], weight * MARGIN))
+
+    def go_on(own: list[Ending], steps: str, read: int, written: int) -> None:
+        """All these endings have the same first `read` labels and `written` letters."""
+        suffixes = [ending.suffix for ending in own]
+        certain = Prefix.similarity(min(suffixes), max(suffixes))
+        if certain > written and read:
+            steps, written = steps + INSERT + escape(own[0].suffix[written:certain]), certain
+        first, last = tags[own[0].column], tags[own[-1].column]
+        if first == last:
+            for _, suffix, weight in own:
+                added = INSERT + escape(suffix[written:])
+                continuations.append(
+                    Continuation(steps + added, DELETE + first[read:], weight * MARGIN)
+                )
+            return
+        parting = Prefix.similarity(first, last) + 1
+        for labels, alike in groupby(own, lambda ending: tags[ending.column][read:parting]):
+            go_on(list(alike), steps + DELETE + labels, read + len(labels), written)
+
+    go_on(sorted(endings, key=lambda ending: tags[ending.column]), "", 0, 0)
     return continuations

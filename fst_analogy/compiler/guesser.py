@@ -41,13 +41,13 @@ def _builder(rules: Sequence[Rule], tags: Sequence[str], is_syllabic: bool) -> B
             contexts[context].append(Ending(rule.column, added, rule.weight))
             reaches[context] = min(rule.reach / len(variants), reaches.get(context, 1))
     inflects, room = rules[0].inflects, MAX_TRIE_BYTES
-    builder = Builder(inflects)
+    builder, is_chain = Builder(inflects), rules[0].guard == Guard.SLOTS
     for context in sorted(contexts, key=lambda context: -reaches[context]):
         endings = contexts[context]
         if not inflects:
             for column, added, weight in endings:
                 builder.add(context + INSERT + added, Ending(column, "", weight))
-        elif room > 0 and reaches[context] * (len(endings) - 1) >= MIN_SAVED_ATTEMPTS:
+        elif is_chain or (room > 0 and reaches[context] * (len(endings) - 1) >= MIN_SAVED_ATTEMPTS):
             room -= sum(len(tags[ending.column]) for ending in endings)
             lightest = min(ending.weight for ending in endings)
             builder.add_tail(

@@ -1,7 +1,7 @@
 """The inflector and the analyser, each as a union of named branches.
 
-    inflector = lexicon | inferred cells | (any cell that exists) @ guesser
-    analyser  = lexicon | inferred cells | guesser | uninflected words
+    inflector = lexicon | doubtful cells | (any cell that exists) @ guesser
+    analyser  = lexicon | doubtful cells | guesser | uninflected words
 
 Weights alone decide between the branches, so the shortest path is the best answer.
 """

@@ -34,6 +34,8 @@ STRETCH = "\x0a"
 """Copies letters at a cost. Its text holds the fields of a `Stretch`."""
 SYLLABLE = "\x0b"
 """Copies one Hangul syllable that fits its text; see `hangul.syllables_like`."""
+ONE_OF = "\x0c"
+"""Copies one letter that is among those of its text."""
 
 STEP_NAMES = {
     COPY: "copy",
@@ -47,14 +49,15 @@ STEP_NAMES = {
     OWN_STEM: "own stem",
     STRETCH: "stretch",
     SYLLABLE: "syllable",
+    ONE_OF: "one of",
 }
 EDITS = DELETE, INSERT
 _SIGNS = {CONSONANT: "C", VOWEL: "V", CLUSTER: "C*", LETTER: "."}
 _SIGNS |= dict.fromkeys([STEM, OWN_STEM, STRETCH], "~")
 
-STEP = re.compile("([\x01-\x0b])([^\x01-\x0b]*)")
-_EDIT = re.compile(f"(?:{DELETE}([^\x01-\x0b]*))?(?:{INSERT}([^\x01-\x0b]*))?")
-_STRETCH = re.compile(f"({STRETCH}[^\x01-\x0b]*)")
+STEP = re.compile("([\x01-\x0c])([^\x01-\x0c]*)")
+_EDIT = re.compile(f"(?:{DELETE}([^\x01-\x0c]*))?(?:{INSERT}([^\x01-\x0c]*))?")
+_STRETCH = re.compile(f"({STRETCH}[^\x01-\x0c]*)")
 _BETWEEN_FIELDS = "\x1f"
 
 
@@ -146,7 +149,7 @@ class Equation(str):
         """Such as `~car → ~qué`. A `~` is any letters, `C` a consonant, and `V` a vowel."""
         read = written = ""
         for step, text in self.steps:
-            shown = _SIGNS.get(step, text)
+            shown = f"[{text}]" if step == ONE_OF and text[1:] else _SIGNS.get(step, text)
             read += "" if step == INSERT else shown
             written += "" if step == DELETE else shown
         return f"{read} → {written}"
@@ -217,7 +220,9 @@ def _copied(step: str, text: str, alphabet: Alphabet) -> str:
         return ".*"
     if step == LETTER:
         return "[^\uac00-\ud7a3]" if alphabet.is_syllabic else "."
-    if step == SYLLABLE:
+    if step == ONE_OF:
+        letters = list(text)
+    elif step == SYLLABLE:
         letters = syllables_like(text)
     else:
         letters = _own_characters(alphabet) if step == OWN_STEM else alphabet.letters_of(step)

@@ -17,6 +17,7 @@ from fst_analogy.equations.equation import (
     DELETE,
     INSERT,
     LETTER,
+    ONE_OF,
     OWN_STEM,
     STEM,
     STRETCH,
@@ -40,7 +41,7 @@ _WORD_BYTES = frozenset(range(0x20, 0xF5)) - set(b"<\xc0\xc1")
 """The bytes that a word may have in UTF-8. A `<` starts the first tag."""
 _WHOLE_LETTERS = "whole letters"
 _STEM_BEFORE_STEM = re.compile(
-    f"[{STEM}{OWN_STEM}](?=(?:{INSERT}[^{COPY}-{SYLLABLE}]*|{CLUSTER})*[{STEM}{OWN_STEM}])"
+    f"[{STEM}{OWN_STEM}](?=(?:{INSERT}[^{COPY}-{ONE_OF}]*|{CLUSTER})*[{STEM}{OWN_STEM}])"
 )
 
 
@@ -63,7 +64,9 @@ def edits_of(step: str, text: str, alphabet: Alphabet) -> "Fst":
         if text == _WHOLE_LETTERS:
             loop @= _any_letter().star
         return (one_label([KEPT_EPSILON]) + _edits(COPY, loop)).optimize()
-    if step == SYLLABLE:
+    if step == ONE_OF:
+        letters = _one_of(text)
+    elif step == SYLLABLE:
         letters = _one_of(syllables_like(text))
     elif step == LETTER and alphabet.is_syllabic:
         letters = _any_letter() - _one_of(syllables_like("IV") + syllables_like("IVF"))

@@ -17,7 +17,7 @@ EPOCHS = 8
 MIN_STEPS = 300
 RATE = 3e-3
 WARM_UP = 20
-DECAY = 0.05
+DECAY = 0.2
 
 
 def train(examples: Sequence[Example], seed: int = 0) -> Reals:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from fst_analogy.errors import InputError
 from fst_analogy.formats.views import Cell, Panel, View, check_cells
-from fst_analogy.records import Explanation, InflectionClass, PrincipalPart, Reading
+from fst_analogy.records import Explanation, InflectionClass, PositionTable, PrincipalPart, Reading
 
 Paradigm = dict[str, list[Reading]]
 """Each tag set's forms."""
@@ -41,12 +41,16 @@ def paradigm_view(
     return View(title, panels, "A deeper colour is a surer form.")
 
 
-def classes_view(classes: Sequence[InflectionClass], parts: Sequence[PrincipalPart]) -> View:
+def classes_view(
+    classes: Sequence[InflectionClass],
+    parts: Sequence[PrincipalPart],
+    slots: Sequence[PositionTable],
+) -> View:
     """A table for each part of speech. Each class has a column, and its subclasses follow it."""
     classes = [each for top in classes for each in top.family()]
     parents = {subclass.name: each.name for each in classes for subclass in each.subclasses}
     check_cells(sum(len(each.forms) for each in classes), "ask for the largest few with -n")
-    panels = []
+    panels = list(map(_position_panel, slots))
     for part in dict.fromkeys(each.part for each in classes):
         own = [each for each in classes if each.part == part]
         tag_sets = list(dict.fromkeys(tags for each in own for tags in each.forms))
@@ -70,6 +74,19 @@ def classes_view(classes: Sequence[InflectionClass], parts: Sequence[PrincipalPa
         panels,
         "A ~ is the stem. A subclass, marked ↳, shows only the cells in which it differs.",
     )
+
+
+def _position_panel(table: PositionTable) -> Panel:
+    """A column for each slot, and a row for each of the tag sets that a slot spells out."""
+    positions = list(dict.fromkeys(affix.position for affix in table.affixes))
+    rows = {tags: n for n, tags in enumerate(dict.fromkeys(affix.tags for affix in table.affixes))}
+    variants = defaultdict(list)
+    for affix in table.affixes:
+        variants[rows[affix.tags], positions.index(affix.position)].append(affix.describe())
+    cells = {place: Cell(own, "filled", table.accuracy) for place, own in variants.items()}
+    names = [f"{position:+}" for position in positions]
+    caption = f"{table.part}: {table.describe()}"
+    return Panel(caption, list(rows), names, cells, list(table.harmonies.items()))
 
 
 def _cell(readings: list[Reading], best: Explanation) -> Cell:

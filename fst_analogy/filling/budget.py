@@ -30,6 +30,9 @@ MAX_CELLS_PER_FORM, MIN_CAP, MAX_CAP = 300, 500_000, 5_000_000
 `MAX_CAP`."""
 MIN_ROWS = 50
 """However tight these caps are, a column that is not rare is filled for this many rows."""
+MAX_INFERRED_CELLS, INFERRED_ROWS = 30_000, (16, 100)
+"""An inferred column is filled only to teach its rules. Those of a part of speech get this many
+cells together, but each gets a number of rows between these bounds."""
 MIN_DICTIONARY_FORMS = 250_000
 """A larger table of whole paradigms is a dictionary. Only its nearly whole rows are filled."""
 
@@ -37,11 +40,12 @@ MIN_DICTIONARY_FORMS = 250_000
 def cells_to_fill(grid: ParadigmGrid) -> Integers:
     """The chosen cells, of which some are attested. A row with no form is always filled whole."""
     attested = numbers_of(grid.attested)
-    share, chosen = _affordable_share(grid, positions(attested)[1]), []
+    share, chosen = _affordable_share(grid), []
+    own_size = sum(len(p.lemmas) * (len(p.columns) - p.inferred) for p in grid.parts)
     for (part, all_rows, all_columns), (rows, columns) in zip(
         grid.spans(), by_part(grid, attested), strict=True
     ):
-        wanted, was_added = _rows_wanted(part, columns, share, grid.size > MAX_SMALL_GRID)
+        wanted, was_added = _rows_wanted(part, columns, share, own_size > MAX_SMALL_GRID)
         cells = []
         is_large = len(attested) > MIN_DICTIONARY_FORMS
         if is_large and (lacking := completions(part, rows, columns)) is not None:
@@ -53,18 +57,17 @@ def cells_to_fill(grid: ParadigmGrid) -> Integers:
     return found[~among(found, set_of(grid.absent))]
 
 
-def _affordable_share(grid: ParadigmGrid, attested_columns: Integers) -> float:
-    """The share of each column's rows that can be filled within both caps."""
-    widths, forms = (
-        np.array([len(spell_tags(tags)) for tags in grid.columns]),
-        len(attested_columns),
-    )
-    attested_bytes = int(widths[attested_columns].sum())
-    all_bytes = sum(len(rows) * int(widths[columns].sum()) for _, rows, columns in grid.spans())
+def _affordable_share(grid: ParadigmGrid) -> float:
+    """The share of the rows that can be filled in each of the table's columns, within both caps."""
+    widths, forms = np.array([len(spell_tags(tags)) for tags in grid.columns]), len(grid.attested)
+    attested_bytes = int(widths[positions(numbers_of(grid.attested))[1]].sum())
+    heights = np.array([len(part.lemmas) for part in grid.parts for _ in part.columns])
+    heights[grid.is_inferred] = 0
+    all_bytes, all_cells = int(heights @ widths), int(heights.sum())
     max_bytes = max(MAX_TAG_BYTES, MAX_TAG_GROWTH * attested_bytes)
     max_cells = min(max(MAX_CELLS_PER_FORM * forms, MIN_CAP), MAX_CAP)
     return min(
-        1, max_bytes / max(all_bytes - attested_bytes, 1), max_cells / max(grid.size - forms, 1)
+        1, max_bytes / max(all_bytes - attested_bytes, 1), max_cells / max(all_cells - forms, 1)
     )
 
 
@@ -80,6 +83,8 @@ def _rows_wanted(
             counts.clip(1) < MAX_RARE_SHARE * np.median(counts[attested_columns])
         ) & ~was_added
         wanted[is_rare] = np.minimum(wanted, RARE_ROWS + RARE_ROWS_PER_FORM * counts)[is_rare]
+    if part.inferred:
+        wanted[-part.inferred :] = np.clip(MAX_INFERRED_CELLS // part.inferred, *INFERRED_ROWS)
     return wanted, was_added
 
 

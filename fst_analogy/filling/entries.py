@@ -79,6 +79,10 @@ class Entries:
         both.places = places_in_runs(changes(both.cells))
         return both
 
+    def letters_with(self, lemmas: Sequence[str]) -> str:
+        """All the characters of the forms and of these lemmas, sorted."""
+        return "".join(sorted({*"".join(lemmas), *"".join(self.forms)}))
+
     def in_letters(self) -> "Entries":
         """A copy in which each Hangul syllable is spelt as its letters."""
         return replace(self, forms=list(map(to_letters, self.forms)))

@@ -1,22 +1,39 @@
-"""Infers the tag sets that a small table has missed, by analogy between those it has.
+"""Infers the combinations of tags that a table lacks, by analogy between those it has.
 
-From `V;PRS;SG`, `V;PRS;PL` and `V;PST;SG` follows `V;PST;PL`.
+From `V;PRS;SG`, `V;PRS;PL` and `V;PST;SG` follows `V;PST;PL`. Each such combination gets a column,
+and from that column rules of its own, so that the transducer can answer for it.
 """
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from itertools import combinations, permutations
 
-from fst_analogy.tags.arguments import units
-from fst_analogy.tags.sets import TagInventory, TagSet
+from fst_analogy.tags.arguments import topics, units
+from fst_analogy.tags.sets import TagInventory, TagSet, part_of_speech
 
 Members = frozenset[str]
 """A tag set, without the order of its tags."""
+Difference = tuple[Members, Members]
+"""The tags that one tag set loses, and those that it gains, to become another."""
 
-MAX_DIFFERENCES = 300
+MARGIN = 1.1
+"""The estimate of how many columns a table lacks is a lower bound, so it is multiplied by this."""
+MIN_WANTED, SURPLUS, MAX_SURPLUS = 24, 3, 300
+"""A part of speech gets as many new columns as it seems to lack. Not all of these will exist, so it
+gets `SURPLUS` more for each, but from `MIN_WANTED` to `MAX_SURPLUS` more in all."""
+MAX_DIFFERENCES = 1500
 """Only this many of the commonest differences between tag sets are applied to other tag sets."""
-UNSEEN_PAIR_FACTOR = 0.15
-"""A new tag set's support is multiplied by this for each two of its tags never seen together."""
+RIVAL_PAIR_FACTOR = 0.02
+"""A new tag set's support is multiplied by this if it has two tags of one category, such as two
+cases, that no seen tag set has together."""
+MAX_EXPECTED_PAIRS = 8
+"""Two tags exclude each other if they never meet, though by chance they would meet this often."""
+UNSEEN_SOURCE_WEIGHT = 0.3
+"""A tag set that is itself only inferred supports others with at most this weight."""
+MIN_SHARED_TAGS = 0.7
+"""Adjectives may have all the cells that nouns have, if this share of their tags are nouns' too."""
 
 
 def unseen_columns(counts: Mapping[TagSet, int]) -> float:
@@ -25,30 +42,103 @@ def unseen_columns(counts: Mapping[TagSet, int]) -> float:
     return frequencies[1] * (frequencies[1] - 1) / (2 * (frequencies[2] + 1))
 
 
-def infer_columns(counts: Mapping[TagSet, int], room: int) -> list[TagSet]:
-    """At most `room` new tag sets, best supported first; none for a table that seems complete."""
-    wanted = min(room, 3 * len(counts), int(2 * unseen_columns(counts)))
-    if wanted < 1:
+def infer_columns(
+    counts: Mapping[TagSet, int], room: int, other_parts: Sequence[Sequence[TagSet]] = ()
+) -> list[TagSet]:
+    """At most `room` new tag sets for one part of speech, the best supported first."""
+    missing = unseen_columns(counts)
+    wanted = min(room, int(MARGIN * missing + min(MIN_WANTED + SURPLUS * missing, MAX_SURPLUS)))
+    if wanted < 1 or not counts:
         return []
-    seen = dict.fromkeys(frozenset(units(tags)) for tags in sorted(counts))
-    support: Counter[Members] = Counter()
-    for (lost, gained), pairs in Counter(_differences(list(seen))).most_common(MAX_DIFFERENCES):
-        for members in seen:
-            if lost <= members and not gained & members:
-                support[members - lost | gained] += pairs
-    together = {pair for members in seen for pair in combinations(sorted(members), 2)}
+    seen = dict.fromkeys((frozenset(units(tags)) for tags in sorted(counts)), 1.0)
+    borrowed = [tags for other in other_parts for tags in _borrowed(list(counts), other)]
+    sources = (
+        dict.fromkeys((frozenset(units(tags)) for tags in borrowed), UNSEEN_SOURCE_WEIGHT) | seen
+    )
+    differences = Counter(_differences(list(sources))).most_common(MAX_DIFFERENCES)
+    plausibility = _Plausibility(list(sources), [difference for difference, _ in differences])
 
-    def rank(members: Members) -> tuple[float, list[str]]:
-        tags = sorted(members)
-        unseen = sum(pair not in together for pair in combinations(tags, 2))
-        return -support[members] * UNSEEN_PAIR_FACTOR**unseen, tags
+    def best_from(sources: dict[Members, float]) -> list[tuple[Members, float]]:
+        support = _support(sources, differences)
+        fresh = ((m, own * plausibility(m)) for m, own in support.items() if m and m not in seen)
+        return sorted((x for x in fresh if x[1]), key=lambda x: (-x[1], sorted(x[0])))[:wanted]
 
-    write = TagInventory(list(counts)).write
-    fresh = (members for members in support if members and members not in seen)
-    return list(filter(None, map(write, sorted(fresh, key=rank)[:wanted])))
+    # A tag set that differs from every seen one in two ways is reached through a new one.
+    if found := best_from(sources):
+        steps = {
+            m: UNSEEN_SOURCE_WEIGHT * support / found[0][1] for m, support in found[:MAX_SURPLUS]
+        }
+        found = best_from(steps | sources)
+    return list(filter(None, _in_order([members for members, _ in found], [*counts, *borrowed])))
 
 
-def _differences(seen: list[Members]) -> Iterator[tuple[Members, Members]]:
+def _in_order(fresh: list[Members], columns: list[TagSet]) -> Iterator[TagSet | None]:
+    """Writes each new tag set in the order of most columns that differ from it in one tag.
+
+    A transducer reads the tags in one order only, and a table may have several habits of order.
+    """
+    gaps: dict[Members, list[tuple[TagSet, TagSet]]] = defaultdict(list)
+    for tags in columns:
+        for at in range(len(tags) if units(tags) == tags else 0):
+            gaps[frozenset(tags) - {tags[at]}].append((tags[:at], tags[at + 1 :]))
+    inventory = TagInventory(columns)
+    for members in fresh:
+        ways = ((*a, tag, *b) for tag in sorted(members) for a, b in gaps.get(members - {tag}, ()))
+        votes = Counter(tags for tags in ways if sorted(units(tags)) == sorted(members))
+        yield max(votes, key=votes.__getitem__) if votes else inventory.write(members)
+
+
+def _borrowed(own: Sequence[TagSet], others: Sequence[TagSet]) -> list[TagSet]:
+    """The tag sets of another part of speech under this one's name, if the two inflect alike."""
+    name, their_name = (part_of_speech(columns[0]) for columns in (own, others))
+    tags = {tag for column in own for tag in column} - {name}
+    theirs = {tag for column in others for tag in column}
+    if not (name and their_name and tags) or len(tags & theirs) < MIN_SHARED_TAGS * len(tags):
+        return []
+    renamed = (tuple(name if tag == their_name else tag for tag in column) for column in others)
+    return [column for column in renamed if name in column]
+
+
+def _support(
+    sources: dict[Members, float], differences: list[tuple[Difference, int]]
+) -> dict[Members, float]:
+    """Applies each difference to each source. A result's support is summed over the ways to it."""
+    having: dict[str | None, list[Members]] = defaultdict(list)
+    for members in sources:
+        for tag in None, *members:
+            having[tag].append(members)
+    support = defaultdict(float, sources)
+    for (lost, gained), pairs in differences:
+        for members in having[min(lost, default=None)]:
+            if lost <= members and gained.isdisjoint(members):
+                support[members - lost | gained] += pairs * sources[members]
+    return support
+
+
+class _Plausibility:
+    """Judges a new tag set by those pairs of its tags that no seen tag set has."""
+
+    def __init__(self, seen: list[Members], differences: list[Difference]) -> None:
+        self._counts, self._total = Counter(tag for tags in seen for tag in tags), len(seen)
+        self._together = {pair for members in seen for pair in combinations(sorted(members), 2)}
+        self._swapped = {(*lost, *gained) for lost, gained in differences if len(lost) == 1}
+        self._factor = cache(self._of_pair)
+
+    def __call__(self, members: Members) -> float:
+        return math.prod(map(self._factor, combinations(sorted(members), 2)))
+
+    def _of_pair(self, pair: tuple[str, str]) -> float:
+        if pair in self._together:
+            return 1
+        one, other = pair
+        expected = self._counts[one] * self._counts[other] / self._total
+        if expected > MAX_EXPECTED_PAIRS:
+            return 0
+        are_rivals = pair in self._swapped or topics(one) & topics(other)
+        return (RIVAL_PAIR_FACTOR if are_rivals else 1) * math.exp(-expected)
+
+
+def _differences(seen: list[Members]) -> Iterator[Difference]:
     """For each two tag sets that are nearly the same, the tags that only one or the other has."""
     widest = 2 if len(seen) < 400 else 1
     rests: dict[Members, list[Members]] = defaultdict(list)

@@ -21,8 +21,6 @@ from fst_analogy.records import OutsideRow, SheetRow, Triple
 from fst_analogy.tags.arguments import units
 from fst_analogy.tags.sets import TagInventory, TagSet, parse_tags, part_of_speech, word_class
 
-MAX_INFERRED_CELLS = 60_000
-"""Inferred columns may add at most this many cells to one part of speech."""
 MAX_LISTED_WORDS = 200_000
 """Only this many of the commonest words of a list of frequencies are used."""
 _VOWEL_SAMPLE = 200_000
@@ -85,8 +83,7 @@ def lay_out(
             f"the grid would have {grid.size:,} cells (lemmas times tag sets); "
             f"the limit is {MAX_CELLS:,}"
         )
-    if not grid.has_headings:
-        _add_inferred_columns(grid, counts)
+    _add_inferred_columns(grid, counts)
 
     places = {
         tags: (row_of, column)
@@ -117,13 +114,16 @@ def lay_out(
 
 def _add_inferred_columns(grid: ParadigmGrid, counts: Mapping[TagSet, int]) -> None:
     taken = {frozenset(units(tags)) for tags in grid.columns}
-    for part in grid.parts:
-        seen = {tags: counts[tags] for tags in part.columns if tags in counts}
+    seen = [{tags: counts[tags] for tags in part.columns if tags in counts} for part in grid.parts]
+    for part, own in zip(grid.parts, seen, strict=True):
         # In the full table of one word, every column is seen once and none is missing.
-        room = MAX_INFERRED_CELLS // len(part.lemmas) if len(part.lemmas) > 1 else 0
-        inferred = [
-            tags for tags in infer_columns(seen, room) if frozenset(units(tags)) not in taken
-        ]
+        if len(part.lemmas) == 1 and len(own) > 3:
+            continue
+        room = min(MAX_COLUMNS - len(taken), (MAX_CELLS - grid.size) // len(part.lemmas))
+        found = infer_columns(
+            own, room, [list(other) for other in seen if other and other is not own]
+        )
+        inferred = [tags for tags in found if frozenset(units(tags)) not in taken]
         taken.update(frozenset(units(tags)) for tags in inferred)
         part.columns += inferred
         part.inferred = len(inferred)

@@ -1,5 +1,6 @@
 """A language's classes, lexemes and rules as one value, and how they are learnt."""
 
+from fst_analogy.grammar.chain import Chain
 from fst_analogy.grammar.grammar import (
     Alternation,
     ExceptionalForm,
@@ -14,6 +15,7 @@ from fst_analogy.grammar.storage import to_json
 
 __all__ = [
     "Alternation",
+    "Chain",
     "ExceptionalForm",
     "Exponent",
     "Grammar",

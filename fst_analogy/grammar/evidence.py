@@ -17,7 +17,8 @@ MIN_TRUST = 0.2
 UNSEEN_COLUMN_RATE = 0.5
 """A column with no attested form is taken to have this share of the mean count."""
 INFERRED_COLUMN_RATES = 0.6, 0.2
-"""The same for inferred columns, from the best supported one to the worst."""
+"""The same for inferred columns, from the best supported one to the worst. The larger the mean
+count, the less likely it is that a real column was missed, so a mean over 1 enters by its root."""
 UNSEEN_CELL_RATE = 0.3
 """A cell that a corpus lacks is expected this share as often as its row and column suggest."""
 ROW_POWER = 0.7
@@ -35,7 +36,7 @@ SHARING_ROUNDS = 4
 
 def expected_counts(grid: ParadigmGrid, entries: Entries, forms: Integers) -> Reals:
     """How often each entry would occur if its form is right. `forms` numbers these forms."""
-    counts, rates = _table_counts(grid, entries), _column_counts(grid, entries)
+    counts, rates = _table_counts(grid, entries), column_counts(grid, entries)
     rates /= np.array([len(part.lemmas) for part in grid.parts for _ in part.columns])
     rates = rates[entries.columns]
     if not (grid.tokens or grid.is_corpus):
@@ -56,7 +57,7 @@ def table_example_weights(grid: ParadigmGrid, entries: Entries) -> Reals:
     A column counts as much as it is common, however many of its cells were filled.
     """
     cells = np.bincount(entries.columns[entries.places == 0], minlength=len(grid.columns))
-    rates = (_column_counts(grid, entries) / cells.clip(1))[entries.columns]
+    rates = (column_counts(grid, entries) / cells.clip(1))[entries.columns]
     trust = np.where(entries.tiers == ATTESTED, ATTESTED_EXAMPLE_WEIGHT, 1)
     weights = trust * entries.probabilities**DOUBT_POWER * rates
     scaled: Reals = weights * entries.probabilities.mean() / weights.mean()
@@ -92,7 +93,7 @@ def _listed_counts(grid: ParadigmGrid, entries: Entries, forms: Integers, priors
     return shared
 
 
-def _column_counts(grid: ParadigmGrid, entries: Entries) -> Reals:
+def column_counts(grid: ParadigmGrid, entries: Entries) -> Reals:
     """How many attested cells each column has, smoothed."""
     is_attested_cell = (entries.tiers == ATTESTED) & (entries.places == 0)
     seen = np.bincount(entries.columns[is_attested_cell], minlength=len(grid.columns))
@@ -105,6 +106,8 @@ def _column_counts(grid: ParadigmGrid, entries: Entries) -> Reals:
         by_chance = mean * max(0, 1 - mean / len(rows))
         trust = max(MIN_TRUST, 1 - by_chance / max(real.var(), 1e-9))
         counts = np.where(own > 0, mean + trust * (own - mean), UNSEEN_COLUMN_RATE * mean)
-        counts[len(real) :] = np.linspace(*INFERRED_COLUMN_RATES, part.inferred) * min(mean, 1)
+        counts[len(real) :] = np.linspace(*INFERRED_COLUMN_RATES, part.inferred) * min(
+            mean, mean**0.5
+        )
         smoothed.append(counts)
     return np.concatenate(smoothed)

@@ -22,6 +22,7 @@ from fst_analogy.filling.arrays import Integers, changes, numbered, places_in_ru
 from fst_analogy.filling.cells import cell_numbers, numbers_of
 from fst_analogy.filling.entries import Entries
 from fst_analogy.first_use import on_first_use
+from fst_analogy.grammar.chain import Chain
 
 
 class Alternation(NamedTuple):
@@ -122,6 +123,8 @@ class Guard(StrEnum):
     NAME = "name"
     """A word that starts with a capital."""
     WORD = "word"
+    SLOTS = "slots"
+    """Any other lemma of a part of speech that builds its words affix by affix; see `chain`."""
     PART = "part"
     """A word whose part of speech the caller gives."""
 
@@ -185,6 +188,8 @@ class Grammar:
     weights: Weights
     rules: list[Rule]
     """Those that analyse and then those that inflect, each from the lightest to the heaviest."""
+    chains: list[Chain]
+    """The slots of each part of speech that has them. `rules` has them written out."""
     readings: list[ListedReading]
     """Analyses for a treebank's typos, and for bare lemmas that no column has as a form."""
     uninflected: list[ListedReading]

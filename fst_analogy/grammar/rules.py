@@ -6,7 +6,8 @@ to the most general. Each step down that list is one tier heavier in the transdu
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import count
 
 import numpy as np
@@ -19,12 +20,16 @@ from fst_analogy.equations.equation import (
     LETTER,
     OWN_STEM,
     STEM,
+    Alphabet,
     Equation,
 )
 from fst_analogy.filling.arrays import Mask, Reals
 from fst_analogy.filling.entries import Entries
-from fst_analogy.grammar import evidence, phrases, uninflected
+from fst_analogy.grammar import chain_rules, evidence, phrases, uninflected
 from fst_analogy.grammar.alignment import align, find_cuts
+from fst_analogy.grammar.chain import Chain
+from fst_analogy.grammar.chain_choice import Candidate, unit_sets
+from fst_analogy.grammar.chain_exceptions import exception_rules
 from fst_analogy.grammar.grammar import Guard, Rule
 from fst_analogy.grammar.heads import Heads
 from fst_analogy.grammar.trees import Draft, analysis_rules, inflection_rules
@@ -55,31 +60,76 @@ class RuleLearner:
         self._alignments = align(words, examples, grid.vowels)
         self.cuts = find_cuts(self._alignments, len(entries.forms))
 
-    def learn(self) -> list[Rule]:
+    def learn(self, candidates: Sequence[Candidate]) -> tuple[list[Rule], list[Chain]]:
+        """The rules, and those of the candidate chains that have replaced trees in them."""
         grid, entries = self._grid, self._entries
-        inflecting = {
-            Guard.WORD: inflection_rules(self._alignments, self._padded(entries.probabilities))
-        }
-        analysing = self._corpus_trees() if grid.is_corpus else self._table_trees()
-        heads = Heads(grid.lemmas, entries, self.cuts)
         # A corpus has already been cut into single words.
         phrasal = set() if grid.is_corpus else phrases.phrase_columns(grid)
         halved = set() if grid.is_corpus else phrases.halves_columns(grid)
+        # The rules for phrases and halves are made from whole trees, so their columns keep these.
+        chosen = [
+            each
+            for each in candidates
+            if each.replaces_filling
+            or (each.columns[0] not in phrasal | halved and self._prefers(each))
+        ]
+        alone = [each for each in chosen if each.replaces_filling]
+        weights = self._padded(entries.probabilities * ~self._in_columns_of(chosen))
+        inflecting = {Guard.WORD: inflection_rules(self._alignments, weights)}
+        analysing = self._corpus_trees() if grid.is_corpus else self._table_trees(alone)
+        inflecting[Guard.SLOTS] = []
+        for each in chosen:
+            self._add_chain(each, inflecting, analysing)
+        heads = Heads(grid.lemmas, entries, self.cuts)
         for inflects, drafts in (True, inflecting), (False, analysing):
             drafts[Guard.HEAD] = heads.rules(inflects, phrasal)
             drafts[Guard.HALVES] = phrases.halves_rules(drafts[Guard.WORD], halved)
             if phrasal and (inflects or phrases.has_mostly_phrases(grid)):
                 drafts[Guard.PHRASE] = phrases.phrase_rules(drafts[Guard.WORD], phrasal, inflects)
         analysing[Guard.WORD].append(uninflected.last_resort(self._untagged_column))
-        return in_order(False, analysing) + in_order(True, inflecting)
+        rules = in_order(False, analysing) + in_order(True, inflecting)
+        return rules, [each.chain for each in chosen]
 
-    def _table_trees(self) -> Drafts:
+    @cached_property
+    def _alphabet(self) -> Alphabet:
+        return Alphabet(self._entries.letters_with(self._grid.lemmas), self._grid.vowels)
+
+    def _prefers(self, candidate: Candidate) -> bool:
+        """Learns the tried cells' columns in both ways, without the held-out rows."""
+        grid, entries, trial = self._grid, self._entries, candidate.trial
+        is_used = np.isin(entries.columns, [column for _, column, _ in trial.cells])
+        is_used &= ~np.isin(entries.rows, trial.rows)
+        trees = inflection_rules(self._alignments, self._padded(entries.probabilities * is_used))
+        exceptions = exception_rules(trial.chain, grid.lemmas, self._tags, entries.take(is_used))
+        return trial.prefers_chain(grid, self._alphabet, exceptions, trees)
+
+    def _add_chain(self, candidate: Candidate, inflecting: Drafts, analysing: Drafts) -> None:
+        grid, chain, letters = self._grid, candidate.chain, self._alphabet.letters
+        tags = {column: self._tags[column] for column in candidate.columns}
+        inflecting[Guard.SLOTS] += chain_rules.inflection_rules(chain, tags, letters)
+        if candidate.replaces_filling:
+            rates = evidence.column_counts(grid, self._entries).tolist()
+            lemmas = next(part.lemmas for part in grid.parts if part.name == chain.part)
+            analysing[Guard.WORD] += chain_rules.analysis_rules(chain, tags, letters, lemmas, rates)
+        else:
+            own = self._entries.take(self._in_columns_of([candidate]))
+            inflecting[Guard.WORD] += exception_rules(chain, grid.lemmas, self._tags, own)
+
+    @cached_property
+    def _tags(self) -> list[frozenset[str]]:
+        return unit_sets(self._grid)
+
+    def _in_columns_of(self, candidates: Sequence[Candidate]) -> Mask:
+        return np.isin(self._entries.columns, [c for each in candidates for c in each.columns])
+
+    def _table_trees(self, left_out: Sequence[Candidate]) -> Drafts:
         """Periphrases have their own tree, as an added word says more than any ending."""
         grid, entries = self._grid, self._entries
         spaces = np.array([lemma.count(" ") for lemma in grid.lemmas])[entries.rows]
         has_more_words = np.array([form.count(" ") for form in entries.forms]) > spaces
+        is_used = self._padded(self._in_columns_of(left_out)) == 0
         words, periphrases = (
-            analysis_rules(self._alignments, weights, self._evidence.sum())
+            analysis_rules(self._alignments, weights * is_used, self._evidence.sum())
             for weights in self._divided(self._padded(has_more_words) > 0)
         )
         words += uninflected.particles(grid.lemmas, entries, self.cuts, self._untagged_column)

@@ -10,6 +10,7 @@ import numpy as np
 from fst_analogy.archive.weights import MARGIN, SOURCES, TIER_MARGINS
 from fst_analogy.equations.equation import STEP_NAMES, Alphabet, Equation
 from fst_analogy.filling.arrays import numbered
+from fst_analogy.grammar.chain import Chain, Harmony, Side, Slot
 from fst_analogy.grammar.grammar import (
     Alternation,
     ExceptionalForm,
@@ -22,6 +23,7 @@ from fst_analogy.grammar.grammar import (
     Rule,
     Weights,
 )
+from fst_analogy.grammar.position_tables import position_table
 
 Fields = dict[str, Any]
 
@@ -69,6 +71,7 @@ def to_fields(grammar: Grammar) -> Fields:
         "column_steps": np.diff(columns, prepend=0).tolist(),
         "weights": [(distinct, own.tolist()) for distinct, own in numbers],
         "rules": list(zip(*sorted(grammar.rules, key=_by_ending), strict=True)),
+        "chains": [_chain_fields(chain) for chain in grammar.chains],
         "readings": grammar.readings,
         "uninflected": grammar.uninflected,
     }
@@ -77,6 +80,24 @@ def to_fields(grammar: Grammar) -> Fields:
 def _by_ending(rule: Rule) -> tuple[bool, str]:
     """Rules compress far better in this order than in the order of their weights."""
     return rule.inflects, rule.equation[::-1]
+
+
+def _chain_fields(chain: Chain) -> list[Any]:
+    """JSON has no tuples as keys, so each slot's table becomes a list of pairs."""
+    sides = (
+        side._asdict() | {"slots": [(asked, [*table.items()]) for asked, table in side.slots]}
+        for side in (chain.prefixes, chain.suffixes)
+    )
+    return [chain.part, chain.groups, *sides, chain.accuracy]
+
+
+def _side(fields: Fields) -> Side:
+    slots = [
+        Slot(tuple(asked), {tuple(answers): affix for answers, affix in table})
+        for asked, table in fields["slots"]
+    ]
+    harmonies = list(map(Harmony._make, fields["harmonies"]))
+    return Side(**fields)._replace(slots=slots, harmonies=harmonies)
 
 
 def from_fields(fields: Fields) -> Grammar:
@@ -117,6 +138,10 @@ def from_fields(fields: Fields) -> Grammar:
             Rule(inflects, weight, Guard(guard), Equation(equation), *rest)
             for inflects, weight, guard, equation, *rest in zip(*fields["rules"], strict=True)
         ),
+        [
+            Chain(part, groups, _side(prefixes), _side(suffixes), accuracy)
+            for part, groups, prefixes, suffixes, accuracy in fields["chains"]
+        ],
         list(map(ListedReading._make, fields["readings"])),
         list(map(ListedReading._make, fields["uninflected"])),
     )
@@ -176,6 +201,7 @@ def to_json(grammar: Grammar) -> str:
             }
             for rule in grammar.rules
         ],
+        "slots": [position_table(chain).as_json() for chain in grammar.chains],
         "readings": listed([*grammar.readings, *grammar.uninflected]),
     }
     return json.dumps(fields, ensure_ascii=False)

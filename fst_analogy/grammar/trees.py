@@ -39,10 +39,10 @@ INFLECTION = TreeSettings(
     prior_strength=0.4,
     discount=0.15,
     max_row_weight=math.inf,
-    min_node_weight=0.5,
+    min_node_weight=0.25,
     min_gain=4.0,
     min_prefix_lead=math.inf,
-    min_cost_shift=0.35,
+    min_cost_shift=0.7,
     min_runner_up=0.2,
 )
 ANALYSIS = TreeSettings(
@@ -77,13 +77,15 @@ class Draft(NamedTuple):
 
     equation: Equation
     column: int
-    generality: int
+    generality: float
     """Of two rules of one kind that both apply, the less general one wins."""
     cost: int
     corrections: float = 0
     """How much evidence for it the more general rules get wrong."""
     reach: float = 0
     """The share of the words that are in its context."""
+    place: int = 0
+    """0 for the first rule of a tree's node, 1 for the next, and so on."""
 
 
 def inflection_rules(alignments: Alignments, evidence: Reals) -> list[Draft]:
@@ -115,7 +117,7 @@ def grow(
     rounded = costs.rounded_costs(np.array(probabilities) ** power)
     rising = costs.strictly_rising(rounded, places_in_runs(np.array(places) == 0)).tolist()
     generalities = (settings["max_depth"] - depth for depth in depths)
-    fields = map(Equation, texts), columns, generalities, rising, corrections, reaches
+    fields = map(Equation, texts), columns, generalities, rising, corrections, reaches, places
     return list(map(Draft, *fields))
 
 

@@ -57,7 +57,7 @@ def back_off(analyser: Any, morphology: Morphology, tag_map: TagMapSource = None
     if not pairs:
         raise InputError("the tag map converts none of the archive's tag sets")
     mapped = {tag for _, ours in tag_map.lines for tag in ours}
-    unmapped = [column for column, theirs in converted.items() if not theirs]
+    unmapped = [c for c in map(parse_tags, manifest.table_columns()) if not converted[c]]
     report_unmapped("the archive's", unmapped, mapped, "will not be guessed")
 
     ours = pynini.accep("", weight=BACK_OFF) + morphology.fst("ANALYZE") @ retagger(
@@ -72,6 +72,7 @@ def back_off(analyser: Any, morphology: Morphology, tag_map: TagMapSource = None
         replace(
             manifest,
             job="back-off",
+            inferred=[],
             tags=names,
             columns=sorted({join_tags(theirs) for _, theirs in pairs}),
             symbols={tag: analyser.symbols.get(tag, _like(tag, analyser)) for tag in names},
@@ -88,14 +89,15 @@ def reinflector(
     """An inflector of forms: `analyser`, then a change of tags, then `morphology`'s inflector.
 
     A change such as `1;PL` leads to the column with those tags that is nearest to the form's own.
-    By default the changes are the whole columns.
+    By default the changes are the table's own columns.
     """
     pynini = import_pynini()
     manifest = _compiled(morphology)
     analyser, tag_map = prepare(analyser, tag_map, manifest.tags)
     columns = [parse_tags(text) for text in manifest.columns]
     inventory = TagInventory(columns)
-    asked = list(dict.fromkeys(map(inventory.resolve, changes))) or columns
+    asked = list(dict.fromkeys(map(inventory.resolve, changes)))
+    asked = asked or list(map(parse_tags, manifest.table_columns()))
     # Forms that lead to the same columns are alike from here on, and share one stand-in tag.
     groups: dict[tuple[TagSet | None, ...], list[TagSet]] = defaultdict(list)
     for sequence in analyser.tag_sequences:
@@ -130,6 +132,7 @@ def reinflector(
         replace(
             manifest,
             job="reinflection",
+            inferred=[],
             columns=[join_tags(tags) for tags in asked],
             lemma_spelling=_ANY_SPELLING,
             symbols={},

@@ -45,6 +45,7 @@ def describe(
         is_corpus=grid.is_corpus,
         oddities=sorted(filter(None, kinds)),
         aliases=aliases,
+        inferred=np.flatnonzero(grid.is_inferred).tolist(),
     )
 
 

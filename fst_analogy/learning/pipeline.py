@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+import numpy as np
+
 from fst_analogy.archive.archive import Archive
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.packing import pack, serialize
@@ -14,10 +16,13 @@ from fst_analogy.extras import import_extra
 from fst_analogy.filling import ranker
 from fst_analogy.filling.adapting import find_leanings
 from fst_analogy.filling.budget import cells_to_fill
-from fst_analogy.filling.entries import Entries, list_entries
+from fst_analogy.filling.cells import positions
+from fst_analogy.filling.entries import list_entries
 from fst_analogy.filling.filler import fill
 from fst_analogy.filling.gaps import doubt_gaps
 from fst_analogy.filling.teaching import teach
+from fst_analogy.grammar.chain_choice import find_candidates
+from fst_analogy.grammar.grammar import Grammar
 from fst_analogy.grammar.learning import learn_grammar
 from fst_analogy.grammar.storage import to_fields
 from fst_analogy.learning.frequent_words import needed_frequencies, uninflected_words
@@ -54,8 +59,8 @@ def learn(sources: Sources, progress: Progress, unaware_of: str = "") -> Archive
     given = read_sources(sources)[0]
     (grid, options), aliases = given.lay_out(), given.aliases
     del given
-    entries = _filled(grid, bool(taught), progress, unaware_of)
-    return Archive(_compiled(grid, entries, options | taught, aliases, progress))
+    grammar = _learnt(grid, bool(taught), progress, unaware_of)
+    return Archive(_compiled(grid, grammar, options | taught, aliases, progress))
 
 
 @_without_garbage_collection()
@@ -68,30 +73,33 @@ def update(
     given = changes.apply(*read_sources(sources, changes.base))
     grid, options = given.lay_out()
     changes.finish(grid)
-    entries = _filled(grid, bool(taught), progress)
-    data = _compiled(grid, entries, options | taught, given.aliases, progress)
+    grammar = _learnt(grid, bool(taught), progress)
+    data = _compiled(grid, grammar, options | taught, given.aliases, progress)
     return old.updated_to(carry_source(old, data, changes.rows, keep))
 
 
-def _filled(grid: ParadigmGrid, taught: bool, progress: Progress, unaware_of: str = "") -> Entries:
+def _learnt(grid: ParadigmGrid, taught: bool, progress: Progress, unaware_of: str = "") -> Grammar:
     open_cells, rankers = cells_to_fill(grid), ranker.shipped().unaware_of(unaware_of)
+    chains = list(find_candidates(grid))
+    unfilled = [column for each in chains if each.replaces_filling for column in each.columns]
+    open_cells = open_cells[~np.isin(positions(open_cells)[1], unfilled)]
     if len(open_cells) > len(grid.attested):
         grid.leanings = find_leanings(grid, rankers[0])
     entries = fill(grid, open_cells, rankers, progress)
     if taught:
         entries = teach(grid, entries, progress)
-    return doubt_gaps(grid, list_entries(grid, entries))
+    progress(_STAGE, 0, 3)
+    return learn_grammar(grid, doubt_gaps(grid, list_entries(grid, entries)), chains)
 
 
 def _compiled(
     grid: ParadigmGrid,
-    entries: Entries,
+    grammar: Grammar,
     options: dict[str, int],
     aliases: Aliases,
     progress: Progress,
 ) -> bytes:
-    progress(_STAGE, 0, 3)
-    grammar = learn_grammar(grid, entries)
+    entries = grammar.entries
     manifest = describe(grid, entries, grammar.alphabet.letters, options, aliases).to_bytes()
     progress(_STAGE, 1, 3)
     transducers = Transducers(grammar)

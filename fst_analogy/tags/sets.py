@@ -93,6 +93,8 @@ class TagOrder:
     """Puts a new combination of tags in the order that known tag sets suggest."""
 
     def __init__(self, columns: Iterable[TagSet]) -> None:
+        columns = list(columns)
+        self._leads = {slot(tags[0]) for tags in columns}
         self._precedes = Counter(
             pair for tags in columns for pair in combinations(map(slot, tags), 2)
         )
@@ -108,7 +110,7 @@ class TagOrder:
                 for other in slots.values()
             )
 
-        return tuple(sorted(members, key=rank))
+        return tuple(sorted(members, key=lambda tag: (rank(tag), slots[tag] not in self._leads)))
 
 
 class TagInventory:
