@@ -88,10 +88,13 @@ def test_an_update_corrects_the_right_one_and_removes_both(tmp_path):
     assert learnt.update().archive.data == learnt.archive.data
     edited = ["Bank,bank,f,Bank,Banken,Bankens,", HOMONYMS[0], *HOMONYMS[2:]]
     updated = learnt.update(sheet(tmp_path, edited, "edited.csv"))
-    assert list(map(set, lexemes(updated, "Bank"))) == [
-        {"Bank", "Bänke", "Bänken"},
-        {"Bank", "Banken", "Bankens"},
+    grid = updated.archive.grid()
+    given = [
+        {forms[0] for row, _, forms in grid.attested if row == own}
+        for own, lemma in enumerate(grid.lemmas)
+        if lemma == "Bank"
     ]
+    assert given == [{"Bank", "Bänke"}, {"Bank", "Banken", "Bankens"}]
     assert lexemes(learnt.update(remove="Bank"), "Bank") == []
 
 

@@ -18,7 +18,7 @@ Members = frozenset[str]
 Difference = tuple[Members, Members]
 """The tags that one tag set loses, and those that it gains, to become another."""
 
-MARGIN = 1.1
+MARGIN = 1.3
 """The estimate of how many columns a table lacks is a lower bound, so it is multiplied by this."""
 MIN_WANTED, SURPLUS, MAX_SURPLUS = 24, 3, 300
 """A part of speech gets as many new columns as it seems to lack. Not all of these will exist, so it
@@ -28,8 +28,9 @@ MAX_DIFFERENCES = 1500
 RIVAL_PAIR_FACTOR = 0.02
 """A new tag set's support is multiplied by this if it has two tags of one category, such as two
 cases, that no seen tag set has together."""
-MAX_EXPECTED_PAIRS = 8
-"""Two tags exclude each other if they never meet, though by chance they would meet this often."""
+MAX_EXPECTED = 8
+"""Two or three tags exclude each other if no tag set has them all, though by chance this many
+would."""
 UNSEEN_SOURCE_WEIGHT = 0.3
 """A tag set that is itself only inferred supports others with at most this weight."""
 MIN_SHARED_TAGS = 0.7
@@ -116,26 +117,35 @@ def _support(
 
 
 class _Plausibility:
-    """Judges a new tag set by those pairs of its tags that no seen tag set has."""
+    """Judges a new tag set by those pairs and triples of its tags that no seen tag set has."""
 
     def __init__(self, seen: list[Members], differences: list[Difference]) -> None:
-        self._counts, self._total = Counter(tag for tags in seen for tag in tags), len(seen)
-        self._together = {pair for members in seen for pair in combinations(sorted(members), 2)}
+        self._counts = Counter(
+            tags for members in seen for n in range(4) for tags in combinations(sorted(members), n)
+        )
         self._swapped = {(*lost, *gained) for lost, gained in differences if len(lost) == 1}
-        self._factor = cache(self._of_pair)
+        self._of_pair, self._allows = cache(self._judge_pair), cache(self._judge_triple)
 
     def __call__(self, members: Members) -> float:
-        return math.prod(map(self._factor, combinations(sorted(members), 2)))
+        tags = sorted(members)
+        factor = math.prod(map(self._of_pair, combinations(tags, 2)))
+        return factor if factor and all(map(self._allows, combinations(tags, 3))) else 0
 
-    def _of_pair(self, pair: tuple[str, str]) -> float:
-        if pair in self._together:
+    def _judge_pair(self, pair: tuple[str, str]) -> float:
+        counts, (one, other) = self._counts, pair
+        if pair in counts:
             return 1
-        one, other = pair
-        expected = self._counts[one] * self._counts[other] / self._total
-        if expected > MAX_EXPECTED_PAIRS:
+        expected = counts[pair[:1]] * counts[pair[1:]] / counts[()]
+        if expected > MAX_EXPECTED:
             return 0
         are_rivals = pair in self._swapped or topics(one) & topics(other)
         return (RIVAL_PAIR_FACTOR if are_rivals else 1) * math.exp(-expected)
+
+    def _judge_triple(self, triple: tuple[str, str, str]) -> bool:
+        """Its expected count follows from those of its pairs, by Kirkwood's approximation."""
+        counts = self._counts
+        singles, pairs = (math.prod(counts[own] for own in combinations(triple, n)) for n in (1, 2))
+        return triple in counts or pairs * counts[()] <= MAX_EXPECTED * singles
 
 
 def _differences(seen: list[Members]) -> Iterator[Difference]:
