@@ -24,8 +24,16 @@ def stock(fst, texts):
             pynini.shortestpath(lattice).string()
 
 
+def lexicon_first(halves, texts):
+    for text in texts:
+        for half in halves:
+            if (lattice := pynini.accep(text) @ half).num_states():
+                pynini.shortestpath(lattice).string()
+                break
+
+
 def compare(morphology, task, rows):
-    """Microseconds a call: ours, Pynini's, and a dict's."""
+    """Microseconds a call: ours, Pynini's, a dict's, and Pynini's with the lexicon first."""
     inflect, analyze = morphology.inflect, morphology.analyze
     if task == "inflect":
         queries = [(row.lemma, row.tags) for row in rows]
@@ -35,13 +43,14 @@ def compare(morphology, task, rows):
         queries = [row.form for row in rows]
         ours = seconds(lambda: [analyze(form) for form in queries], 9)
         texts = [labels.encode(form) for form in queries]
-    fst = morphology.fst(task.upper())
+    fst, halves = morphology.fst(task.upper()), morphology.halves(task.upper())
     texts = [pynini.escape(text.decode()) for text in texts[:PEER_QUERIES]]
     table = dict.fromkeys(queries)
     return (
         1e6 * ours / len(rows),
         1e6 * seconds(lambda: stock(fst, texts), 2) / len(texts),
         1e6 * seconds(lambda: [table[query] for query in queries], 9) / len(rows),
+        1e6 * seconds(lambda: lexicon_first(halves, texts), 2) / len(texts),
     )
 
 
@@ -63,9 +72,10 @@ def main():
         "Pynini, µs",
         "Ratio",
         "`dict`, µs",
+        "Pynini, lexicon first, µs",
         "Pynini, tags first, µs",
     )
-    row(*["---"] * 8)
+    row(*["---"] * 9)
     for language in args.languages:
         train = read_table(args.data / f"{language}-train-high").triples
         with tempfile.TemporaryDirectory() as folder:
@@ -76,7 +86,7 @@ def main():
         for task in "inflect", "analyze":
             for kind in "known", "unknown":
                 if rows := [r for r in dev if (r.lemma in lemmas) == (kind == "known")]:
-                    ours, peer, table = compare(morphology, task, rows)
+                    ours, peer, table, halved = compare(morphology, task, rows)
                     times = f"{ours:.1f}", f"{peer:.0f}", f"{peer / ours:.0f}×", f"{table:.2f}"
                     is_first = (task, kind) == ("inflect", "known")
                     row(
@@ -84,6 +94,7 @@ def main():
                         task,
                         kind,
                         *times,
+                        f"{halved:.0f}",
                         tags_first(morphology, rows) if is_first else "",
                     )
 

@@ -64,7 +64,7 @@ def test_the_plausible_combinations_of_tags_are_inferred():
         assert infer_columns(dict.fromkeys(seen[:-1], count), 9) == [("N", "DAT", "PL")]
     assert infer_columns(dict.fromkeys(seen, 1), 9) == []
     adjectives = {("ADJ", "NOM", "SG"): 1, ("ADJ", "ACC", "SG"): 1}
-    assert ("ADJ", "DAT", "PL") in infer_columns(adjectives, 9, [seen])
+    assert infer_columns(adjectives, 9, [seen]) == [("ADJ", "DAT", "SG")]
 
 
 def test_an_inferred_tag_set_has_the_order_of_its_neighbours():

@@ -90,6 +90,14 @@ def test_an_exception_outranks_the_slots():
     assert learnt.account(loan).startswith("rule: ")
 
 
+def test_prefixes_make_slots_too_and_any_lemma_gets_an_answer():
+    rows = [(lemma[::-1], form[::-1], tags) for lemma, form, tags in suffixing_rows(CELLS)]
+    learnt = Morphology.learn([*rows, ("a" * 255, "a" * 255, "N;SG;NOM")])
+    assert learnt.slots()[0].affixes[-1][:2] == (-1, "PL")
+    assert learnt.inflect("kalod", "N;SG;PSS1S;ABL") == "nedmigalod"
+    assert learnt.inflect("alo語", "N;PL;PSS3S;INS").endswith("alo語")
+
+
 def test_the_chain_is_stored_and_shown(suffixing, tmp_path):
     suffixing.save(path := tmp_path / "x.far")
     loaded = Morphology.load(path)
@@ -121,7 +129,7 @@ def test_a_sparse_sample_of_a_huge_paradigm_is_not_filled():
         return lemma, prefix + lemma, ";".join(["V", *tags])
 
     rows = list({own[::2]: own for own in map(row, lemmas * 7)}.values())
-    learnt, seen = Morphology.learn(rows), {tags for *_, tags in rows}
+    learnt, seen = Morphology.learn(rows, lemmas=["doloma"]), {tags for *_, tags in rows}
     assert learnt.counts["filled_cells"] == 0
     assert [affix.position for affix in learnt.slots()[0].affixes[::15]] == [-3, -2, -1]
     for lemma, form, tags in rows[::20]:
@@ -132,6 +140,9 @@ def test_a_sparse_sample_of_a_huge_paradigm_is_not_filled():
     for lemma, form, tags in unseen:
         assert learnt.inflect(lemma, tags) == form
         assert learnt.analyze(form)[0][:3] == (lemma, form, tags)
+    assert best_output(acceptor(lemma, tags) @ learnt.fst("INFLECT")) == (form, "")
+    assert best_output(acceptor(form) @ learnt.fst("ANALYZE")) == (lemma, tags)
+    assert learnt.inflect("doloma", tags) == form.replace(lemma, "doloma")
 
 
 @settings(max_examples=25)

@@ -45,7 +45,7 @@ class Lesson:
         random.Random(0).shuffle(questions)
         parsed = {text: parse_tags(text) for _, text in questions}
 
-        # A few rows with no attested cell, as --lemmas and the slow path bring them.
+        # A few rows with no attested cell, as --lemmas and `candidates` bring them.
         known = {triple.lemma for triple in train}
         parts = {part_of_speech(parse_tags(text)) for text in {triple.tags for triple in train}}
         named = ((lemma, part_of_speech(parsed[text])) for lemma, text in questions)

@@ -13,6 +13,7 @@ from fst_analogy.archive.grid_index import ParadigmGrid, Part
 from fst_analogy.filling.arrays import Integers, Mask, among, changes, distinct, places_in_runs
 from fst_analogy.filling.cells import by_part, cell_numbers, numbers_of, positions, set_of
 from fst_analogy.filling.gaps import completions
+from fst_analogy.filling.inferred_columns import unseen_share
 from fst_analogy.filling.lemma_tags import fitting_blocks
 from fst_analogy.labels import spell_tags
 
@@ -30,9 +31,10 @@ MAX_CELLS_PER_FORM, MIN_CAP, MAX_CAP = 300, 500_000, 5_000_000
 `MAX_CAP`."""
 MIN_ROWS = 50
 """However tight these caps are, a column that is not rare is filled for this many rows."""
-MAX_INFERRED_CELLS, INFERRED_ROWS = 30_000, (16, 100)
-"""An inferred column is filled only to teach its rules. Those of a part of speech get this many
-cells together, but each gets a number of rows between these bounds."""
+MIN_INFERRED_CELLS, MORE_INFERRED_CELLS, INFERRED_ROWS = 5_000, 50_000, (16, 100)
+"""An inferred column is filled only to teach its rules. All such columns together get the first
+number of cells, plus the second times the share of queries that are expected to need them. Each
+gets a number of rows between the last two bounds."""
 MIN_DICTIONARY_FORMS = 250_000
 """A larger table of whole paradigms is a dictionary. Only its nearly whole rows are filled."""
 
@@ -41,6 +43,7 @@ def cells_to_fill(grid: ParadigmGrid) -> Integers:
     """The chosen cells, of which some are attested. A row with no form is always filled whole."""
     attested = numbers_of(grid.attested)
     share, chosen = _affordable_share(grid), []
+    inferred_rows = _inferred_rows(grid, positions(attested)[1])
     own_size = sum(len(p.lemmas) * (len(p.columns) - p.inferred) for p in grid.parts)
     for (part, all_rows, all_columns), (rows, columns) in zip(
         grid.spans(), by_part(grid, attested), strict=True
@@ -51,10 +54,17 @@ def cells_to_fill(grid: ParadigmGrid) -> Integers:
         if is_large and (lacking := completions(part, rows, columns)) is not None:
             wanted[~was_added] = 0
             cells += [(np.full(len(own), row), own) for row, own in lacking.items()]
+        wanted[len(wanted) - part.inferred :] = inferred_rows
         cells += _first_rows(part, rows, columns, wanted)
         chosen += [cell_numbers(r + all_rows.start, c + all_columns.start) for r, c in cells]
     found = distinct(*chosen)
     return found[~among(found, set_of(grid.absent))]
+
+
+def _inferred_rows(grid: ParadigmGrid, attested_columns: Integers) -> int:
+    share = unseen_share(np.bincount(attested_columns).tolist())
+    cells, columns = MIN_INFERRED_CELLS + MORE_INFERRED_CELLS * share, sum(grid.is_inferred)
+    return int(np.clip(cells / max(columns, 1), *INFERRED_ROWS))
 
 
 def _affordable_share(grid: ParadigmGrid) -> float:
@@ -83,8 +93,6 @@ def _rows_wanted(
             counts.clip(1) < MAX_RARE_SHARE * np.median(counts[attested_columns])
         ) & ~was_added
         wanted[is_rare] = np.minimum(wanted, RARE_ROWS + RARE_ROWS_PER_FORM * counts)[is_rare]
-    if part.inferred:
-        wanted[-part.inferred :] = np.clip(MAX_INFERRED_CELLS // part.inferred, *INFERRED_ROWS)
     return wanted, was_added
 
 

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "equations/solver.hpp"
+#include "filling/alternations.hpp"
 #include "filling/routes.hpp"
 
 namespace filling {
 
 // The kinds of route, by where an equation starts and who its donors are. features.py names them.
-enum Route { kLemma, kFilledRows, kSibling, kRelay, kDifference, kOwnRow, kNeighbour, kFormal, kCrossed, kRoutes };
+enum Route { kLemma, kFilledRows, kSibling, kRelay, kDifference, kOwnRow, kNeighbour, kFormal, kMended, kCrossed, kRoutes };
 
 // One candidate's votes on one kind of route. Each route adds its weight times the candidate's share.
 struct Votes {
@@ -47,7 +48,7 @@ class Ballot {
 
   explicit Ballot(const ParadigmGrid& grid) : grid_(grid), settings_(*grid.settings) {}
 
-  void collect(Routes& routes, const Row& row) {
+  void collect(Routes& routes, const Row& row, const Alternations& alternations) {
     candidates.clear();
     std::fill_n(turnout, int(kRoutes), Turnout{});
     choose_siblings(routes, row);
@@ -80,6 +81,7 @@ class Ballot {
       solve_formally(routes.attested, *row.lemma, row);
       if (!siblings.empty()) solve_formally(routes.sibling(siblings[0]), row[siblings[0]], row);
     }
+    mend_leaders(row, alternations);
     cross_leader(routes, row);
   }
 
@@ -229,6 +231,20 @@ class Ballot {
     }
   }
 
+  // Adds a variant of each strong candidate, with the letters of its suffix adapted to their context.
+  void mend_leaders(const Row& row, const Alternations& alternations) {
+    for (size_t i = 0, proposed = candidates.size(); i < proposed; ++i) {
+      const float weight = candidates[i].share;
+      if (weight < settings_.min_mended_share) continue;
+      form_ = candidates[i].form;
+      const float gain = alternations.mend(form_, common_prefix(form_, row.lemma->form));
+      if (gain <= 0) continue;
+      const Cell unmended{candidates[i].form};
+      single_vote(kMended, form_, weight, gain / 4, 0, unmended, unmended, unmended);
+      candidate(form_).share += settings_.mended_share * weight;
+    }
+  }
+
   // Joins the start of another cell's form to the leader's ending, as that cell may show a stem change or a prefix.
   void cross_leader(const Routes& routes, const Row& row) {
     if (candidates.empty()) return;
@@ -273,7 +289,7 @@ class Ballot {
     votes.strongest = std::max(votes.strongest, weight * shares.similar);
     votes.nearest = std::max(votes.nearest, shares.nearest);
     votes.donors += shares.donors;
-    if (keep_support && kind != kCrossed) to.support.push_back({kind, a.form, b.form, c.form, weight * shares.similar});
+    if (keep_support && kind < kMended) to.support.push_back({kind, a.form, b.form, c.form, weight * shares.similar});
   }
 
   void count_turnout(Route kind, float weight, float nearest, float donors) {

@@ -20,8 +20,9 @@ inline float damp(float count) { return std::log(1 + count); }
 struct Phonotactics {
   LanguageModel letters;
   Exponents exponents;
+  Alternations alternations;
 
-  explicit Phonotactics(const ParadigmGrid& grid) : grid_(grid) {
+  explicit Phonotactics(const ParadigmGrid& grid) : alternations(grid), grid_(grid) {
     grid.sample_attested(grid.settings->max_ngram_forms, [&](int row, int column) {
       const Word& form = grid.at(row, column).form;
       letters.add(form);

@@ -13,9 +13,10 @@ ROUTES = (
     "by tag difference, within the row",
     "same as a near column",
     "by the formal definition",
+    "mended for its neighbouring letters",
     "crossed with another cell",
 )
-"""In the order of `Route` in candidates.hpp. The last one recombines what the others found."""
+"""In the order of `Route` in candidates.hpp. The last two rework what the others found."""
 
 OF_FORM = (
     "letters: log probability",

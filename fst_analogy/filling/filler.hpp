@@ -105,7 +105,7 @@ class Proposer {
   void clear() { sizes.clear(), forms.clear(), features.clear(), support.clear(), ballot_.keep_support = false; }
 
   void add(const Row& row) {
-    ballot_.collect(target_->routes, row);
+    ballot_.collect(target_->routes, row, filling_.language->alternations);
     shortlist();
     target_->describer.describe(ballot_, row, filling_.with_edits, features);
     sizes.push_back(int(ballot_.candidates.size()));

@@ -6,7 +6,7 @@ and from that column rules of its own, so that the transducer can answer for it.
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import combinations, permutations
 
@@ -20,9 +20,11 @@ Difference = tuple[Members, Members]
 
 MARGIN = 1.3
 """The estimate of how many columns a table lacks is a lower bound, so it is multiplied by this."""
-MIN_WANTED, SURPLUS, MAX_SURPLUS = 24, 3, 300
-"""A part of speech gets as many new columns as it seems to lack. Not all of these will exist, so it
-gets `SURPLUS` more for each, but from `MIN_WANTED` to `MAX_SURPLUS` more in all."""
+MIN_SURPLUS, MAX_SURPLUS, SURPLUS = 24, 300, 3
+"""Not all inferred columns exist, so more are inferred than seem to be missing: `SURPLUS` more for
+each, but between these bounds in all."""
+WORTHWHILE_SHARE = 0.2
+"""If a smaller share of the queries is expected to need a missing column, the surplus is less."""
 MAX_DIFFERENCES = 1500
 """Only this many of the commonest differences between tag sets are applied to other tag sets."""
 RIVAL_PAIR_FACTOR = 0.02
@@ -43,12 +45,18 @@ def unseen_columns(counts: Mapping[TagSet, int]) -> float:
     return frequencies[1] * (frequencies[1] - 1) / (2 * (frequencies[2] + 1))
 
 
+def unseen_share(counts: Collection[int]) -> float:
+    """Good and Turing's estimate of the share of queries whose column is not among the counted."""
+    return sum(count == 1 for count in counts) / max(sum(counts), 1)
+
+
 def infer_columns(
     counts: Mapping[TagSet, int], room: int, other_parts: Sequence[Sequence[TagSet]] = ()
 ) -> list[TagSet]:
     """At most `room` new tag sets for one part of speech, the best supported first."""
     missing = unseen_columns(counts)
-    wanted = min(room, int(MARGIN * missing + min(MIN_WANTED + SURPLUS * missing, MAX_SURPLUS)))
+    surplus = SURPLUS * missing * min(1, unseen_share(counts.values()) / WORTHWHILE_SHARE)
+    wanted = min(room, int(MARGIN * missing + min(MIN_SURPLUS + surplus, MAX_SURPLUS)))
     if wanted < 1 or not counts:
         return []
     seen = dict.fromkeys((frozenset(units(tags)) for tags in sorted(counts)), 1.0)
@@ -96,8 +104,11 @@ def _borrowed(own: Sequence[TagSet], others: Sequence[TagSet]) -> list[TagSet]:
     theirs = {tag for column in others for tag in column}
     if not (name and their_name and tags) or len(tags & theirs) < MIN_SHARED_TAGS * len(tags):
         return []
+    # If every noun in the table is singular, an adjective's plural says nothing about a noun's.
+    values = Counter(topic for tag in tags for topic in topics(tag))
+    barred = {tag for tag in theirs - tags if any(values[topic] == 1 for topic in topics(tag))}
     renamed = (tuple(name if tag == their_name else tag for tag in column) for column in others)
-    return [column for column in renamed if name in column]
+    return [column for column in renamed if name in column and barred.isdisjoint(column)]
 
 
 def _support(

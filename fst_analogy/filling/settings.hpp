@@ -20,10 +20,11 @@ struct Settings {
       REAL(filled_source_weight), REAL(filled_target_weight), REAL(filled_start_weight), REAL(pair_decay),
       REAL(route_decay), REAL(difference_decay), REAL(min_own_row_weight), REAL(like_row_bonus),
       REAL(unlike_row_penalty), REAL(filled_likeness_weight), REAL(other_alignment_weight), REAL(cost_penalty),
-      REAL(quorum), REAL(min_crossed_confidence), REAL(crossed_decay), REAL(crossed_share), REAL(min_crossed_share),
-      REAL(max_unsure_share), REAL(formal_share), REAL(min_candidate_share), REAL(unseen_letter_probability),
-      REAL(tag_smoothing), REAL(max_tag_rate), REAL(edit_learning_rate), REAL(max_gradient_norm),
-      REAL(min_edit_error), REAL(edit_smoothing);
+      REAL(quorum), REAL(min_mended_share), REAL(mended_share), REAL(stem_letter_weight), REAL(lift_smoothing),
+      REAL(max_mended_lift), REAL(min_replacing_lift), REAL(min_crossed_confidence), REAL(crossed_decay),
+      REAL(crossed_share), REAL(min_crossed_share), REAL(max_unsure_share), REAL(formal_share),
+      REAL(min_candidate_share), REAL(unseen_letter_probability), REAL(tag_smoothing), REAL(max_tag_rate),
+      REAL(edit_learning_rate), REAL(max_gradient_norm), REAL(min_edit_error), REAL(edit_smoothing);
   const size_t COUNT(max_held_out_donors), COUNT(voters_by_ending), COUNT(voters_by_beginning),
       COUNT(min_donors_to_share_metric), COUNT(max_source_columns), COUNT(max_neighbours), COUNT(siblings_tried),
       COUNT(max_siblings), COUNT(relays_tried), COUNT(max_relays), COUNT(max_sibling_donors),

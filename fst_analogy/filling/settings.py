@@ -126,6 +126,19 @@ class FillSettings(NamedTuple):
     quorum: float = 0.3
     """A route counts half if the donors whose equations have a solution weigh only this much."""
 
+    # Mending adapts the letters of a candidate's suffix to their context, as in vowel harmony.
+    min_mended_share: float = 0.3
+    """Only a candidate with at least this rough score is mended."""
+    mended_share: float = 0.2
+    """The mended form's rough score is this share of the candidate's."""
+    stem_letter_weight: float = 0.1
+    """In learning which letters follow which, one outside a suffix counts only this much."""
+    lift_smoothing: float = 0.3
+    """A letter's lift is its count in context over its expected count. This is added to both."""
+    max_mended_lift: float = 0.7
+    min_replacing_lift: float = 0.9
+    """A letter with at most the first lift is replaced by one with more than the second."""
+
     # Crossing joins the start of one of the row's forms to the ending of the leading candidate.
     min_crossed_confidence: float = 0.2
     """A less sure form is not crossed."""

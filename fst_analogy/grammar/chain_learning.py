@@ -12,8 +12,9 @@ from fst_analogy.grammar.slots import Example, find_slots
 MIN_LEMMAS_WITH_AFFIX, MIN_FORMS_WITHOUT_AFFIX = 0.7, 0.25
 """An ending such as `-mak` is no part of the stem if the first share of the lemmas has it, and the
 second share of the forms lacks all of it. Endings that differ only in vowels count together."""
-MIN_CHANGING_STEMS = 2
-"""A stem's last letter changes before an affix if it does in most stems, and in this many."""
+MIN_CHANGING_STEMS, MIN_CHANGING_SHARE = 2, 1 / 3
+"""A last letter changes before an affix if it does in most stems, and in at least two. A third of
+all the stems with that letter must also change somewhere, or the few that do are exceptions."""
 
 
 class Row(NamedTuple):
@@ -123,9 +124,12 @@ def _stem_changes(joints: Sequence[_Joint], symbols: dict[str, str]) -> dict[str
     outcomes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for stem, following, new in sorted({(j.stem, symbols[j.affix][:1], j.letter) for j in joints}):
         outcomes[stem[-1], following][new] += 1
+    stems = Counter(stem[-1] for stem in {joint.stem for joint in joints})
+    changing = Counter(stem[-1] for stem in {j.stem for j in joints if j.letter != j.edge.letter})
     changes: dict[str, dict[str, str]] = {}
     for (letter, following), seen in outcomes.items():
         new, count = seen.most_common(1)[0]
-        if new != letter and count >= MIN_CHANGING_STEMS:
+        is_common = changing[letter] >= MIN_CHANGING_SHARE * stems[letter]
+        if new != letter and count >= MIN_CHANGING_STEMS and is_common:
             changes.setdefault(letter, {})[following] = new
     return changes

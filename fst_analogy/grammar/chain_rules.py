@@ -23,6 +23,8 @@ LONGEST_MATCH_PROBABILITY = 0.85
 that gives the right lemma."""
 MIN_SHARE_OF_STEMS = 0.05
 """The analyser restores a stem's last letter only if this share of the table's stems has it."""
+_ANY_STEM = 3
+"""The generality of a rule that asks nothing about either end of the stem."""
 
 
 class _Kind(NamedTuple):
@@ -70,7 +72,8 @@ def inflection_rules(chain: Chain, tags: Mapping[int, Iterable[str]], letters: s
     cost, rules = cost_of(chain.accuracy), []
     for each in formations:
         generality = 2 * (not each.after.kind.letters) + (not each.before.kind.letters)
-        rules.append(Draft(each.equation, each.column, generality, cost))
+        reach = 1 if generality == _ANY_STEM else 0
+        rules.append(Draft(each.equation, each.column, generality, cost, reach=reach))
     if chain.prefixes.lemma_affixes or chain.suffixes.lemma_affixes:
         # A lemma that lacks the usual affix still gets an answer.
         bare = dict.fromkeys(
@@ -79,7 +82,7 @@ def inflection_rules(chain: Chain, tags: Mapping[int, Iterable[str]], letters: s
             if not (each.before.kind.letters or each.after.kind.letters)
         )
         cost = cost_of(LAST_RESORT_PROBABILITY)
-        rules += [Draft(each.equation, each.column, 4, cost) for each in bare]
+        rules += [Draft(each.equation, each.column, _ANY_STEM + 1, cost, reach=1) for each in bare]
     return rules
 
 

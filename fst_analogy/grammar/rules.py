@@ -106,14 +106,17 @@ class RuleLearner:
     def _add_chain(self, candidate: Candidate, inflecting: Drafts, analysing: Drafts) -> None:
         grid, chain, letters = self._grid, candidate.chain, self._alphabet.letters
         tags = {column: self._tags[column] for column in candidate.columns}
-        inflecting[Guard.SLOTS] += chain_rules.inflection_rules(chain, tags, letters)
+        rules = chain_rules.inflection_rules(chain, tags, letters)
         if candidate.replaces_filling:
             rates = evidence.column_counts(grid, self._entries).tolist()
             lemmas = next(part.lemmas for part in grid.parts if part.name == chain.part)
             analysing[Guard.WORD] += chain_rules.analysis_rules(chain, tags, letters, lemmas, rates)
+            # There are thousands of prefixes at worst, too many for each to copy any letter.
+            rules = [rule._replace(reach=0) for rule in rules]
         else:
             own = self._entries.take(self._in_columns_of([candidate]))
             inflecting[Guard.WORD] += exception_rules(chain, grid.lemmas, self._tags, own)
+        inflecting[Guard.SLOTS] += rules
 
     @cached_property
     def _tags(self) -> list[frozenset[str]]:
