@@ -16,6 +16,7 @@ from fst_analogy.compiler.transducers import Transducers
 from fst_analogy.equations.equation import Alphabet
 from fst_analogy.formats.triples import read_table
 from fst_analogy.grammar import chain_rules, to_json
+from fst_analogy.grammar.chain import AFTER_VOWEL, YES, Slot
 from fst_analogy.grammar.chain_learning import Row, find_groups, learn_chain
 
 # A made-up language. `A` is a or e by the vowel before it, and `(n)` stands only after a vowel.
@@ -166,10 +167,15 @@ def test_the_rules_of_a_chain_give_what_the_chain_gives(ending, is_reversed, wor
     rules.sort(key=lambda rule: rule.generality)
     inflect = chain.inflector()
     assert sum(inflect(row.lemma, row.tags) == row.form for row in rows) > 0.95 * len(rows)
-    for word, column in product(words, tags):
-        lemma = turned(f"do{word}{ending}")
+    for word, column, own_ending in product(words, tags, {ending, ""}):
+        lemma = turned(f"do{word}{own_ending}")
         answers = (rule.equation.solve(lemma, alphabet) for rule in rules if rule.column == column)
         assert next(filter(None, answers)) == inflect(lemma, tags[column])
+
+
+def test_an_unseen_context_does_not_change_the_case():
+    slot = Slot((0, AFTER_VOWEL), {("DAT", YES): "ya", ("ABL", ""): "dan"})
+    assert slot.affix(("ABL", YES)) == "dan"
 
 
 def test_tags_that_exclude_each_other_make_a_group():

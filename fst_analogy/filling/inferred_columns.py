@@ -21,8 +21,8 @@ Difference = tuple[Members, Members]
 MARGIN = 1.3
 """The estimate of how many columns a table lacks is a lower bound, so it is multiplied by this."""
 MIN_SURPLUS, MAX_SURPLUS, SURPLUS = 24, 300, 3
-"""Not all inferred columns exist, so more are inferred than seem to be missing: `SURPLUS` more for
-each, but between these bounds in all."""
+"""Not all inferred columns exist, so more are inferred than seem to be missing: `MIN_SURPLUS` more,
+and another `SURPLUS` for each missing one, up to `MAX_SURPLUS` in all."""
 WORTHWHILE_SHARE = 0.2
 """If a smaller share of the queries is expected to need a missing column, the surplus is less."""
 MAX_DIFFERENCES = 1500
@@ -37,6 +37,9 @@ UNSEEN_SOURCE_WEIGHT = 0.3
 """A tag set that is itself only inferred supports others with at most this weight."""
 MIN_SHARED_TAGS = 0.7
 """Adjectives may have all the cells that nouns have, if this share of their tags are nouns' too."""
+_MANY_COLUMNS, _MAX_COMPARED = 400, 60
+"""To bound the time, a table with many columns is searched only for differences of one tag, and at
+most 60 tag sets with the same other tags are compared."""
 
 
 def unseen_columns(counts: Mapping[TagSet, int]) -> float:
@@ -82,7 +85,7 @@ def infer_columns(
 
 
 def _in_order(fresh: list[Members], columns: list[TagSet]) -> Iterator[TagSet | None]:
-    """Writes each new tag set in the order of most columns that differ from it in one tag.
+    """Writes each new tag set in the commonest order among the columns that differ in one tag.
 
     A transducer reads the tags in one order only, and a table may have several habits of order.
     """
@@ -161,7 +164,7 @@ class _Plausibility:
 
 def _differences(seen: list[Members]) -> Iterator[Difference]:
     """For each two tag sets that are nearly the same, the tags that only one or the other has."""
-    widest = 2 if len(seen) < 400 else 1
+    widest = 2 if len(seen) < _MANY_COLUMNS else 1
     rests: dict[Members, list[Members]] = defaultdict(list)
     for members in seen:
         for size in range(widest + 1):
@@ -169,4 +172,6 @@ def _differences(seen: list[Members]) -> Iterator[Difference]:
                 rests[members - rest].append(rest)
     for shared, group in rests.items():
         if shared:
-            yield from (pair for pair in permutations(group[:60], 2) if not pair[0] & pair[1])
+            yield from (
+                pair for pair in permutations(group[:_MAX_COMPARED], 2) if not pair[0] & pair[1]
+            )

@@ -111,10 +111,10 @@ class FillSettings(NamedTuple):
     """A donor's row is compared with the target's row in this many attested columns."""
     like_row_bonus: float = 3
     unlike_row_penalty: float = 0.9
-    """In each, the vote grows by the first share if both rows have the same affixes, and otherwise
-    shrinks by the second."""
+    """In each, the vote is multiplied by 1 plus the bonus if both rows have the same affixes, and
+    otherwise by 1 minus the penalty."""
     filled_likeness_weight: float = 0.8
-    """Those shares are multiplied by this where the donor's cell was filled."""
+    """The bonus and the penalty are multiplied by this where the donor's cell was filled."""
     other_alignment_weight: float = 0.15
     """A donor can be aligned in several ways. All but the commonest way vote with this weight."""
     max_lemma_equations: int = 16
@@ -143,7 +143,7 @@ class FillSettings(NamedTuple):
     min_crossed_confidence: float = 0.2
     """A less sure form is not crossed."""
     max_crossed_cells: int = 3
-    """This many siblings are crossed. In a column with fewer forms, neighbours are crossed too."""
+    """This many siblings are crossed, and neighbours too if the column has fewer forms."""
     crossed_decay: float = 0.25
     """The log of a crossed form's vote falls by this for each unit of distance."""
     crossed_share: float = 0.15

@@ -2,10 +2,10 @@
 
 Turkish nouns have a slot for number, then one for the possessor, and then one for case:
 
-    ev    PL -lAr    PSS1P -(I)mIz    ABL -DAn       evlerimizden
+    ev    PL -l{a}r    PSS1P -{ı}m{ı}z    ABL -{d}{a}n     evlerimizden
 
 Each slot looks at only a few of the tags, so a chain also gives the combinations that its table
-lacks. A capital here stands for letters that alternate, which `Harmony` describes.
+lacks. A letter in braces alternates with others, as `Harmony` describes.
 
 Prefixes are handled as the suffixes of the reversed word. So the code speaks only of suffixes and
 of a stem's last letter, and a chain's `prefixes` hold reversed strings.
@@ -41,9 +41,14 @@ class Slot(NamedTuple):
     """The affix for each combination of answers, commonest first. It may be empty."""
 
     def affix(self, answers: tuple[str, ...]) -> str:
-        """A combination that was never seen takes the affix of the one that is most like it."""
+        """An unseen combination takes the affix of the nearest. Tags count before letters."""
+
+        def likeness(seen: tuple[str, ...]) -> tuple[int, int]:
+            same = [q for q, a, b in zip(self.questions, seen, answers, strict=True) if a == b]
+            return sum(question >= 0 for question in same), len(same)
+
         if answers not in self.affixes:
-            answers = max(self.affixes, key=lambda seen: sum(map(str.__eq__, seen, answers)))
+            answers = max(self.affixes, key=likeness)
         return self.affixes[answers]
 
 
@@ -67,7 +72,7 @@ class Side(NamedTuple):
 
     vowels: str
     glides: str
-    """Those of the vowels after which an affix has the shape that it has after a consonant."""
+    """Vowel letters, such as `y`, that count as consonants when an affix is chosen."""
     lemma_affixes: list[str]
     """A lemma loses the one of these that it has, such as `-mak` or `-mek`, to leave its stem."""
     harmonies: list[Harmony]
@@ -88,7 +93,7 @@ class Side(NamedTuple):
         return letter in self.vowels and letter not in self.glides
 
     def answers(self, values: Values, letter: str, attached: str) -> tuple[str, ...]:
-        """The answers to all questions, for a stem in `letter` that has these affixes so far."""
+        """The answers to all questions, given the stem's last letter and the affixes so far."""
         last = (letter + attached)[-1:]
         may_change = not attached and letter in self.stem_changes
         return *values, YES if last and self.is_vowel(last) else "", letter if may_change else ""

@@ -35,7 +35,7 @@ ALLOWANCE = 0.01
 """A chain that is only this much less accurate than the trees has tied with them."""
 MIN_SPARSE_COLUMNS, MAX_SPARSE_FORMS, MIN_SPARSE_ACCURACY = 1000, 3, 0.95
 """A table is a sparse sample of a huge paradigm if it has 1,000 columns or more, and fewer than 3
-forms for each. There, a chain that is 95% right replaces filling, which would take minutes."""
+forms a column on average. There, a chain that is 95% right replaces filling, which is slow."""
 
 Cells = list[tuple[int, int, list[str]]]
 """The row, the column and the forms of each of some attested cells."""
@@ -87,13 +87,13 @@ class Candidate(NamedTuple):
 
 
 def unit_sets(grid: ParadigmGrid) -> list[frozenset[str]]:
-    """The tags of each column as a chain sees them, with those of one argument bound together."""
+    """The tags of each column as a chain sees them. An argument, such as `1SG.OBJ`, is one tag."""
     return [frozenset(units(tags)) for tags in grid.columns]
 
 
 def find_candidates(grid: ParadigmGrid) -> Iterator[Candidate]:
     """The chains that are good enough to compare with trees. They need only attested forms."""
-    # A treebank's tags are mostly not spelt out by affixes, and a Hangul syllable hides its joints.
+    # Few of a treebank's tags have affixes, and one Hangul syllable can span two affixes.
     if grid.is_corpus or grid.is_syllabic:
         return
     for part, rows, columns in grid.spans():
@@ -114,7 +114,7 @@ def _candidate(
 
     sample = _sample(cells, MAX_FORMS)
     unseen_rows = rows[ONE_LEMMA_IN // 2 :: ONE_LEMMA_IN]
-    unseen_columns = columns[ONE_COLUMN_IN // 2 :: ONE_COLUMN_IN]
+    unseen_columns = columns[MIN_COLUMNS // 2 :: ONE_COLUMN_IN]
     tried = _sample([cell for cell in sample if cell[0] in unseen_rows], MAX_TESTED)
     rest = [cell for cell in sample if cell[0] not in unseen_rows and cell[1] not in unseen_columns]
     if not (tried and rest):

@@ -19,7 +19,7 @@ _AS_THE_CHAIN_SAYS = "\U0010fffd"
 def exception_rules(
     chain: Chain, lemmas: list[str], tags: Sequence[frozenset[str]], entries: Entries
 ) -> list[Draft]:
-    """`tags` has those of each column of the grid."""
+    """`tags` has each column's tags."""
     inflect = chain.inflector()
     cells = zip(entries.rows.tolist(), entries.columns.tolist(), entries.forms, strict=True)
     forms = [
@@ -31,10 +31,15 @@ def exception_rules(
 
 
 def _ahead_of_the_chain(rules: list[Draft]) -> Iterator[Draft]:
-    """Any rule that is kept outranks the chain, so those that a node ranks below it are dropped."""
+    """Any rule that is kept outranks the chain, so those that a node ranks below it are dropped.
+
+    A node that says "as the chain says" states nothing. If it lies under an exception, its words
+    therefore follow that exception. The trial on held-out lemmas counts what this costs.
+    """
     is_outranked = False
     for rule in rules:
-        is_outranked &= rule.place > 0
+        if rule.place == 0:  # The rules of another node start here.
+            is_outranked = False
         is_outranked |= _AS_THE_CHAIN_SAYS in rule.equation
         if not is_outranked:
             yield rule

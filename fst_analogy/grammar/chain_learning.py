@@ -9,12 +9,14 @@ from fst_analogy.grammar.chain import Chain, Edge, Side, Values
 from fst_analogy.grammar.harmony import Attached, find_harmonies, with_symbols
 from fst_analogy.grammar.slots import Example, find_slots
 
-MIN_LEMMAS_WITH_AFFIX, MIN_FORMS_WITHOUT_AFFIX = 0.7, 0.25
-"""An ending such as `-mak` is no part of the stem if the first share of the lemmas has it, and the
-second share of the forms lacks all of it. Endings that differ only in vowels count together."""
+MIN_LEMMAS_WITH_AFFIX = 0.7
+"""An ending such as `-mak` is no part of the stem if this share of the lemmas has it. Endings that
+differ only in their vowels count together."""
+MIN_FORMS_WITHOUT_AFFIX = 0.25
+"""This share of the forms must also lack the whole of that ending."""
 MIN_CHANGING_STEMS, MIN_CHANGING_SHARE = 2, 1 / 3
-"""A last letter changes before an affix if it does in most stems, and in at least two. A third of
-all the stems with that letter must also change somewhere, or the few that do are exceptions."""
+"""A last letter changes before an affix if that is its commonest outcome, in two stems or more. A
+third of the stems with that letter must also change somewhere, or those that do are exceptions."""
 
 
 class Row(NamedTuple):
@@ -44,7 +46,7 @@ def learn_chain(part: str, rows: Sequence[Row], vowels: str, glides: str = "") -
         bare._replace(lemma_affixes=_lemma_affixes(pairs, vowels)),
     )
     stems = [chain.stem_of(lemma) for lemma, _ in pairs]
-    # A short stem may occur twice in a form. It is taken to be the one nearer the bare side.
+    # A short stem may occur twice in a form. The one nearer the side without affixes counts.
     is_prefixing = sum(map(str.endswith, (form for _, form in pairs), stems)) > len(rows) / 2
     values = {tags: chain.values(tags) for tags in {row.tags for row in rows}}
     before, after = [], []
@@ -103,8 +105,9 @@ def _joint(values: Values, stem: str, rest: str, is_changed: bool, vowels: str) 
     edge = Edge.of(stem, vowels)
     if not is_changed:
         return _Joint(values, stem, edge, edge.letter, rest)
-    is_replaced = rest[:1].isalpha() and edge.letter not in vowels and rest[0] not in vowels
-    return _Joint(values, stem, edge, rest[:is_replaced], rest[is_replaced:])
+    if rest[:1].isalpha() and edge.letter not in vowels and rest[0] not in vowels:
+        return _Joint(values, stem, edge, rest[0], rest[1:])
+    return _Joint(values, stem, edge, "", rest)
 
 
 def _learn_side(side: Side, joints: Sequence[_Joint]) -> Side:

@@ -16,15 +16,13 @@ import numpy as np
 from fst_analogy.equations.equation import CLUSTER, DELETE, INSERT, ONE_OF, STEM, Equation
 from fst_analogy.grammar.chain import Chain, Edge, Side, Values
 from fst_analogy.grammar.costs import cost_of, rounded_costs, strictly_rising
-from fst_analogy.grammar.trees import ANALYSIS, LAST_RESORT_PROBABILITY, Draft
+from fst_analogy.grammar.trees import ANALYSIS, Draft
 
 LONGEST_MATCH_PROBABILITY = 0.85
 """A word that has the affixes of several cells is read with the longest. This is about how often
 that gives the right lemma."""
 MIN_SHARE_OF_STEMS = 0.05
 """The analyser restores a stem's last letter only if this share of the table's stems has it."""
-_ANY_STEM = 3
-"""The generality of a rule that asks nothing about either end of the stem."""
 
 
 class _Kind(NamedTuple):
@@ -67,22 +65,18 @@ class _Formation(NamedTuple):
 
 
 def inflection_rules(chain: Chain, tags: Mapping[int, Iterable[str]], letters: str) -> list[Draft]:
-    """`tags` has those of each of the chain's columns, and `letters` is the language's alphabet."""
-    formations = list(_formations(chain, tags, letters))
+    """`tags` maps each of the chain's columns to its tags. `letters` is the language's alphabet."""
     cost, rules = cost_of(chain.accuracy), []
-    for each in formations:
-        generality = 2 * (not each.after.kind.letters) + (not each.before.kind.letters)
-        reach = 1 if generality == _ANY_STEM else 0
+    # A lemma may lack the usual affix, such as `-mak`, on either side.
+    prefixes, suffixes = ([*side.lemma_affixes, ""] for side in (chain.prefixes, chain.suffixes))
+    for each in _formations(chain, tags, letters, prefixes, suffixes):
+        stem_ends = each.after.kind.letters, each.before.kind.letters
+        asked = each.lemma_suffix, each.lemma_prefix, *stem_ends
+        # Each thing that a rule does not ask makes it more general, and the first matters most.
+        generality = sum(2**place for place, text in enumerate(reversed(asked)) if not text)
+        # A rule for any stem has the reach of a tree's root, and so may copy foreign letters too.
+        reach = 0 if any(stem_ends) else 1
         rules.append(Draft(each.equation, each.column, generality, cost, reach=reach))
-    if chain.prefixes.lemma_affixes or chain.suffixes.lemma_affixes:
-        # A lemma that lacks the usual affix still gets an answer.
-        bare = dict.fromkeys(
-            each._replace(lemma_prefix="", lemma_suffix="")
-            for each in formations
-            if not (each.before.kind.letters or each.after.kind.letters)
-        )
-        cost = cost_of(LAST_RESORT_PROBABILITY)
-        rules += [Draft(each.equation, each.column, _ANY_STEM + 1, cost, reach=1) for each in bare]
     return rules
 
 
@@ -99,7 +93,8 @@ def analysis_rules(
     firsts, lasts = (Counter(stem[at] for stem in stems) for at in (0, -1))
     # A stem must end as some stem of the table does. That also keeps it from being empty.
     any_stem = _Kind("", "".join(sorted(lasts)))
-    for each in _formations(chain, tags, letters):
+    prefixes, suffixes = (side.lemma_affixes or [""] for side in (chain.prefixes, chain.suffixes))
+    for each in _formations(chain, tags, letters, prefixes, suffixes):
         restored = (firsts, each.before.removed), (lasts, each.after.removed)
         if all(seen[own] >= MIN_SHARE_OF_STEMS * len(stems) for seen, own in restored if own):
             if not each.after.kind.letters:
@@ -120,10 +115,14 @@ def analysis_rules(
 
 
 def _formations(
-    chain: Chain, tags: Mapping[int, Iterable[str]], letters: str
+    chain: Chain,
+    tags: Mapping[int, Iterable[str]],
+    letters: str,
+    prefixes: list[str],
+    suffixes: list[str],
 ) -> Iterator[_Formation]:
+    """`prefixes` and `suffixes` are those that a lemma may have around its stem."""
     before, after = _affixings(chain.prefixes, letters), _affixings(chain.suffixes, letters)
-    prefixes, suffixes = (side.lemma_affixes or [""] for side in (chain.prefixes, chain.suffixes))
     for column, own in tags.items():
         values = chain.values(own)
         for start, end, prefix, suffix in product(
@@ -159,15 +158,15 @@ def _kinds(side: Side, letters: str) -> Iterator[tuple[_Kind, Edge]]:
         return effect(letter, False), side.is_vowel(letter), letter in side.stem_changes and letter
 
     vowels = [letter for letter in letters if letter in side.vowels]
-    for own in _sorted_by(vowels, lambda vowel: (effect(vowel, True), as_last(vowel))):
+    for own in _grouped_by(vowels, lambda vowel: (effect(vowel, True), as_last(vowel))):
         yield _Kind("", own), Edge(own[0], own[0])
-    last_vowels = _sorted_by(vowels, lambda vowel: effect(vowel, True))
-    for own in _sorted_by((letter for letter in letters if letter not in side.vowels), as_last):
+    last_vowels = _grouped_by(vowels, lambda vowel: effect(vowel, True))
+    for own in _grouped_by((letter for letter in letters if letter not in side.vowels), as_last):
         for before in last_vowels if len(last_vowels) > 1 else [""]:
             yield _Kind(before, own), Edge(before[:1], own[0])
 
 
-def _sorted_by(letters: Iterable[str], key: Callable[[str], Hashable]) -> list[str]:
+def _grouped_by(letters: Iterable[str], key: Callable[[str], Hashable]) -> list[str]:
     sets: dict[Hashable, str] = defaultdict(str)
     for letter in letters:
         sets[key(letter)] += letter

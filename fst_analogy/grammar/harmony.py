@@ -60,8 +60,8 @@ def find_harmonies(columns: Iterable[list[Attached]], vowels: str) -> list[Harmo
 def with_symbols(side: Side, attached: Counter[Attached]) -> dict[str, str]:
     """Each affix, with a symbol in place of each letter that follows its harmony.
 
-    The `e` of `ler` does, and the `e` of `değil` does not. So a letter is judged together with all
-    those of its harmony that stand between the same neighbours.
+    The `e` of `ler` harmonises, and the `e` of `değil` does not. So a letter is judged together
+    with all those of its harmony that stand between the same neighbours.
     """
     symbol_of = {
         ord(letter): FIRST_SYMBOL + number

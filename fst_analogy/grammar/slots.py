@@ -1,6 +1,6 @@
 """Divides the affixes on one side of the stem into slots, by peeling them off from the stem out.
 
-If all plurals go on with `lAr`, that is the first slot, and it needs to ask only for the number.
+If all plurals go on with `l{a}r`, that is the first slot, and it needs to ask only for the number.
 It is peeled off every example, and the next slot is sought in what is left. The last slot takes
 all the rest, and asks whatever it must. A slot is peeled off only if the rest is then predicted at
 least as well as before, so a language whose endings are fused gets just one slot.
@@ -22,9 +22,11 @@ LETTERS_PER_MISS = 6
 COST_OF_QUESTION = 10
 """Slots are ranked by the letters that they peel off for each entry of their table. Each question
 counts as this many entries, so that simple slots come first."""
-MAX_SLOTS, MAX_QUESTIONS, SLOTS_TRIED, BEAM = 10, 4, 6, 3
+MAX_INNER_SLOTS, MAX_QUESTIONS, SLOTS_TRIED, BEAM = 10, 4, 6, 3
 MIN_PROBABILITY = 0.02
-"""An example that a chain gets wrong has this probability, so that its log is finite."""
+"""This is the floor of an example's probability, so that a wrong one has a finite log."""
+PRIOR_STRENGTH = 0.3
+"""What all the examples say counts as this many examples with the same answers."""
 TOLERANCE = 0.002
 """A slot may lower the mean log probability of the examples by this much."""
 
@@ -44,7 +46,7 @@ def find_slots(side: Side, examples: Counter[Example]) -> list[Slot]:
     slots, total = list[Slot](), examples.total()
     table = _Table(side, examples)
     last, score = table.last_slot(total)
-    while len(slots) < MAX_SLOTS:
+    while len(slots) < MAX_INNER_SLOTS:
         for slot in table.inner_slots():
             peeled = _Table(side, table.without(slot))
             its_last, its_score = peeled.last_slot(total)
@@ -70,7 +72,7 @@ class _Table:
         self._rests, self._rest_numbers = numbered(example.rest for example in examples)
 
     def last_slot(self, total: int) -> tuple[Slot, float]:
-        """The slot that best predicts each example's whole rest from the others, and how well.
+        """The slot that best predicts each example's whole rest, leaving it out, and how well.
 
         The score is a mean log probability over `total` examples, of which those that earlier slots
         got wrong are no longer here.
@@ -83,7 +85,7 @@ class _Table:
             groups = self._groups(questions)
             pairs = _renumbered(groups * len(self._rests) + rests)
             alike, others = (np.bincount(own, counts)[own] - 1 for own in (pairs, groups))
-            chances = (alike + 0.3 * prior) / (others + 0.3)
+            chances = (alike + PRIOR_STRENGTH * prior) / (others + PRIOR_STRENGTH)
             return float(counts @ np.log(chances.clip(MIN_PROBABILITY)) + lost) / total
 
         # Questions are dropped from the full set, as some tell nothing until another is asked too.
@@ -101,6 +103,7 @@ class _Table:
 
     def inner_slots(self) -> Iterator[Slot]:
         """A few slots that could be peeled off next, the most promising first."""
+        # For each length, `levels` numbers the start of each rest. A rest that is too short has 0.
         starts: dict[str, int] = {"": 0}
         levels = [
             np.array(
@@ -153,8 +156,10 @@ class _Table:
         """A number for each example, equal for those that give the same answers."""
         keys = np.zeros(len(self._counts), int)
         for question in questions:
-            own = self._numbers[question]
-            keys = (_renumbered(keys) if keys.max() >> 40 else keys) * (own.max() + 1) + own
+            if keys.max() > 2**40:  # Otherwise the next product could overflow.
+                keys = _renumbered(keys)
+            answers = self._numbers[question]
+            keys = keys * (answers.max() + 1) + answers
         return _renumbered(keys)
 
     def _slot(self, questions: Questions, groups: Integers, affixes: list[str]) -> Slot:
