@@ -2,8 +2,7 @@
 
     python benchmarks/release.py [--release PYTHON] TABLE ...
 
-PYTHON is an interpreter that has the release installed. A table in CoNLL-U is read as triples,
-with each word's part of speech and all its features for tags.
+PYTHON is an interpreter that has the release installed. A table may be a treebank.
 """
 
 import argparse
@@ -43,19 +42,6 @@ STOCK = "Pynini on `INFLECT`, µs", "On `ANALYZE`, µs"
 FORMATS = ".1f", ".1f", ".1f", ".1f", ",.0f", ",.0f"
 
 
-def as_triples(path, folder):
-    if path.suffix != ".conllu":
-        return path
-    words = (line.split("\t") for line in path.read_text(encoding="utf-8").splitlines())
-    lines = (
-        f"{word[2]}\t{word[1]}\t{word[3]}|{word[5]}".removesuffix("|_") + "\n"
-        for word in words
-        if word[0].isdigit() and word[3] != "PUNCT"
-    )
-    (folder / "triples.tsv").write_text("".join(lines), encoding="utf-8")
-    return folder / "triples.tsv"
-
-
 def measure(python, table, archive):
     archive.unlink(missing_ok=True)
     start = time.perf_counter()
@@ -75,8 +61,8 @@ def main():
     row(*["---"] * 7)
     for path in args.tables:
         with tempfile.TemporaryDirectory() as name:
-            table, archive = as_triples(path, Path(name)), Path(name, "language.far")
-            runs = [measure(p, table, archive) for p in (args.release, sys.executable) if p]
+            archive = Path(name, "language.far")
+            runs = [measure(p, path, archive) for p in (args.release, sys.executable) if p]
         figures = zip(FORMATS, *runs, strict=True)
         row(path.name, *(" → ".join(format(x, form) for x in both) for form, *both in figures))
 

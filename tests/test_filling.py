@@ -67,6 +67,25 @@ def test_the_plausible_combinations_of_tags_are_inferred():
     assert infer_columns(adjectives, 9, [seen]) == [("ADJ", "DAT", "SG")]
 
 
+def test_inferred_columns_do_not_make_a_random_sample_look_defective(data):
+    ukrainian = Morphology.learn(data / "sigmorphon2018" / "ukrainian-train-high")
+    assert ukrainian.counts["inferred_columns"] > 20
+    sources = [cell.source for cell in ukrainian.cells() if cell.tags.startswith("N;")]
+    # Only the nouns that have no plural at all are in doubt.
+    assert sources.count("guessed") < 0.05 * len(sources)
+
+
+def test_a_query_without_the_gender_is_not_taken_for_a_new_column():
+    cells = [("NOM", ""), ("GEN", "s"), ("DAT", "e")]
+    rows = [
+        (f"{stem}{n}", f"{stem}{n}{ending}", f"N;{gender}{case}")
+        for stem, gender in [("ta", "FEM;"), ("bo", "MASC;"), ("ki", "")]
+        for n in "abcdefgh"
+        for case, ending in (cells if gender else cells[:2])
+    ]
+    assert best(Morphology.learn(rows), "taa", "N;DAT") == ("taae", "attested")
+
+
 def test_an_inferred_tag_set_has_the_order_of_its_neighbours():
     seen = [("V", "PRS", p, "POS") for p in "123"] + [("V", "NEG", "PRS", p) for p in "12"]
     assert infer_columns(dict.fromkeys(seen, 1), 9) == [("V", "NEG", "PRS", "3")]

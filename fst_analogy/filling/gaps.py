@@ -1,6 +1,7 @@
 """Finds the cells that a table of whole paradigms leaves out on purpose, like some plurals."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -73,12 +74,15 @@ def _in_gaps(grid: ParadigmGrid, cells: Integers, gaps_of: Callable[[Part, Shape
     """Which of these cells are in the columns that `gaps_of` marks for their row's shape."""
     found = []
     parts = zip(grid.parts, by_part(grid, _given_cells(grid)), by_part(grid, cells), strict=True)
-    for part, has, (rows, columns) in parts:
+    for whole, has, (rows, columns) in parts:
+        # No row has a form in an inferred column, so such a column says nothing about gaps.
+        part = replace(whole, columns=whole.columns[: len(whole.columns) - whole.inferred])
         fitting = sum(len(r) * len(c) for r, c in fitting_blocks(part, *has))
         if len(rows) and len(has[0]) > MIN_WHOLE_SHARE * MIN_USUAL_SHARE * fitting:
             shapes = Shapes.of(part, *has)
             own = shapes.of_row[rows]
-            found.append(gaps_of(part, shapes)[own, columns] & (own >= 0))
+            gaps = np.pad(gaps_of(part, shapes), ((0, 0), (0, whole.inferred)))
+            found.append(gaps[own, columns] & (own >= 0))
         else:
             found.append(np.zeros(len(rows), bool))
     return np.concatenate(found)

@@ -4,10 +4,11 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+import numpy as np
+
 from fst_analogy.archive.grid_index import ParadigmGrid, Part
 from fst_analogy.equations.vowels import find_vowels
 from fst_analogy.errors import InputError, LimitError
-from fst_analogy.filling.cells import by_part, numbers_of
 from fst_analogy.filling.given_cells import gather
 from fst_analogy.filling.inferred_columns import infer_columns
 from fst_analogy.filling.lemma_tags import find_lemma_tags
@@ -83,6 +84,7 @@ def lay_out(
             f"the grid would have {grid.size:,} cells (lemmas times tag sets); "
             f"the limit is {MAX_CELLS:,}"
         )
+    _find_lemma_tags(parts, cells)
     _add_inferred_columns(grid, counts)
 
     places = {
@@ -106,10 +108,30 @@ def lay_out(
     first_rows = {(places[tags][0][lemma]): None for lemma, tags, _, _ in given}
     grid.rows = list(first_rows)
     in_sheets.describe(grid, part_of)
-    for part, attested in zip(parts, by_part(grid, numbers_of(grid.attested)), strict=True):
-        part.lemma_tags = find_lemma_tags(part, *attested)
+    for part in parts:
         part.lemmas = list(map(lemma_of, part.lemmas))
     return grid
+
+
+def _find_lemma_tags(
+    parts: list[Part], cells: Sequence[tuple[str, TagSet, object, object]]
+) -> None:
+    for part in parts:
+        row_of = {lemma: row for row, lemma in enumerate(part.lemmas)}
+        column_of = {tags: column for column, tags in enumerate(part.columns)}
+        own = [cell for cell in cells if cell[1] in column_of]
+        rows = np.array([row_of[cell[0]] for cell in own], int)
+        columns = np.array([column_of[cell[1]] for cell in own], int)
+        part.lemma_tags = find_lemma_tags(part, rows, columns)
+
+
+def _without_lemma_tags(part: Part) -> set[frozenset[str]]:
+    """Queries that only leave out a tag such as gender. The table's own columns answer these."""
+    found = set()
+    for members in map(frozenset, map(units, part.columns)):
+        optional = members.intersection(part.lemma_tags)
+        found |= {members - optional, *(members - {tag} for tag in optional)}
+    return found
 
 
 def _add_inferred_columns(grid: ParadigmGrid, counts: Mapping[TagSet, int]) -> None:
@@ -123,7 +145,8 @@ def _add_inferred_columns(grid: ParadigmGrid, counts: Mapping[TagSet, int]) -> N
         found = infer_columns(
             own, room, [list(other) for other in seen if other and other is not own]
         )
-        inferred = [tags for tags in found if frozenset(units(tags)) not in taken]
+        answered = taken | _without_lemma_tags(part)
+        inferred = [tags for tags in found if frozenset(units(tags)) not in answered]
         taken.update(frozenset(units(tags)) for tags in inferred)
         part.columns += inferred
         part.inferred = len(inferred)

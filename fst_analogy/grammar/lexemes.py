@@ -70,9 +70,9 @@ def find_lexemes(
 
 
 def _rows(grid: ParadigmGrid, entries: Entries, cut_of: Integers) -> list[_Row]:
-    """Runners-up have no say in a lexeme's class, so they are put last."""
+    """Runners-up and inferred columns have no say in a lexeme's class, so they are put last."""
     lemmas = grid.lemmas
-    has_say = entries.places == 0
+    has_say = (entries.places == 0) & ~np.array(grid.is_inferred)[entries.columns]
     order = np.lexsort((~has_say, entries.rows))
     forms = tuple(map(entries.forms.__getitem__, order.tolist()))
     columns, cuts, places = (
