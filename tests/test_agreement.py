@@ -45,17 +45,23 @@ def best(readings, side):
 def check_in_another_process(morphology, path, pairs, forms):
     morphology.save(path)
     loaded = Morphology.load(path, "ignore")
-    # The library puts tags in the table's order, and leaves out those that the table lacks.
-    inventory = loaded.lookup.inventory
-    pairs = [(w, ";".join(inventory.resolve(inventory.known_among(tags)))) for w, tags in pairs]
+    # The library spells a query's tags as the column that it asks does. It puts them in order,
+    # drops those that the table lacks, and adds any that belong to the lemma, such as a gender.
+    answers = (loaded.knows_tags(tags) and loaded.inflections(w, tags, 1) for w, tags in pairs)
+    pairs = [
+        (w, found[0].tags if found else tags)
+        for (w, tags), found in zip(pairs, answers, strict=True)
+    ]
     queries = [("INFLECT", spelled(*pair)) for pair in pairs] + [("ANALYZE", f) for f in forms]
-    ours = [best(loaded.lookup.inflector.readings(*pair, 1), "form") for pair in pairs]
+    # Where the tags have no column, stock Pynini must find no path either.
+    columns, readings = set(loaded.archive.manifest.columns), loaded.lookup.inflector.readings
+    ours = [best(readings(w, tags, 1), "form") if tags in columns else None for w, tags in pairs]
     ours += [best(loaded.lookup.analyzer.readings(form, 1), "analysis") for form in forms]
     command = [sys.executable, "-c", STOCK, path]
     stock = subprocess.run(command, input=json.dumps(queries), capture_output=True, text=True)
     assert json.loads(stock.stdout) == ours
     # The library may differ only where the word has capitals, or the table another spelling of it.
-    public = [loaded.inflect(*pair) for pair in pairs]
+    public = loaded.inflect_batch(pairs)
     public += [best(readings, "analysis") for readings in loaded.analyze_batch(forms, 1)]
     words = [lemma for lemma, _ in pairs] + forms
     table = {*loaded.archive.grid().lemmas, *loaded.fst("LEXICON").paths().ostrings()}
