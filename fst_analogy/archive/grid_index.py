@@ -34,6 +34,11 @@ class Part:
     traits: dict[str, list[str]] = field(default_factory=dict)
     """What a sheet's columns such as gender say of each lemma. They are no tags."""
 
+    @property
+    def table_columns(self) -> list[TagSet]:
+        """The columns that were not inferred."""
+        return self.columns[: len(self.columns) - self.inferred]
+
 
 @dataclass
 class ParadigmGrid:

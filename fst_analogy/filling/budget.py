@@ -1,8 +1,8 @@
 """Chooses the cells to fill, so that a sparse grid costs little more than its table.
 
 A treebank has hundreds of tag sets that it shows once or twice. Such a column is filled for a
-sample of the rows, and the guesser learns it from these. So is every column of a grid as wide as
-Swahili's, whose ten thousand rows span two million cells, each with sixty bytes of tags.
+sample of the rows, and the guesser learns it from these. So is every column of a grid that has
+millions of cells, or very long tags.
 """
 
 from collections.abc import Iterator
@@ -42,9 +42,10 @@ MIN_DICTIONARY_FORMS = 250_000
 def cells_to_fill(grid: ParadigmGrid) -> Integers:
     """The chosen cells, of which some are attested. A row with no form is always filled whole."""
     attested = numbers_of(grid.attested)
-    share, chosen = _affordable_share(grid), []
-    inferred_rows = _inferred_rows(grid, positions(attested)[1])
-    own_size = sum(len(p.lemmas) * (len(p.columns) - p.inferred) for p in grid.parts)
+    attested_columns = positions(attested)[1]
+    share, chosen = _affordable_share(grid, attested_columns), []
+    inferred_rows = _inferred_rows(grid, attested_columns)
+    own_size = sum(len(part.lemmas) * len(part.table_columns) for part in grid.parts)
     for (part, all_rows, all_columns), (rows, columns) in zip(
         grid.spans(), by_part(grid, attested), strict=True
     ):
@@ -54,7 +55,7 @@ def cells_to_fill(grid: ParadigmGrid) -> Integers:
         if is_large and (lacking := completions(part, rows, columns)) is not None:
             wanted[~was_added] = 0
             cells += [(np.full(len(own), row), own) for row, own in lacking.items()]
-        wanted[len(wanted) - part.inferred :] = inferred_rows
+        wanted[len(part.table_columns) :] = inferred_rows
         cells += _first_rows(part, rows, columns, wanted)
         chosen += [cell_numbers(r + all_rows.start, c + all_columns.start) for r, c in cells]
     found = distinct(*chosen)
@@ -67,10 +68,10 @@ def _inferred_rows(grid: ParadigmGrid, attested_columns: Integers) -> int:
     return int(np.clip(cells / max(columns, 1), *INFERRED_ROWS))
 
 
-def _affordable_share(grid: ParadigmGrid) -> float:
+def _affordable_share(grid: ParadigmGrid, attested_columns: Integers) -> float:
     """The share of the rows that can be filled in each of the table's columns, within both caps."""
     widths, forms = np.array([len(spell_tags(tags)) for tags in grid.columns]), len(grid.attested)
-    attested_bytes = int(widths[positions(numbers_of(grid.attested))[1]].sum())
+    attested_bytes = int(widths[attested_columns].sum())
     heights = np.array([len(part.lemmas) for part in grid.parts for _ in part.columns])
     heights[grid.is_inferred] = 0
     all_bytes, all_cells = int(heights @ widths), int(heights.sum())
@@ -86,7 +87,7 @@ def _rows_wanted(
 ) -> tuple[Integers, Mask]:
     """For each column: how many rows to fill, and whether the user added it with no form."""
     counts = np.bincount(attested_columns, minlength=len(part.columns))
-    was_added = (counts == 0) & (np.arange(len(counts)) < len(counts) - part.inferred)
+    was_added = (counts == 0) & (np.arange(len(counts)) < len(part.table_columns))
     wanted = np.full(len(counts), max(int(share * len(part.lemmas)), MIN_ROWS))
     if limits_rare_columns:
         is_rare = (

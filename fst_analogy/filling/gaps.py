@@ -76,7 +76,7 @@ def _in_gaps(grid: ParadigmGrid, cells: Integers, gaps_of: Callable[[Part, Shape
     parts = zip(grid.parts, by_part(grid, _given_cells(grid)), by_part(grid, cells), strict=True)
     for whole, has, (rows, columns) in parts:
         # No row has a form in an inferred column, so such a column says nothing about gaps.
-        part = replace(whole, columns=whole.columns[: len(whole.columns) - whole.inferred])
+        part = replace(whole, columns=whole.table_columns)
         fitting = sum(len(r) * len(c) for r, c in fitting_blocks(part, *has))
         if len(rows) and len(has[0]) > MIN_WHOLE_SHARE * MIN_USUAL_SHARE * fitting:
             shapes = Shapes.of(part, *has)

@@ -18,7 +18,7 @@ Members = frozenset[str]
 Difference = tuple[Members, Members]
 """The tags that one tag set loses, and those that it gains, to become another."""
 
-MARGIN = 1.3
+ESTIMATE_FACTOR = 1.3
 """The estimate of how many columns a table lacks is a lower bound, so it is multiplied by this."""
 MIN_SURPLUS, MAX_SURPLUS, SURPLUS = 24, 300, 3
 """Not all inferred columns exist, so more are inferred than seem to be missing: `MIN_SURPLUS` more,
@@ -59,7 +59,7 @@ def infer_columns(
     """At most `room` new tag sets for one part of speech, the best supported first."""
     missing = unseen_columns(counts)
     surplus = SURPLUS * missing * min(1, unseen_share(counts.values()) / WORTHWHILE_SHARE)
-    wanted = min(room, int(MARGIN * missing + min(MIN_SURPLUS + surplus, MAX_SURPLUS)))
+    wanted = min(room, int(ESTIMATE_FACTOR * missing + min(MIN_SURPLUS + surplus, MAX_SURPLUS)))
     if wanted < 1 or not counts:
         return []
     seen = dict.fromkeys((frozenset(units(tags)) for tags in sorted(counts)), 1.0)

@@ -98,7 +98,7 @@ def find_candidates(grid: ParadigmGrid) -> Iterator[Candidate]:
         return
     for part, rows, columns in grid.spans():
         cells = [cell for cell in grid.attested if cell[0] in rows]
-        is_large = len(cells) >= MIN_FORMS and len(columns) - part.inferred >= MIN_COLUMNS
+        is_large = len(cells) >= MIN_FORMS and len(part.table_columns) >= MIN_COLUMNS
         if is_large and (found := _candidate(grid, part, cells, rows, columns)):
             yield found
 
@@ -129,7 +129,7 @@ def _candidate(
         trial = max(trial, other, key=lambda each: each.accuracy(grid))
     chain = learn(sample, trial.chain.suffixes.glides)
     chain = chain._replace(accuracy=round(trial.accuracy(grid), 3))
-    width = len(columns) - part.inferred
+    width = len(part.table_columns)
     is_sparse = width >= MIN_SPARSE_COLUMNS and len(cells) < MAX_SPARSE_FORMS * width
     replaces_filling = is_sparse and chain.accuracy >= MIN_SPARSE_ACCURACY
     return Candidate(chain, columns, trial, replaces_filling)

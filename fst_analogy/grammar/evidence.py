@@ -100,7 +100,7 @@ def column_counts(grid: ParadigmGrid, entries: Entries) -> Reals:
     smoothed = []
     for part, rows, columns in grid.spans():
         own = seen[columns.start : columns.stop]
-        real = own[: len(own) - part.inferred]
+        real = own[: len(part.table_columns)]
         mean = own.sum() / len(real)
         # The counts are shrunk by as much of their variance as sampling alone would explain.
         by_chance = mean * max(0, 1 - mean / len(rows))

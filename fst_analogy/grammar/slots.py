@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fst_analogy.filling.arrays import Integers, Reals, numbered
-from fst_analogy.grammar.chain import Side, Slot, Values
+from fst_analogy.grammar.chain import AFTER_VOWEL, STEM_LETTER, Side, Slot, Values
 
 MIN_AGREEMENT = 0.8
 """An affix is peeled off only if this share of the examples with the same answers has it."""
@@ -67,7 +67,7 @@ class _Table:
         self._answers = [side.answers(*example[:3]) for example in examples]
         columns = [numbered(column)[1] for column in zip(*self._answers, strict=True)]
         # The two questions about letters come last, and are numbered from the end.
-        numbers = [*range(len(columns) - 2), -2, -1]
+        numbers = [*range(len(columns) - 2), AFTER_VOWEL, STEM_LETTER]
         self._numbers = {q: columns[q] for q in numbers if columns[q].any()}
         self._rests, self._rest_numbers = numbered(example.rest for example in examples)
 

@@ -183,7 +183,7 @@ def _sheet_rows(grid: ParadigmGrid) -> list[SheetRow]:
     """Format 2 took any column with few values for a trait, even one of speakers' names."""
     rows = []
     for part in grid.parts if grid.has_headings else ():
-        columns = tuple(map(join_tags, part.columns[: len(part.columns) - part.inferred]))
+        columns = tuple(map(join_tags, part.table_columns))
         traits = {name: own for name, own in part.traits.items() if is_trait(name, own)}
         rows += [
             SheetRow(lemma, columns, {name: own[at] for name, own in traits.items() if own[at]})
@@ -229,6 +229,6 @@ def _added_columns(grid: ParadigmGrid) -> list[str]:
     return [
         join_tags(tags)
         for part, _, columns in grid.spans()
-        for column, tags in zip(columns[: len(columns) - part.inferred], part.columns, strict=False)
+        for column, tags in zip(columns, part.table_columns, strict=False)
         if column not in given
     ]
