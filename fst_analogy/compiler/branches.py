@@ -68,10 +68,10 @@ class Builder:
             tail = self._add_tail((then, id(endings)), endings, then)
         self._heads.append((escape(head), tail, weight))
 
-    def compile(self, tags: Sequence[str], alphabet: Alphabet) -> Branch:
-        """`tags` has the labels of each column's tags."""
+    def compile(self, tags: Sequence[str], alphabet: Alphabet, end: str = "") -> Branch:
+        """`tags` has the labels of each column's tags. Every head ends with the steps `end`."""
         lightest = min(weight for _, _, weight in self._heads)
-        heads = [Head(steps, tail, (w - lightest) * MARGIN) for steps, tail, w in self._heads]
+        heads = [Head(steps + end, tail, (w - lightest) * MARGIN) for steps, tail, w in self._heads]
         tails = [
             _reading_tags(endings, tags) if self._inflects else _writing_tags(endings, then, tags)
             for endings, then in self._tails

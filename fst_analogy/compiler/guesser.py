@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from fst_analogy.compiler.branches import Branch, Builder, Ending
-from fst_analogy.equations.equation import INSERT, Alphabet, Equation
+from fst_analogy.equations.equation import DELETE, INSERT, Alphabet, Equation
 from fst_analogy.equations.strings import one_byte
 from fst_analogy.equations.syllables import on_syllables
 from fst_analogy.grammar.grammar import Guard, Rule
@@ -19,11 +19,15 @@ MAX_TRIE_BYTES = 300_000
 
 def guesser(rules: Sequence[Rule], tags: Sequence[str], alphabet: Alphabet) -> list[Branch]:
     """The branches for the rules of one direction."""
-    branches = []
+    branches, end = [], ""
+    if rules and rules[0].inflects:
+        # A rule reads the `<` that ends the lemma before it writes its suffix. Otherwise it would
+        # write that suffix wherever its context occurs inside the lemma, and only then fail.
+        tags, end = [labels.removeprefix("<") for labels in tags], DELETE + "<"
     for guard in Guard:
         own = [rule for rule in rules if rule.guard == guard]
         if own and (builder := _builder(own, tags, alphabet.is_syllabic)):
-            branch = builder.compile(tags, guard.letters_among(alphabet))
+            branch = builder.compile(tags, guard.letters_among(alphabet), end)
             if guard == Guard.NAME:
                 capitals = import_pynini().string_map(filter(str.isupper, alphabet.letters))
                 branch = branch.restricted_to((capitals + one_byte().star).optimize())
