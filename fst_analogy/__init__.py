@@ -19,11 +19,13 @@ from fst_analogy.records import (
     Analogy,
     Explanation,
     InflectionClass,
+    NewLemma,
     PositionTable,
     PrincipalPart,
     Reading,
     Suspect,
     Triple,
+    Word,
 )
 from fst_analogy.version import __version__
 
@@ -69,12 +71,14 @@ __all__ = [
     "LimitError",
     "MissingDependencyError",
     "Morphology",
+    "NewLemma",
     "PositionTable",
     "PrincipalPart",
     "Reading",
     "Suspect",
     "Triple",
     "UnknownTagError",
+    "Word",
     "__version__",
     "acceptor",
     "best_output",

@@ -20,6 +20,9 @@ MAX_FORMS = 20_000_000
 MAX_CELLS = 2_000_000_000
 """Lemmas times tag sets, summed over the parts of speech. An empty cell takes two bits."""
 
+MAX_LISTED_WORDS = 200_000
+"""Words of a list of frequencies. Only this many of the commonest are used."""
+
 MAX_TRAITS = 4
 """Columns of a sheet, such as gender, that steer a lemma's forms. Any more are left out."""
 

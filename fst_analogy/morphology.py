@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
-from fst_analogy.archive.archive import Archive
+from fst_analogy.archive.archive import HALVES, Archive
+from fst_analogy.errors import InputError
 from fst_analogy.extras import full_install
 from fst_analogy.first_use import on_first_use
 from fst_analogy.formats.files.pages import ReadOptions
@@ -13,12 +14,15 @@ from fst_analogy.records import (
     Explanation,
     Frequencies,
     InflectionClass,
+    Lemmas,
+    NewLemma,
     PositionTable,
     PrincipalPart,
     Progress,
     Reading,
     StrPath,
     Suspect,
+    Word,
     silent,
 )
 from fst_analogy.runtime._lookup import Analyzer, Inflector
@@ -28,10 +32,12 @@ from fst_analogy.runtime.oddities import oddity
 from fst_analogy.runtime.queries import Queries
 from fst_analogy.runtime.spelling import clean
 from fst_analogy.tags.sets import NO_TAGS
+from fst_analogy.text.analyzer import TextAnalyzer
 
 if TYPE_CHECKING:
     from pynini import Fst
 
+    from fst_analogy.discovery.patterns import Pattern
     from fst_analogy.fieldwork.explaining import Explainer
     from fst_analogy.fieldwork.reasoner import Reasoner
     from fst_analogy.formats.predicted import PredictionSource
@@ -46,10 +52,13 @@ _UNCONSTRAINED = (None,)
 class Morphology:
     """One language's inflector and analyser. Immutable, picklable, and safe across threads."""
 
-    def __init__(self, archive: Archive, unknown_tags: str = "error") -> None:
+    def __init__(
+        self, archive: Archive, unknown_tags: str = "error", min_probability: float = 0
+    ) -> None:
         self.archive = archive
         self.unknown_tags = unknown_tags
-        self.lookup = Lookup(archive)
+        self.min_probability = min_probability
+        self.lookup = Lookup(archive, min_probability)
         self._queries = Queries(archive.manifest, self.lookup, unknown_tags)
         self._constraints = self._queries.constraints
         self._identifiers = archive.manifest.aliases.lemmas
@@ -59,7 +68,7 @@ class Morphology:
         cls,
         source: "TableSource",
         *,
-        lemmas: StrPath | Iterable[str | tuple[str, str | None]] = (),
+        lemmas: Lemmas = (),
         tags: StrPath | Iterable[str] = (),
         predictions: "PredictionSource" = (),
         frequencies: Frequencies | None = None,
@@ -97,7 +106,7 @@ class Morphology:
         self,
         source: "TableSource" = (),
         *,
-        lemmas: StrPath | Iterable[str | tuple[str, str | None]] = (),
+        lemmas: Lemmas = (),
         tags: StrPath | Iterable[str] = (),
         predictions: "PredictionSource" = (),
         frequencies: Frequencies | None = None,
@@ -124,15 +133,19 @@ class Morphology:
             source, lemmas, tags, predictions, frequencies, options, teacher, running_text
         )
         gone = [remove] if isinstance(remove, str) else remove
-        return type(self)(update(self.archive, sources, keep, gone, progress), self.unknown_tags)
+        archive = update(self.archive, sources, keep, gone, progress)
+        return type(self)(archive, self.unknown_tags, self.min_probability)
 
     @classmethod
-    def load(cls, path: StrPath, unknown_tags: str = "error") -> "Morphology":
+    def load(
+        cls, path: StrPath, unknown_tags: str = "error", min_probability: float = 0
+    ) -> "Morphology":
         """Opens an archive, once its checksum has been verified.
 
         With `unknown_tags="ignore"`, a query is answered from those of its tags that are known.
+        No answer below `min_probability` is given, unless it is attested.
         """
-        return cls(Archive.load(path), unknown_tags)
+        return cls(Archive.load(path), unknown_tags, min_probability)
 
     def save(
         self, path: StrPath, overwrite: bool = False, discard_other_updates: bool = False
@@ -192,12 +205,22 @@ class Morphology:
         return []
 
     def lemmatize(self, form: str, tags: str | None = None) -> str | None:
-        """The lemma of the best reading. A number, a symbol or an address with none is its own."""
+        """The lemma of the best reading. A number, a symbol or an address with none is its own.
+
+        This takes the form for an inflected word. For running text, use `analyze_text`.
+        """
         if lemma := self._analyzer.lemma(form, self._constraints(tags)[0] if tags else None):
             return lemma
         if readings := self.analyze(form, 1, tags):
             return readings[0].lemma
         return word if oddity(word := clean(form)) else None
+
+    def analyze_text(self, text: str) -> list[Word]:
+        """Cuts running text into words, each with its offsets and its best reading.
+
+        A word is left alone, with the tags `_`, unless a reading is likelier than that.
+        """
+        return list(self.text.words(text))
 
     def knows(self, form: str) -> bool:
         """Whether the form has a reading that is no guess."""
@@ -307,6 +330,29 @@ class Morphology:
         check_n_best(n)
         return self.reasoner.questions(n)
 
+    def discover(
+        self, words: Frequencies, n: int | None = None, encoding: str = "utf-8"
+    ) -> list[NewLemma]:
+        """The new lemmas that a list of words suggests, likeliest first: all, or the first `n`."""
+        patterns = self.patterns
+        from fst_analogy.discovery.lemmas import discover
+        from fst_analogy.formats.text.frequencies import to_counts
+
+        return discover(patterns, to_counts(words, encoding), Lookup(self.archive))[:n]
+
+    @on_first_use
+    def patterns(self) -> "list[Pattern]":
+        """The classes that a new lemma can join. A back-off archive has these and no grammar."""
+        with full_install():
+            from fst_analogy.discovery.patterns import from_text, open_patterns
+
+        if (manifest := self.archive.manifest).job == "back-off" and not manifest.patterns:
+            raise InputError(f"{self.archive.name} has no classes; run `compose backoff` again")
+        with self.archive.reading():
+            return (
+                from_text(manifest.patterns) if manifest.patterns else open_patterns(self.grammar)
+            )
+
     @property
     def grammar(self) -> "Grammar":
         """The classes, lexemes and rules that the transducers were compiled from."""
@@ -372,15 +418,21 @@ class Morphology:
         columns: str | None = None,
         encoding: str = "utf-8",
     ) -> dict[str, float]:
-        """Scores `inflect`, the default, or `analyze` against triples; or a treebank's tokens."""
+        """Scores `inflect`, the default, or `analyze` against triples; or a treebank's tokens.
+
+        The task `text` scores the analysis of a treebank's plain text.
+        """
         with full_install():
             from fst_analogy.evaluation.metrics import evaluate
+            from fst_analogy.evaluation.plain_text import score_text
             from fst_analogy.evaluation.tokens import score_tokens
             from fst_analogy.formats.triples import to_table
 
+        if task == "text":
+            return score_text(self.text, gold, encoding)
         table = to_table(gold, columns, encoding)
         if table.tokens and task in (None, "analyze"):
-            return score_tokens(self.analyze, table.tokens)
+            return score_tokens(self.text.analyze, table.tokens)
         return evaluate(self, table.triples, task or "inflect")
 
     @classmethod
@@ -396,9 +448,13 @@ class Morphology:
         With `weights=(low, high)`, all its paths weigh that much, and keep their order.
         """
         from fst_analogy.archive.packing import read_fst
+        from fst_analogy.archive.pruning import pruned
         from fst_analogy.archive.rescaling import rescaled
 
         fst: Fst = read_fst(self.archive, key)
+        if self.min_probability and key in ("ANALYZE", "INFLECT", *HALVES):
+            backs_off = self.archive.manifest.job == "back-off"
+            fst = pruned(fst, self.min_probability, key == "ANALYZE", backs_off)
         return fst if weights is None else rescaled(fst, *weights)
 
     def halves(self, key: str = "INFLECT") -> tuple["Fst", "Fst"]:
@@ -415,7 +471,11 @@ class Morphology:
         return self.candidates(lemma, tags)[:n]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.archive, self.unknown_tags)
+        return type(self), (self.archive, self.unknown_tags, self.min_probability)
+
+    @on_first_use
+    def text(self) -> TextAnalyzer:
+        return TextAnalyzer(self.archive, self.lookup, self.analyze)
 
     @on_first_use
     def _recall_lemma(self) -> Callable[[str], str | None]:

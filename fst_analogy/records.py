@@ -1,7 +1,7 @@
 """The frozen records that go in and come out."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, NamedTuple
@@ -94,6 +94,39 @@ class Reading(NamedTuple):
     tags: str
     cost: float
     source: Source
+
+
+class Word(NamedTuple):
+    """A word of a text, with its best reading. Those of one multiword token share their offsets."""
+
+    start: int
+    end: int
+    form: str
+    lemma: str
+    tags: str
+    cost: float
+    source: Source
+
+
+class NewLemma(NamedTuple):
+    """A lemma that a list of words suggests, and that the archive lacks."""
+
+    lemma: str
+    part: str
+    paradigm_class: str
+    probability: float
+    forms: tuple[str, ...]
+    """Those that the list has, commonest first."""
+
+
+class AddedLemma(NamedTuple):
+    lemma: str
+    part: str | None = None
+    paradigm_class: str = ""
+
+
+Lemmas = StrPath | Iterable[str | tuple[str, str | None] | AddedLemma | NewLemma]
+"""A file of lemmas; or each lemma, alone, with its part of speech, or with its class too."""
 
 
 class Analogy(NamedTuple):

@@ -12,7 +12,7 @@ from fst_analogy.archive.archive import Archive
 from fst_analogy.errors import InputError
 from fst_analogy.first_use import on_first_use
 from fst_analogy.morphology import Morphology
-from fst_analogy.runtime.annotator import Annotator
+from fst_analogy.text.annotator import Annotator
 
 _FILE = "language.far"
 
@@ -21,7 +21,10 @@ class Lemmatizer:
     """Sets lemmas, under the pipeline's own parts of speech and features. With `fill_tags`, it
     also sets these where the pipeline has not."""
 
-    def __init__(self, archive: str | None, overwrite: bool, fill_tags: bool) -> None:
+    def __init__(
+        self, archive: str | None, overwrite: bool, fill_tags: bool, min_probability: float
+    ) -> None:
+        self._min_probability = min_probability
         self._path, self._overwrite, self._fill_tags = archive, overwrite, fill_tags
 
     @on_first_use
@@ -33,7 +36,8 @@ class Lemmatizer:
 
     @on_first_use
     def _annotator(self) -> Annotator:
-        return Annotator(self.morphology.analyze)
+        limited = Morphology(self.morphology.archive, min_probability=self._min_probability)
+        return Annotator(limited.text.analyze)
 
     def __call__(self, doc: Doc) -> Doc:
         annotate = self._annotator.annotate
@@ -77,13 +81,20 @@ class Lemmatizer:
         return {name: value for name, value in state.items() if name != "_annotator"}
 
 
-def make(nlp: Language, name: str, archive: str | None, overwrite: bool, fill_tags: bool) -> Any:
-    return Lemmatizer(archive, overwrite, fill_tags)
+def make(
+    nlp: Language,
+    name: str,
+    archive: str | None,
+    overwrite: bool,
+    fill_tags: bool,
+    min_probability: float,
+) -> Any:
+    return Lemmatizer(archive, overwrite, fill_tags, min_probability)
 
 
 Language.factory(
     "fst_analogy",
-    default_config={"archive": None, "overwrite": True, "fill_tags": False},
+    default_config={"archive": None, "overwrite": True, "fill_tags": False, "min_probability": 0.0},
     assigns=["token.lemma"],
     default_score_weights={"lemma_acc": 1.0},
     func=make,

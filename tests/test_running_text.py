@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fst_analogy import InputError, Morphology
-from fst_analogy.formats.text.tokens import sentences, tokenize
+from fst_analogy.formats.tokens import sentences, tokenize
 
 TREEBANK = ROOT / "tests" / "texts" / "english.conllu"
 

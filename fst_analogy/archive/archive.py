@@ -228,8 +228,12 @@ class Archive:
         self.check_key(key)
         return self._entries[key]
 
+    @property
+    def has_grid(self) -> bool:
+        return GRID in self._entries
+
     def index(self) -> bytes:
-        if GRID not in self._entries:
+        if not self.has_grid:
             raise InputError(
                 f"{self.name} was composed or exported, and has no grid to reason from; "
                 f"it has only the columns that `info` lists"

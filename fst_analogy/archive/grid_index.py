@@ -10,6 +10,7 @@ from typing import Any
 from unicodedata import normalize
 
 from fst_analogy.archive.stored_sheets import StoredSheet
+from fst_analogy.formats.tokens import Chunk, Token
 from fst_analogy.hangul import has_syllables, to_letters
 from fst_analogy.homonyms import keys_of, lemma_of
 from fst_analogy.limits import MAX_CELLS, MAX_WORD, check_word
@@ -75,6 +76,8 @@ class ParadigmGrid:
     capitalised: list[CountedRow] = field(default_factory=list)
     """A treebank's rows whose form had a capital that its lemma lacks."""
     typos: list[CountedRow] = field(default_factory=list)
+    chunks: list[tuple[Chunk, int]] = field(default_factory=list)
+    """How often a treebank has each sequence of tokens between two spaces."""
     is_corpus: bool = False
     """Whether the rows were counted from running text. An archive has this in its manifest."""
 
@@ -176,6 +179,10 @@ class ParadigmGrid:
             [(row, column) for row, column in fields.get("corrected", ())],
             [(lemma, form, tags, n) for lemma, form, tags, n in fields.get("capitalised", ())],
             [(lemma, form, tags, n) for lemma, form, tags, n in fields.get("typos", ())],
+            [
+                (tuple(Token(text, tuple(words)) for text, words in chunk), n)
+                for chunk, n in fields.get("chunks", ())
+            ],
         )
         if not grid._is_whole():
             raise ValueError("the grid index contradicts itself")
@@ -206,6 +213,10 @@ class ParadigmGrid:
             and all(type(x) is float and math.isfinite(x) for x in self.leanings.values())
             and len(self.probabilities) == len(self.predicted)
             and all(0 <= p <= 1 for p in self.probabilities)
+            and all(
+                type(n) is int and all(isinstance(w, str) and w for t in c for w in (t[0], *t[1]))
+                for c, n in self.chunks
+            )
             and all(map(StoredSheet.is_whole, self.stored_sheets))
             and all(isinstance(tags, str) and type(n) is int and n > 0 for _, _, tags, n in counted)
             and all(

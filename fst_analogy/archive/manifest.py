@@ -79,6 +79,12 @@ class Manifest:
     aliases: Aliases = field(default_factory=Aliases)
     inferred: list[int] = field(default_factory=list)
     """The numbers of the columns that the table lacks, and that were inferred by analogy."""
+    has_list: bool = False
+    """Whether it has the lemmas that a word list suggested."""
+    patterns: str = ""
+    """The classes of a back-off archive, as JSON, for finding new lemmas without the grammar."""
+    conventions: str = ""
+    """How its treebank cuts text. This is JSON again, as most lookups need not parse it."""
 
     def table_columns(self) -> list[str]:
         inferred = set(self.inferred)

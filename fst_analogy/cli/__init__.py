@@ -11,6 +11,7 @@ from fst_analogy.cli import (
     analyze,
     compile,
     compose,
+    discover,
     evaluate,
     fieldwork,
     grids,
@@ -24,11 +25,24 @@ from fst_analogy.errors import FstAnalogyError
 from fst_analogy.extras import full_install
 from fst_analogy.version import __version__
 
-_MODULES = compile, lookup, analyze, update, fieldwork, evaluate, stats, compose, solve, grids
+_MODULES = (
+    compile,
+    lookup,
+    analyze,
+    update,
+    discover,
+    fieldwork,
+    evaluate,
+    stats,
+    compose,
+    solve,
+    grids,
+)
 
 
 _SECTIONS = {
-    "Compile a language": "download compile update elicit cells audit classes evaluate info",
+    "Compile a language": "download compile evaluate info",
+    "Improve it": "update discover elicit cells audit classes",
     "Look words up": "inflect analyze paradigm explain",
     "Work with other toolkits": "compose export",
 }

@@ -11,19 +11,22 @@ from fst_analogy.cli import options
 from fst_analogy.cli.output import json_line, reading_line
 from fst_analogy.cli.queries import batches, relay
 from fst_analogy.errors import InputError
-from fst_analogy.formats.text.tokens import Token, sentences, tokenize
-from fst_analogy.labels import check_text, is_word
+from fst_analogy.formats.tokens import CHUNK, Chunk
 from fst_analogy.limits import MAX_WORD, check_n_best
 from fst_analogy.morphology import Morphology
 from fst_analogy.records import Reading
 from fst_analogy.runtime.batches import OnError
 from fst_analogy.runtime.oddities import oddity
 from fst_analogy.streams import ApertiumAnalyzer, ConlluAnalyzer, HfstLookup
+from fst_analogy.streams.hfst import hfst_lines
 from fst_analogy.tags.sets import NO_TAGS
+from fst_analogy.text.analyzer import REMEMBERED
+from fst_analogy.text.sentences import sentences
 
 app = click.Group()
 
-Writer = Callable[[list[str], OnError], str]
+Lines = Callable[[str, list[Reading], bool], str]
+"""Writes a word, given its readings and whether it is its own lemma if it has none."""
 
 
 @app.command()
@@ -33,12 +36,13 @@ Writer = Callable[[list[str], OnError], str]
     "-n", type=int, show_default="the lexicon's, else 3 guesses", help="Readings for each form."
 )
 @click.option("--tags", help="Keep the readings with these tags, such as NOUN.")
-@click.option("--text", is_flag=True, help="Cut plain text into tokens first.")
+@click.option("--text", is_flag=True, help="Cut running text into words, and guess warily.")
 @options.details
 @options.stream("conllu")
 @click.option(
     "--dictionary-case", "-w", is_flag=True, help="In Apertium's stream, keep lemmas' case."
 )
+@options.min_probability
 @options.encoding
 def analyze(
     archive: Path,
@@ -50,6 +54,7 @@ def analyze(
     stream: str,
     null_flush: bool,
     dictionary_case: bool,
+    min_probability: float,
     encoding: str,
 ) -> None:
     """Find each form's lemmas and tags, best first. A blank line ends each word."""
@@ -57,7 +62,7 @@ def analyze(
         check_n_best(n)
     if tags and stream not in ("triples", "jsonl"):
         raise InputError("--tags goes with --format triples or jsonl")
-    morphology = Morphology.load(archive)
+    morphology = Morphology.load(archive, min_probability=min_probability)
     morphology.analyze("", tags=tags)  # A mistyped tag is one error, not one for each word.
     if stream == "apertium":
         relay(ApertiumAnalyzer(morphology, n, dictionary_case), forms, encoding, null_flush)
@@ -68,77 +73,87 @@ def analyze(
             fill = ConlluAnalyzer(morphology).fill
             for lines, on_error in batches(None, encoding, path):
                 sys.stdout.write(fill(lines, on_error))
-    else:
-        writer = _writer(morphology, stream, n, tags, details, text)
-        cut = _cutter(morphology)
+    elif text:
+        write = lru_cache(REMEMBERED)(_word_writer(morphology, stream, n, tags, details))
         for lines, on_error in batches(forms, encoding):
-            if text:
-                # All but a token that is too long to be a word is refused with its line.
-                lines = [token for line in cut(lines, on_error) for token, _ in line]
-            sys.stdout.write(writer(lines, _ignore if text else on_error))
+            chunks = (chunk for line in _cut(morphology, lines, on_error) for chunk in line)
+            sys.stdout.write("".join([write(w) for c in chunks for t in c for w in t.words]))
+    else:
+        writer = _list_writer(morphology, stream, n, tags, details)
+        for lines, on_error in batches(forms, encoding):
+            sys.stdout.write(writer(lines, on_error))
 
 
-def _ignore(at: int, error: InputError) -> None:
-    pass
-
-
-def _cutter(morphology: Morphology) -> Callable[[list[str], OnError], Iterator[list[Token]]]:
-    @lru_cache(maxsize=4096)
-    def is_entry(word: str) -> bool:
-        return len(word) <= MAX_WORD and is_word(word) and morphology.knows(word)
-
-    def cut(lines: list[str], on_error: OnError) -> Iterator[list[Token]]:
-        for at, line in enumerate(lines):
-            try:
-                check_text(" ".join(line.split()))
-                yield list(tokenize(line, is_entry))
-            except InputError as error:
-                on_error(at, error)
-
-    return cut
+def _cut(morphology: Morphology, lines: list[str], on_error: OnError) -> Iterator[list[Chunk]]:
+    """The chunks of each line that is text."""
+    for at, line in enumerate(lines):
+        try:
+            yield list(map(morphology.text.cut, CHUNK.findall(line)))
+        except InputError as error:
+            on_error(at, error)
 
 
 def _write_sentences(morphology: Morphology, given: Sequence[str], encoding: str) -> None:
     """Writes plain text as CoNLL-U."""
-    cut, write = _cutter(morphology), ConlluAnalyzer(morphology).sentence
+    write = ConlluAnalyzer(morphology).sentence
     failure: BaseException | None = None
 
-    def tokens() -> Iterator[Token | None]:
-        """Gives None for a blank line. A failure waits until the last sentence is written."""
+    def chunks() -> Iterator[Chunk]:
+        """A blank line gives an empty chunk. A failure waits until the last sentence is written."""
         nonlocal failure
         try:
             for lines, on_error in batches(given, encoding):
-                for line in cut(lines, on_error):
-                    yield from line
-                    if not line:
-                        yield None
+                for line in _cut(morphology, lines, on_error):
+                    yield from line or [()]
         except (InputError, SystemExit) as error:
             failure = error
 
-    for sentence in sentences(tokens()):
+    for sentence in sentences(chunks()):
         sys.stdout.write(write(sentence))
     if failure:
         raise failure
 
 
-def _writer(
-    morphology: Morphology, stream: str, n: int | None, tags: str | None, details: bool, text: bool
-) -> Writer:
-    if stream == "hfst":
-        lookup = HfstLookup(morphology)
-        return lambda words, on_error: lookup.analyze(words, n, on_error)
-
-    def as_json(word: str, readings: list[Reading]) -> str:
-        lemma = readings[0].lemma if readings else word if text or oddity(word) else None
+def _lines(morphology: Morphology, stream: str, details: bool) -> Lines:
+    def as_json(word: str, readings: list[Reading], is_own_lemma: bool) -> str:
+        lemma = readings[0].lemma if readings else word if is_own_lemma or oddity(word) else None
         return json_line({"form": word, "lemma": lemma}, readings, ("lemma", "tags"))
 
-    def as_triples(word: str, readings: list[Reading]) -> str:
-        if text and not readings:
+    def as_triples(word: str, readings: list[Reading], is_own_lemma: bool) -> str:
+        if is_own_lemma and not readings:
             readings = [Reading(word, word, NO_TAGS, 0, "guessed")]
         return "".join(reading_line(r._replace(form=word), details) for r in readings) + "\n"
 
+    def as_hfst(word: str, readings: list[Reading], is_own_lemma: bool) -> str:
+        return hfst_lines(word, [(morphology.spell(r.lemma, r.tags), r.cost) for r in readings])
+
+    return {"jsonl": as_json, "triples": as_triples, "hfst": as_hfst}[stream]
+
+
+def _word_writer(
+    morphology: Morphology, stream: str, n: int | None, tags: str | None, details: bool
+) -> Callable[[str], str]:
+    """Writes a word of running text."""
+    lines, their_lines = _lines(morphology, stream, details), HfstLookup(morphology).their_lines
+
+    def write(word: str) -> str:
+        if stream == "hfst" and (theirs := their_lines(word, n)):
+            return theirs
+        readings = morphology.text.analyze(word, n, tags) if len(word) <= MAX_WORD else []
+        return lines(word, readings, True)
+
+    return write
+
+
+def _list_writer(
+    morphology: Morphology, stream: str, n: int | None, tags: str | None, details: bool
+) -> Callable[[list[str], OnError], str]:
+    """Writes a batch of single words."""
+    if stream == "hfst":
+        lookup = HfstLookup(morphology)
+        return lambda words, on_error: lookup.analyze(words, n, on_error)
     is_plain = stream == "triples" and not (details or tags or morphology.archive.manifest.job)
-    line = as_json if stream == "jsonl" else as_triples
+    lines = _lines(morphology, stream, details)
 
     def write(words: list[str], on_error: OnError) -> str:
         out: list[str | None] = [None] * len(words)
@@ -149,7 +164,7 @@ def _writer(
             [words[at] for at in rest], n, lambda at, error: on_error(rest[at], error), tags
         )
         for at, readings in zip(rest, found, strict=True):
-            out[at] = line(words[at].strip(), readings)
+            out[at] = lines(words[at].strip(), readings, False)
         return "".join(filter(None, out))
 
     return write

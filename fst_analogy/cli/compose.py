@@ -121,6 +121,7 @@ def learn(
 @click.option(
     "--weights", type=float, nargs=2, metavar="LOW HIGH", help="Scale all weights into this range."
 )
+@options.min_probability
 def export_(
     archive: Path,
     to: str,
@@ -131,6 +132,7 @@ def export_(
     tags_first: bool,
     tag_map: Path | None,
     weights: tuple[float, float] | None,
+    min_probability: float,
 ) -> None:
     """Write one transducer, or the lexicon's source, for another toolkit."""
     from fst_analogy.interop import export
@@ -138,7 +140,7 @@ def export_(
     check_output(output, force, [archive, tag_map], None)
     with _writing(output, True):
         export(
-            Morphology.load(archive),
+            Morphology.load(archive, min_probability=min_probability),
             to,
             output,
             key.upper(),

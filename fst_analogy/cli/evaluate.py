@@ -18,9 +18,9 @@ _gold = options.together(
     click.argument("gold", default="-", help="A file of lemma, form and tags, or CoNLL-U."),
     click.option(
         "--task",
-        type=click.Choice(["inflect", "analyze"]),
+        type=click.Choice(["inflect", "analyze", "text"]),
         show_default="inflect; for CoNLL-U, analyze",
-        help="What to score.",
+        help="What to score. With text, a treebank's plain text is cut into words first.",
     ),
     options.columns,
     options.encoding,

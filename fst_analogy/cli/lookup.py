@@ -46,6 +46,7 @@ def _splitter(
 @options.stream()
 @click.option("--no-marks", is_flag=True, help="In Apertium's stream, write no #, * or @.")
 @options.unknown_tags
+@options.min_probability
 @options.columns
 @options.encoding
 def inflect(
@@ -58,12 +59,13 @@ def inflect(
     null_flush: bool,
     no_marks: bool,
     unknown_tags: str,
+    min_probability: float,
     columns: str | None,
     encoding: str,
 ) -> None:
     """Inflect a lemma, or each `lemma TAB tags` line of standard input."""
     check_n_best(1 if n is None else n)
-    morphology = Morphology.load(archive, unknown_tags)
+    morphology = Morphology.load(archive, unknown_tags, min_probability)
     if stream in ("hfst", "apertium"):
         given = None if lemma is None else [morphology.spell(lemma, tags) if tags else lemma]
         if stream == "apertium":

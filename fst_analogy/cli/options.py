@@ -44,6 +44,9 @@ def stream(*more: str) -> Decorator:
 unknown_tags = choice(
     "--unknown-tags", among=UNKNOWN_TAGS, help="Refuse a query, or answer from its known tags."
 )
+min_probability = click.option(
+    "--min-probability", type=SHARE, default=0.0, help="Leave out what is less likely than this."
+)
 force = click.option("--force", is_flag=True, help="Replace the file, whatever it holds.")
 
 
@@ -112,14 +115,18 @@ max_steps = click.option(
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 additions = together(
-    click.option("--lemmas", type=PATH, help="More lemmas to fill, one a line."),
+    click.option(
+        "--lemmas", type=PATH, help="More lemmas to fill, one a line; or lines of `discover`."
+    ),
     click.option("--tags", type=PATH, help="More tag sets to fill, one a line."),
     click.option(
         "--predictions",
         multiple=True,
         help="Another system's triples and probabilities, to fill their cells.",
     ),
-    click.option("--frequencies", metavar="WORDS", help="Words with counts, or running text."),
+    click.option(
+        "--frequencies", metavar="WORDS", help="Words, words with counts, or running text."
+    ),
     click.option(
         "--teacher",
         type=click.Choice(TEACHERS),

@@ -64,7 +64,7 @@ def shown(key: str, value: object) -> str:
         return "" if value is None else str(value)
     return (
         f"{value:.2f}"
-        if key in _COARSE or key.endswith(("accuracy", "upos", "features"))
+        if key in _COARSE or key.endswith(("accuracy", "upos", "features", "_f1"))
         else f"{value:.3f}"
     )
 

@@ -87,8 +87,11 @@ class Lexicon:
         """An inflector with no shared tails, in which each form keeps exactly its own weight."""
         return self._list(Builder(True), True, self._tiers >= 0, self._weights.inflection)
 
-    def best_forms(self) -> Builder:
-        is_chosen = (self._tiers == ATTESTED) | (self._is_best & (self._tiers == FILLED))
+    def best_forms(self, min_probability: float) -> Builder:
+        is_likely = np.exp(-(self._weights.inflection % TIER_MARGINS) * MARGIN) >= min_probability
+        is_chosen = (self._tiers == ATTESTED) | (
+            self._is_best & is_likely & (self._tiers == FILLED)
+        )
         return self._list(Builder(True), True, is_chosen, np.zeros_like(self._tiers))
 
     @cached_property

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 
 from fst_analogy.errors import InputError
 from fst_analogy.formats.tables.conllu import Word
-from fst_analogy.runtime.annotator import Analyze, Annotator
+from fst_analogy.text.analyzer import Analyze
+from fst_analogy.text.annotator import Annotator
 
 _SCORED = frozenset(
     "PronType NumType Poss Reflex Foreign Abbr Gender Animacy Number Case Definite Degree "  # noqa: SIM905
@@ -28,8 +29,8 @@ def score_tokens(analyze: Analyze, words: Mapping[Word, int]) -> dict[str, float
         bare, tagged = annotate(form), annotate(form, "_", upos)
         right = {
             "tokens": True,
-            "accuracy": not lemma or _same(bare.lemma, lemma),
-            "accuracy_given_upos": not lemma or _same(tagged.lemma, lemma),
+            "accuracy": not lemma or is_same(bare.lemma, lemma),
+            "accuracy_given_upos": not lemma or is_same(tagged.lemma, lemma),
             "upos": bare.upos == upos,
             "features": universal_features(bare.feats) == feats,
             "features_given_upos": universal_features(tagged.feats) == feats,
@@ -47,7 +48,7 @@ def universal_features(feats: str) -> frozenset[str]:
     return frozenset(f for f in feats.split("|") if f.partition("=")[0] in _SCORED)
 
 
-def _same(a: str, b: str) -> bool:
+def is_same(a: str, b: str) -> bool:
     return unicodedata.normalize("NFC", a) == unicodedata.normalize("NFC", b)
 
 

@@ -22,7 +22,7 @@ class Summaries:
     def __init__(self, grammar: Grammar, grid: ParadigmGrid) -> None:
         self._grammar = grammar
         self._places = {column: place for place, column in enumerate(grid.column_order())}
-        entries = grammar.entries
+        entries = grammar.table_entries
         self._shown = entries.take((entries.places == 0) & (entries.tiers <= FILLED))
         self._cells = self._shown.cells
         self._rows: dict[int, list[int]] = defaultdict(list)

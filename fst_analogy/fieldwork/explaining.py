@@ -75,7 +75,8 @@ class Explainer:
             return ""
         column, wanted = grammar.columns.index(reading.tags), key(reading.form)
         entries, (exponents, exponent_of) = grammar.entries, grammar.exponents
-        for row in self._reasoner.rows_of(lemma):
+        found = (n for n, x in enumerate(grammar.lexemes) if x.found and x.lemma == lemma)
+        for row in self._reasoner.rows_of(lemma) or found:
             number = grammar.lexemes[row].paradigm_class
             own, usual = grammar.classes[number], grammar.class_cells[number].get(column)
             for at in range(*entries.rows.searchsorted([row, row + 1])):

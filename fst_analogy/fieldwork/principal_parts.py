@@ -20,7 +20,7 @@ MAX_LEXEMES, MAX_CELLS = 3000, 200
 def find_principal_parts(grammar: Grammar, column_order: list[int]) -> Iterator[PrincipalPart]:
     """For each part of speech: the lemma, and then each cell that leaves the least uncertainty."""
     entries, exponents = grammar.entries, grammar.exponents[1]
-    classes = [grammar.classes[lexeme.paradigm_class] for lexeme in grammar.lexemes]
+    classes = [grammar.classes[lexeme.paradigm_class] for lexeme in grammar.table_lexemes]
     parts, part_of_row = numbered(each.part for each in classes)
     lemma_affixes, order = numbered(each.lemma for each in classes)[1], np.array(column_order)
     is_best = (entries.places == 0) & (entries.tiers <= FILLED)

@@ -53,6 +53,9 @@ WELL_ATTESTED = (math.inf, math.inf, 50, 12)
 PASSES = len(WELL_ATTESTED)
 MAX_RUNNERS_UP, MIN_RUNNER_UP = 2, 0.08
 """Beside its best form, a cell keeps up to two others that have at least this probability."""
+LISTED_ODDS = 1.3
+"""A candidate that occurs in the user's word list gains this much in log odds. More does harm, as a
+wrong candidate is often another form of the same lemma."""
 MAX_THREADS = 8
 _BATCH = 256
 
@@ -115,6 +118,7 @@ class Filler:
         if grid.is_syllabic:
             grid, self._to_spelling = grid.in_letters(), to_syllables
             self._to_letters = lambda word: to_letters(word)[:MAX_WORD]
+        self._listed = {self._to_letters(word.lower()) for word in grid.frequencies}
         self._leanings = np.array([grid.leanings.get(name, 0.0) for name in FEATURES])
         self._columns = {tags: number for number, tags in enumerate(grid.columns)}
         self._tags = {
@@ -181,7 +185,7 @@ class Filler:
         for start in range(0, len(unsettled), _BATCH):
             self._aim(*self._homes[column], proposer)
             batch = unsettled[start : start + _BATCH]
-            cells, found, chances, places = self._rank(weights, *proposer.propose(batch))
+            cells, found, chances, places = self._rank(weights, proposer, *proposer.propose(batch))
             rows, at = np.array(batch)[cells], places == 0
             proposer.write(column, rows[at], found[at], chances[at].clip(MIN_CONFIDENCE))
             at = ~at & (places <= MAX_RUNNERS_UP) & (chances >= MIN_RUNNER_UP)
@@ -222,7 +226,9 @@ class Filler:
         for start in range(0, len(rows), _BATCH):
             self._aim(*self._homes[column], self._proposer)
             batch = rows[start : start + _BATCH]
-            ranking = self._rank(self._last_ranker, *self._proposer.propose(batch, hidden=True))
+            ranking = self._rank(
+                self._last_ranker, self._proposer, *self._proposer.propose(batch, hidden=True)
+            )
             found: list[dict[str, float]] = [{} for _ in batch]
             for cell, candidate, p, _ in zip(*(field.tolist() for field in ranking), strict=True):
                 found[cell][self._form(candidate)] = p
@@ -241,7 +247,7 @@ class Filler:
         cells = [cell._replace(form=self._to_letters(cell.form)) for cell in cells]
         check_word(lemma := lemma if self._to_letters is str else to_letters(lemma))
         proposed = proposer.propose_for(-1 if row is None else row, lemma, cells)
-        _, found, chances, _ = self._rank(self._last_ranker, *proposed)
+        _, found, chances, _ = self._rank(self._last_ranker, proposer, *proposed)
         candidates = []
         for candidate, probability in zip(found.tolist(), chances.tolist(), strict=True):
             form, votes = self._form(candidate), sorted(proposer.support(candidate))[::-1]
@@ -256,9 +262,15 @@ class Filler:
     def _form(self, candidate: int) -> str:
         return self._to_spelling(self._proposer.form(candidate))
 
-    def _rank(self, weights: Reals, sizes: list[int], features: bytes) -> _Ranking:
+    def _rank(
+        self, weights: Reals, proposer: Proposer, sizes: list[int], features: bytes
+    ) -> _Ranking:
         cells = np.repeat(np.arange(len(sizes)), sizes)
-        chances = ranker.probabilities(weights, _matrix(features), cells, self._leanings)
+        bonuses = np.zeros(len(cells))
+        if self._listed:
+            forms = map(str.lower, map(proposer.form, range(len(cells))))
+            bonuses += LISTED_ODDS * np.fromiter(map(self._listed.__contains__, forms), bool)
+        chances = ranker.probabilities(weights, _matrix(features), cells, self._leanings, bonuses)
         order = np.lexsort((-chances, cells))
         return _Ranking(cells, order, chances[order], places_in_runs(changes(cells)))
 

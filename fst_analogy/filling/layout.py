@@ -17,13 +17,13 @@ from fst_analogy.filling.sheet_rows import SheetRows
 from fst_analogy.hangul import to_letters
 from fst_analogy.homonyms import lemma_of
 from fst_analogy.labels import check_word_text
-from fst_analogy.limits import MAX_CELLS, MAX_COLUMNS
+from fst_analogy.limits import MAX_CELLS, MAX_COLUMNS, MAX_LISTED_WORDS
 from fst_analogy.records import OutsideRow, SheetRow, Triple
 from fst_analogy.tags.arguments import units
 from fst_analogy.tags.sets import TagInventory, TagSet, parse_tags, part_of_speech, word_class
 
-MAX_LISTED_WORDS = 200_000
-"""Only this many of the commonest words of a list of frequencies are used."""
+MIN_WHOLE_PARADIGM = 4
+"""This many cells of a part's only lemma are taken for its whole paradigm."""
 _VOWEL_SAMPLE = 200_000
 
 
@@ -139,7 +139,7 @@ def _add_inferred_columns(grid: ParadigmGrid, counts: Mapping[TagSet, int]) -> N
     seen = [{tags: counts[tags] for tags in part.columns if tags in counts} for part in grid.parts]
     for part, own in zip(grid.parts, seen, strict=True):
         # In the full table of one word, every column is seen once and none is missing.
-        if len(part.lemmas) == 1 and len(own) > 3:
+        if len(part.lemmas) == 1 and len(own) >= MIN_WHOLE_PARADIGM:
             continue
         room = min(MAX_COLUMNS - len(taken), (MAX_CELLS - grid.size) // len(part.lemmas))
         found = infer_columns(

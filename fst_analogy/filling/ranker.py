@@ -88,14 +88,18 @@ def scores(weights: Any, values: Any) -> Any:
     return (values @ last + offset)[:, 0].clip(-_MAX_SCORE, _MAX_SCORE)
 
 
-def probabilities(weights: Reals, features: Floats, cells: Integers, leanings: Reals) -> Floats:
+def probabilities(
+    weights: Reals, features: Floats, cells: Integers, leanings: Reals, bonuses: Reals | float = 0
+) -> Floats:
     """Each candidate's probability. `cells` has the number of each candidate's cell.
+
+    `bonuses` are added to the candidates' scores.
 
     Processors add in different orders. So the sums are taken in double precision, where that
     difference does not reach the single precision that is kept.
     """
     values = features.astype(float)
-    odds = np.exp(scores(weights, values))
+    odds = np.exp(scores(weights, values) + bonuses)
     totals = np.bincount(cells, odds)[cells]
     # Leanings move probability between the candidates, and none to or from "none of these".
     odds *= np.exp((values @ leanings).clip(-_MAX_SCORE, _MAX_SCORE))

@@ -60,7 +60,7 @@ def inflection_weights(lemmas: list[str], entries: Entries) -> Integers:
 
 
 def analysis_weights(
-    grid: ParadigmGrid, entries: Entries, forms: Integers, expected: Reals
+    grid: ParadigmGrid, lemmas: list[str], entries: Entries, forms: Integers, expected: Reals
 ) -> Integers:
     """A reading costs as much as its share of the evidence for its form.
 
@@ -68,11 +68,13 @@ def analysis_weights(
     readings that are about as likely, the first is the one that agrees most with the others.
     """
     evidence = entries.probabilities * expected
-    unlisted = (crowding(entries.forms) * (1 - entries.probabilities)).clip(MIN_CROWDING) * expected
+    # If a lemma from a word list is wrong, its forms are surely other words.
+    other_word = np.where(entries.rows < len(grid.lemmas), crowding(entries.forms), 1)
+    unlisted = (other_word * (1 - entries.probabilities)).clip(MIN_CROWDING) * expected
     shares = evidence / (np.bincount(forms, evidence)[forms] + unlisted)
     costs, tiers = rounded_costs(shares), np.minimum(entries.tiers, INFERRED)
     merit = np.round(
-        _MERIT_GRADES * (_agreement(grid, entries, forms, shares) + _OWN_SHARE * shares)
+        _MERIT_GRADES * (_agreement(grid, lemmas, entries, forms, shares) + _OWN_SHARE * shares)
     )
     order = np.lexsort((entries.rows, entries.columns, -expected, costs, -merit, tiers, forms))
     return _weights(tiers, costs, forms, order)
@@ -85,10 +87,12 @@ def _weights(tiers: Integers, costs: Integers, queries: Integers, order: Integer
     return tiers * TIER_MARGINS + rising
 
 
-def _agreement(grid: ParadigmGrid, entries: Entries, forms: Integers, shares: Reals) -> Reals:
+def _agreement(
+    grid: ParadigmGrid, lemmas: list[str], entries: Entries, forms: Integers, shares: Reals
+) -> Reals:
     """The chance that a reading's lemma is right, plus about the F1 that its tags can expect."""
-    lemmas = numbered(grid.lemmas)[1][entries.rows]
-    groups = np.unique(forms * len(grid.lemmas) + lemmas, return_inverse=True)[1]
+    lemma_of = numbered(lemmas)[1][entries.rows]
+    groups = np.unique(forms * len(lemmas) + lemma_of, return_inverse=True)[1]
     lemma_is_right = np.bincount(groups, shares)[groups]
     tag_sets = list(map(categories, grid.columns))
     sizes = np.array([len(set(tags)) for tags in tag_sets])[entries.columns]

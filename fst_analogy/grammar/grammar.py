@@ -79,7 +79,7 @@ class ExceptionalForm(NamedTuple):
 
 
 class Lexeme(NamedTuple):
-    """One row of the grid. Two lexemes may have the same lemma."""
+    """One row of the grid, or a lemma from a word list. Two lexemes may have the same lemma."""
 
     lemma: str
     paradigm_class: int
@@ -91,6 +91,10 @@ class Lexeme(NamedTuple):
     exceptions: tuple[ExceptionalForm, ...] = ()
     absent: tuple[int, ...] = ()
     """The columns in which it is said to have no form."""
+    found: float = 0
+    """The probability of a lexeme that was found in a word list. A row of the grid has 0."""
+    is_irregular: bool = True
+    """False if it was found, and the list gives no reason to inflect it otherwise than by rule."""
 
     def form(self, exponent: Exponent) -> str:
         return exponent.prefix + self.stems[exponent.alternations] + exponent.suffix
@@ -118,6 +122,8 @@ class Guard(StrEnum):
     """A hyphenated compound in which both halves inflect: `инженер-химик`."""
     PHRASE = "phrase"
     """A phrase in which the first word inflects: `clean out`."""
+    SEPARATOR = "separator"
+    """A word whose suffix follows a mark: `Milano'yu`."""
     PERIPHRASIS = "periphrasis"
     """A form that has more words than its lemma: `si lava`."""
     NAME = "name"
@@ -185,6 +191,7 @@ class Grammar:
     """The tags of each column. After the grid's columns come those of the analyser alone."""
     classes: list[ParadigmClass]
     lexemes: list[Lexeme]
+    """One for each row of the grid, and then those that were found in a word list."""
     weights: Weights
     rules: list[Rule]
     """Those that analyse and then those that inflect, each from the lightest to the heaviest."""
@@ -198,6 +205,16 @@ class Grammar:
     def __repr__(self) -> str:
         sizes = (f"{len(getattr(self, name)):,} {name}" for name in ("classes", "lexemes", "rules"))
         return f"<Grammar of {', '.join(sizes)}>"
+
+    @on_first_use
+    def table_lexemes(self) -> list[Lexeme]:
+        return [lexeme for lexeme in self.lexemes if not lexeme.found]
+
+    @on_first_use
+    def table_entries(self) -> Entries:
+        """The entries of the grid's own rows."""
+        is_own = self.weights.rows < len(self.table_lexemes)
+        return self.entries if is_own.all() else self.entries.take(is_own)
 
     @on_first_use
     def alternations(self) -> list[Alternation]:

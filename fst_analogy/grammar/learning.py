@@ -42,7 +42,7 @@ def learn_grammar(
     with ThreadPoolExecutor(1) as thread:
         rules = thread.submit(learner.learn, candidates)
         classes, lexemes = find_lexemes(grid, entries, cuts)
-        weights = _weigh(grid, entries)
+        weights = weigh(grid, grid.lemmas, entries)
         extra = [*listed.bare_lemmas(grid, entries), *listed.typos(grid, entries)]
     columns = [*map(join_tags, grid.columns), NO_TAGS]
     columns += sorted({tags for _, _, tags, _ in extra} - set(columns))
@@ -63,9 +63,10 @@ def _listed_columns(grid: ParadigmGrid) -> Mask:
     return is_listed
 
 
-def _weigh(grid: ParadigmGrid, entries: Entries) -> Weights:
+def weigh(grid: ParadigmGrid, lemmas: list[str], entries: Entries) -> Weights:
+    """`lemmas` are those of the grid, and then any that were found in a word list."""
     forms = numbered(entries.forms)[1]
     expected = evidence.expected_counts(grid, entries, forms)
-    inflection = costs.inflection_weights(grid.lemmas, entries)
-    analysis = costs.analysis_weights(grid, entries, forms, expected)
+    inflection = costs.inflection_weights(lemmas, entries)
+    analysis = costs.analysis_weights(grid, lemmas, entries, forms, expected)
     return Weights(entries.rows, entries.columns, inflection, analysis)

@@ -32,6 +32,7 @@ from fst_analogy.grammar.chain_choice import Candidate, unit_sets
 from fst_analogy.grammar.chain_exceptions import exception_rules
 from fst_analogy.grammar.grammar import Guard, Rule
 from fst_analogy.grammar.heads import Heads
+from fst_analogy.grammar.separators import separator_rules
 from fst_analogy.grammar.trees import Draft, analysis_rules, inflection_rules
 
 MIN_TREE_EVIDENCE = 20
@@ -86,6 +87,7 @@ class RuleLearner:
             drafts[Guard.HALVES] = phrases.halves_rules(drafts[Guard.WORD], halved)
             if phrasal and (inflects or phrases.has_mostly_phrases(grid)):
                 drafts[Guard.PHRASE] = phrases.phrase_rules(drafts[Guard.WORD], phrasal, inflects)
+        analysing[Guard.SEPARATOR] = list(separator_rules(grid))
         analysing[Guard.WORD].append(uninflected.last_resort(self._untagged_column))
         rules = in_order(False, analysing) + in_order(True, inflecting)
         return rules, [each.chain for each in chosen]

@@ -123,8 +123,9 @@ def from_fields(fields: Fields) -> Grammar:
             tuple(traits),
             tuple(ExceptionalForm(column, place, exponents[n]) for column, place, n in exceptions),
             tuple(absent),
+            *found,
         )
-        for lemma, number, stems, tags, traits, exceptions, absent in fields["lexemes"]
+        for lemma, number, stems, tags, traits, exceptions, absent, *found in fields["lexemes"]
     ]
     rows = np.repeat(np.arange(len(lexemes)), fields["form_counts"])
     inflection, analysis = (np.array(distinct, int)[own] for distinct, own in fields["weights"])
@@ -187,6 +188,7 @@ def to_json(grammar: Grammar) -> str:
                     for column, place, own in lexeme.exceptions
                 ],
                 "absent": [tags[column] for column in lexeme.absent],
+                "found": lexeme.found or None,
                 "forms": forms,
             }
             for lexeme, forms in zip(grammar.lexemes, _forms(grammar), strict=True)

@@ -8,7 +8,7 @@ from fst_analogy.equations.strings import one_byte
 from fst_analogy.errors import InputError
 from fst_analogy.labels import spell_tags
 from fst_analogy.openfst import import_pynini
-from fst_analogy.tags.sets import TagSet, split_leading
+from fst_analogy.tags.sets import NO_TAGS, TagSet, split_leading
 
 if TYPE_CHECKING:
     from pynini import Fst
@@ -57,6 +57,12 @@ def retagger(
         for starts, ends in endings.items()
     ]
     return pynini.union(*ways).rmepsilon().arcsort("ilabel")
+
+
+def without_untagged(analyser: "Fst") -> "Fst":
+    """Without the paths that leave a word alone."""
+    untagged = one_byte().star + spell_tags([NO_TAGS])
+    return analyser @ (one_byte().star - untagged.optimize()).optimize().arcsort("ilabel")
 
 
 def not_negative(fst: "Fst") -> "Fst":

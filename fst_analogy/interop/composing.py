@@ -9,15 +9,23 @@ from fst_analogy.archive.archive import Archive
 from fst_analogy.archive.manifest import FORMAT_VERSION, Casing, Manifest, Spelling, Theirs
 from fst_analogy.archive.packing import pack, serialize
 from fst_analogy.archive.weights import BACK_OFF, MARGIN
+from fst_analogy.discovery.patterns import Pattern, to_text
 from fst_analogy.errors import InputError
 from fst_analogy.interop.algebra import any_tags, any_word, is_empty, not_negative, retagger
 from fst_analogy.interop.analyser import Analyser
 from fst_analogy.interop.importing import import_analyser
-from fst_analogy.interop.tag_map import TagMap, report_unmapped
+from fst_analogy.interop.tag_map import TagMap, report_foreign, report_unmapped
 from fst_analogy.morphology import Morphology
 from fst_analogy.openfst import import_pynini
 from fst_analogy.records import StrPath
-from fst_analogy.tags.sets import TagInventory, TagSet, join_tags, parse_tags, part_of_speech
+from fst_analogy.tags.sets import (
+    NO_TAGS,
+    TagInventory,
+    TagSet,
+    join_tags,
+    parse_tags,
+    part_of_speech,
+)
 
 if TYPE_CHECKING:
     from pynini import Fst
@@ -43,7 +51,10 @@ def back_off(analyser: Any, morphology: Morphology, tag_map: TagMapSource = None
     """An analyser that answers as `analyser` does, and else as `morphology` does, in their tags."""
     pynini = import_pynini()
     manifest = _compiled(morphology)
+    has_map = tag_map is not None
     analyser, tag_map = prepare(analyser, tag_map, manifest.tags)
+    if not has_map:
+        report_foreign(manifest.tags, {tag for tags in analyser.tag_sequences for tag in tags})
     # Where the analyser has a sequence for a column, that shows the order and any extra tags.
     in_use: dict[frozenset[str], list[TagSet]] = defaultdict(list)
     for sequence in sorted(analyser.tag_sequences, key=len):
@@ -60,9 +71,13 @@ def back_off(analyser: Any, morphology: Morphology, tag_map: TagMapSource = None
     unmapped = [c for c in map(parse_tags, manifest.table_columns()) if not converted[c]]
     report_unmapped("the archive's", unmapped, mapped, "will not be guessed")
 
-    ours = pynini.accep("", weight=BACK_OFF) + morphology.fst("ANALYZE") @ retagger(
-        pairs, new_leading=analyser.leading
+    # A reading that their tags cannot express still counts. If it were dropped, a worse guess would
+    # take its place, where the word should stay unknown.
+    untagged = [*(column for column, theirs in converted.items() if not theirs), (NO_TAGS,)]
+    retag = retagger(
+        [*pairs, *((tags, (NO_TAGS,)) for tags in untagged)], new_leading=analyser.leading
     )
+    ours = pynini.accep("", weight=BACK_OFF) + morphology.fst("ANALYZE") @ retag
     union = pynini.union(pynini.accep("") + not_negative(analyser.fst), ours.arcsort("ilabel"))
     sequences = [*analyser.tag_sequences, *(theirs for _, theirs in pairs)]
     names = sorted({*analyser.symbols, *(tag for sequence in sequences for tag in sequence)})
@@ -79,6 +94,7 @@ def back_off(analyser: Any, morphology: Morphology, tag_map: TagMapSource = None
             form_spelling=replace(manifest.form_spelling, normal_form=None),
             theirs=analyser.theirs,
             casing=_retagged(manifest.casing, converted),
+            patterns=to_text(_retagged_patterns(morphology, converted)),
         ),
     )
 
@@ -173,6 +189,18 @@ def _retagged(casing: Casing, converted: dict[TagSet, TagSet | None]) -> Casing:
         [names[c] for c in own if c in names] for own in (casing.capitalised, casing.inner_capitals)
     )
     return Casing(casing.dotted_i, capitalised, inner)
+
+
+def _retagged_patterns(
+    morphology: Morphology, converted: dict[TagSet, TagSet | None]
+) -> list[Pattern]:
+    """An archive that was exported with one direction has no classes."""
+    names = {join_tags(ours): join_tags(theirs) for ours, theirs in converted.items() if theirs}
+    patterns = (
+        own._replace(cells={names[tags]: cell for tags, cell in own.cells.items() if tags in names})
+        for own in (morphology.patterns if morphology.archive.has_grid else [])
+    )
+    return [pattern for pattern in patterns if pattern.cells]
 
 
 def _composed(fsts: dict[str, "Fst"], analyser: Analyser, manifest: Manifest) -> Morphology:

@@ -74,17 +74,25 @@ def find_continuations(
     symbols: Mapping[str, Symbols],
     trait_symbols: Mapping[str, Symbols],
     max_prefixes: float,
+    min_probability: float = 0,
 ) -> list[Section]:
     """`symbols` spells each column's tags, and a column that has none is left out.
 
     A prefix is written as part of the stem, unless a part's lexemes have more than `max_prefixes`
     different prefixes each.
     """
-    forms, places = _forms(grammar, grid, symbols), np.argsort(grid.row_order())
+    forms, places = _forms(grammar, grid, symbols, min_probability), np.argsort(grid.row_order())
     taken = {"root", "end", "lexicon", *(each.name.lower() for each in grammar.classes)}
     sections = []
     for part, numbers, _ in grid.spans():
         rows = sorted((row for row in numbers if row in forms), key=places.__getitem__)
+        rows += [
+            row
+            for row, lexeme in enumerate(grammar.lexemes)
+            if lexeme.found
+            and row in forms
+            and grammar.classes[lexeme.paradigm_class].part == part.name
+        ]
         prefixes = sum(len({form.prefix for form in forms[row]}) for row in rows)
         traits = {
             row: sum(map(trait_symbols.__getitem__, grammar.lexemes[row].traits), ())
@@ -111,11 +119,12 @@ def find_continuations(
 
 
 def _forms(
-    grammar: Grammar, grid: ParadigmGrid, symbols: Mapping[str, Symbols]
+    grammar: Grammar, grid: ParadigmGrid, symbols: Mapping[str, Symbols], min_probability: float
 ) -> dict[int, list[_Form]]:
     """Each row's attested forms and its best filled ones, in the table's order of columns."""
     entries, (exponents, exponent_of) = grammar.entries, grammar.exponents
     is_best_filled = (entries.tiers == FILLED) & (entries.places == 0)
+    is_best_filled &= entries.probabilities >= min_probability
     chosen = np.flatnonzero((entries.tiers == ATTESTED) | is_best_filled)
     chosen = chosen[
         np.argsort(np.argsort(grid.column_order())[entries.columns[chosen]], kind="stable")

@@ -22,6 +22,7 @@ from fst_analogy.formats.files.saving import save
 from fst_analogy.grammar.storage import to_json
 from fst_analogy.hangul import SYLLABLES, has_syllables
 from fst_analogy.interop import tools
+from fst_analogy.interop.algebra import without_untagged
 from fst_analogy.interop.att import Machine, format_att
 from fst_analogy.interop.continuations import Section, find_continuations
 from fst_analogy.interop.dix import format_dix
@@ -66,6 +67,8 @@ def export(
     if tag_map and to not in ("lexc", "dix"):
         raise InputError("--tag-map goes with --to lexc or dix")
     rules = tag_map if tag_map is None or isinstance(tag_map, TagMap) else TagMap.load(tag_map)
+    if morphology.min_probability and to == "json":
+        raise InputError("--min-probability does not go with --to json, which has every cost")
     if weights and to != "fst":
         raise InputError("--weights goes with --to fst")
     if to == "fst":
@@ -108,6 +111,8 @@ class _Export:
         archive = self.morphology.archive
         kept = {self.key, THEIR_ANALYSER, THEIR_GENERATOR, *(SECTIONS if self.analysing else ())}
         fsts = {key: bytes(archive.fst_bytes(key)) for key in archive.transducers if key in kept}
+        if self.morphology.min_probability:
+            fsts[self.key] = serialize(self.morphology.fst(self.key))
         return pack(fsts, None, replace(archive.manifest, format_version=FORMAT_VERSION).to_bytes())
 
     def att(self) -> bytes:
@@ -127,7 +132,10 @@ class _Export:
         fst, letters = in_their_tags(self.morphology, self.key), with_neighbours(self.letters)
         if self.analysing:
             manifest = self.morphology.archive.manifest
-            fst = for_running_text(fst, letters, bool(manifest.job or manifest.theirs.columns))
+            backs_off = bool(manifest.job or manifest.theirs.columns)
+            fst = for_running_text(fst, letters, backs_off)
+            # lt-proc lists every path, and a word that has none is unknown to it.
+            fst = without_untagged(fst) if backs_off or self.morphology.min_probability else fst
         # lt-proc refuses an entry that starts with a space.
         fst = (one_byte(b" ") + one_byte().star).optimize() @ fst
         self._write(to_machine(fst, letters, {tag: f"<{tag}>" for tag in self.tags}, False))
@@ -153,11 +161,12 @@ class _Export:
     def _known_readings(self) -> "Fst":
         if "LEXICON" in self.morphology.archive.transducers:  # Format 1 has no branch of them.
             return self.morphology.fst("LEXICON")
-        return split(self.morphology.fst("ANALYZE"), TIER * INFERRED)[0].invert()
+        known = split(self.morphology.fst("ANALYZE"), TIER * INFERRED)[0]
+        return (without_untagged(known) if self.morphology.min_probability else known).invert()
 
     def _best_of_lexicon(self) -> "Fst":
         """Each cell's attested forms, or else its best: foma could not tell a runner-up from it."""
-        return Transducers(self.morphology.grammar).best_forms()
+        return Transducers(self.morphology.grammar).best_forms(self.morphology.min_probability)
 
     def json(self) -> bytes:
         return to_json(self.morphology.grammar).encode()
@@ -199,7 +208,8 @@ class _Export:
         if missing := [trait for trait, own in named.items() if not own]:
             _warn(f"the tag map lacks the traits {', '.join(missing[:10])}, which are left out")
         trait_symbols = {trait: tuple(map(symbol, own or ())) for trait, own in named.items()}
-        return find_continuations(grammar, grid, symbols, trait_symbols, max_prefixes)
+        least = self.morphology.min_probability
+        return find_continuations(grammar, grid, symbols, trait_symbols, max_prefixes, least)
 
     def _no_wildcard(self, program: str) -> None:
         if self.key != "LEXICON":

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from fst_analogy.errors import InputError, LeftOutWarning
+from fst_analogy.errors import InputError, InputWarning, LeftOutWarning
 from fst_analogy.formats.tables.fields import unquote
 from fst_analogy.formats.tables.headings import Role
 from fst_analogy.formats.tables.preamble import Kind
@@ -103,3 +103,15 @@ def report_unmapped(whose: str, sequences: Sequence[TagSet], mapped: set[str], e
         causes.append(f"nothing matches {', '.join(others[:5])}{', ...' * (len(others) > 5)}")
     message = f"{len(sequences):,} of {whose} tag sets {effect}: {'; and '.join(causes)}"
     warnings.warn(message, LeftOutWarning, stacklevel=3)
+
+
+def report_foreign(ours: Sequence[str], theirs: set[str]) -> None:
+    """Says which of our tags an analyser does not use, where no map converts them."""
+    if foreign := [tag for tag in ours if tag not in theirs]:
+        warnings.warn(
+            f"the tags do not match: the analyser lacks {', '.join(foreign[:8])}"
+            f"{', ...' * (len(foreign) > 8)}, and has {', '.join(sorted(theirs)[:8])} and so on; "
+            f"guesses keep the archive's tags unless you give --tag-map",
+            InputWarning,
+            stacklevel=3,
+        )

@@ -8,6 +8,7 @@ from fst_analogy.archive.weights import BACK_OFF
 from fst_analogy.interop.algebra import any_tags, any_word, retagger
 from fst_analogy.morphology import Morphology
 from fst_analogy.openfst import import_pynini
+from fst_analogy.tags.sets import NO_TAGS
 
 if TYPE_CHECKING:
     from pynini import Fst
@@ -36,7 +37,9 @@ def in_their_tags(morphology: Morphology, key: str) -> "Fst":
     columns = morphology.lookup.columns.items()
     if analysing:
         pairs = ((tags, sequences(text)[0]) for tags, text in columns)
-        ours = morphology.fst(key) @ retagger(pairs, new_leading=leading)
+        ours = morphology.fst(key) @ retagger(
+            [*pairs, ((NO_TAGS,), (NO_TAGS,))], new_leading=leading
+        )
     else:
         pairs = ((sequence, tags) for tags, text in columns for sequence in sequences(text))
         ours = retagger(pairs, old_leading=leading) @ morphology.fst(key)

@@ -39,7 +39,7 @@ class Contents:
 
     @on_first_use
     def entries(self) -> Entries:
-        return self._from_inflector() if self._stored is None else self.grammar.entries
+        return self._from_inflector() if self._stored is None else self.grammar.table_entries
 
     def _from_inflector(self) -> Entries:
         grid = self.grid
@@ -64,9 +64,13 @@ def _fits(grammar: Grammar, grid: ParadigmGrid) -> bool:
     """The kernels trust these numbers, and a valid checksum is no proof that they make sense."""
     part_of_row = np.array([n for n, part in enumerate(grid.parts) for _ in part.lemmas])
     part_of_column = np.array([n for n, part in enumerate(grid.parts) for _ in part.columns])
+    names = [part.name for part in grid.parts]
+    found = grammar.lexemes[len(part_of_row) :]
+    parts = [names.index(grammar.classes[lexeme.paradigm_class].part) for lexeme in found]
     rows, columns, inflection, analysis = grammar.weights
     return bool(
-        [lexeme.lemma for lexeme in grammar.lexemes] == grid.lemmas
+        [lexeme.lemma for lexeme in grammar.table_lexemes] == grid.lemmas
+        and all(lexeme.found for lexeme in found)
         and grammar.columns[: len(part_of_column)] == list(map(join_tags, grid.columns))
         and all(
             each.parent is None or 0 <= each.parent < n for n, each in enumerate(grammar.classes)
@@ -74,7 +78,7 @@ def _fits(grammar: Grammar, grid: ParadigmGrid) -> bool:
         and all(0 <= each.exemplar < len(part_of_row) for each in grammar.classes)
         and rows.shape == columns.shape == inflection.shape == analysis.shape
         and (columns >= 0).all()
-        and (part_of_row[rows] == part_of_column[columns]).all()
+        and (np.append(part_of_row, parts)[rows] == part_of_column[columns]).all()
         and (np.diff(grammar.entries.cells) >= 0).all()
         and np.isin(grammar.entries.tiers, range(INFERRED + 1)).all()
         and max(map(len, grammar.entries.forms)) <= MAX_WORD

@@ -7,10 +7,11 @@ other form of `thi`, the word is better left alone.
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Set
+from itertools import compress
 
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.weights import FILLED, INFERRED, TIER_MARGINS
-from fst_analogy.grammar.grammar import ListedReading
+from fst_analogy.grammar.grammar import Grammar, ListedReading
 from fst_analogy.runtime.lookup import Lookup
 from fst_analogy.runtime.oddities import oddity
 from fst_analogy.tags.sets import join_tags
@@ -26,10 +27,11 @@ MAX_SURE_COST = 0.05
 MAX_COLUMNS_TRIED = 60
 
 
-def uninflected_words(grid: ParadigmGrid, lookup: Lookup) -> list[ListedReading]:
+def uninflected_words(grid: ParadigmGrid, grammar: Grammar, lookup: Lookup) -> list[ListedReading]:
     """The frequent words that the analyser cuts, though the list has no paradigm for them.
 
-    Each gets a weight that beats its present reading. Names, numbers and addresses are not among
+    `lookup` does not know the lemmas that the grammar has from the list. Each word gets a weight
+    that beats its present reading. Names, numbers and addresses are not among
     them: they may be private, and lookup has its own ways to leave them alone.
     """
     counts, lower = Counter[str](), lookup.speller.lower
@@ -40,9 +42,11 @@ def uninflected_words(grid: ParadigmGrid, lookup: Lookup) -> list[ListedReading]
     for part in grid.parts:
         columns = list(map(join_tags, part.columns))
         paradigms |= dict.fromkeys(columns, columns[:MAX_COLUMNS_TRIED])
-    found, no_tags = [], len(paradigms)
+    found, no_tags, entries = [], len(paradigms), grammar.entries
+    is_likely = (entries.rows >= len(grid.lemmas)) & (entries.probabilities >= 0.5)
+    explained = set(compress(entries.forms, is_likely.tolist()))
     for word in sorted(word for word, count in counts.items() if count >= min_count):
-        if oddity(word) or word != lower(word) or re.search(r"[\d@]", word):
+        if word in explained or oddity(word) or word != lower(word) or re.search(r"[\d@]", word):
             continue
         for lemma, _, tags, _, source in lookup.analyzer.readings(word, 1):
             if source == "attested" or lemma == word or tags not in paradigms:

@@ -1,11 +1,15 @@
 """Writes the manifest of a compiled grid."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from fst_analogy.archive.grid_index import ParadigmGrid, Part
 from fst_analogy.archive.manifest import FORMAT_VERSION, MORPHOLOGY, Manifest
 from fst_analogy.archive.weights import ATTESTED, FILLED
 from fst_analogy.filling.entries import Entries
+from fst_analogy.grammar.grammar import Grammar
+from fst_analogy.learning.conventions import learn_conventions
 from fst_analogy.learning.orthography import find_casing, find_spelling
 from fst_analogy.records import Aliases
 from fst_analogy.runtime.oddities import oddity
@@ -46,7 +50,14 @@ def describe(
         oddities=sorted(filter(None, kinds)),
         aliases=aliases,
         inferred=np.flatnonzero(grid.is_inferred).tolist(),
+        conventions=learn_conventions(dict(grid.chunks)).to_text() if grid.chunks else "",
     )
+
+
+def with_list(manifest: Manifest, grammar: Grammar) -> Manifest:
+    """The manifest of an archive that has also learnt from a word list."""
+    found = len(grammar.lexemes) - len(grammar.table_lexemes)
+    return replace(manifest, counts=manifest.counts | {"found_lemmas": found}, has_list=True)
 
 
 def _optional_tags(part: Part) -> list[str]:

@@ -11,6 +11,9 @@ from fst_analogy.archive.archive import Archive
 from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.archive.packing import pack, serialize
 from fst_analogy.compiler.transducers import Transducers
+from fst_analogy.discovery.joining import with_lemmas
+from fst_analogy.discovery.lemmas import discover
+from fst_analogy.discovery.patterns import open_patterns
 from fst_analogy.errors import InputError, MissingDependencyError
 from fst_analogy.extras import import_extra
 from fst_analogy.filling import ranker
@@ -26,7 +29,7 @@ from fst_analogy.grammar.grammar import Grammar
 from fst_analogy.grammar.learning import learn_grammar
 from fst_analogy.grammar.storage import to_fields
 from fst_analogy.learning.frequent_words import needed_frequencies, uninflected_words
-from fst_analogy.learning.manifest import describe
+from fst_analogy.learning.manifest import describe, with_list
 from fst_analogy.learning.sources import Sources, read_sources
 from fst_analogy.learning.their_transducer import carry_source
 from fst_analogy.learning.updating import Update
@@ -100,21 +103,32 @@ def _compiled(
     progress: Progress,
 ) -> bytes:
     entries = grammar.entries
-    manifest = describe(grid, entries, grammar.alphabet.letters, options, aliases).to_bytes()
+    manifest = describe(grid, entries, grammar.alphabet.letters, options, aliases)
     progress(_STAGE, 1, 3)
     transducers = Transducers(grammar)
-    fsts = {"INFLECT": serialize(transducers.inflector())}
+    fsts = _serialized(transducers)
     progress(_STAGE, 2, 3)
-    fsts["ANALYZE"] = serialize(transducers.analyser())
     if grid.frequencies:
-        # Only the finished analyser can tell which frequent words it would cut.
-        draft = Lookup(Archive(pack(fsts, None, manifest)))
-        grammar = replace(grammar, uninflected=uninflected_words(grid, draft))
-        fsts["ANALYZE"] = serialize(transducers.analyser(grammar.uninflected))
-        words = {*grid.lemmas, *entries.forms, *(word.form for word in grammar.uninflected)}
+        # The list is read with the transducers of the table alone, and these are then remade.
+        draft = Lookup(Archive(pack(fsts, None, manifest.to_bytes())))
+        lemmas = discover(open_patterns(grammar), grid.frequencies, draft)
+        grammar = with_lemmas(grammar, grid, lemmas, draft)
+        grammar = replace(grammar, uninflected=uninflected_words(grid, grammar, draft))
+        fsts, manifest = (
+            _serialized(transducers.with_lexemes_of(grammar)),
+            with_list(manifest, grammar),
+        )
+        words = {*grid.lemmas, *grammar.entries.forms, *(w.form for w in grammar.uninflected)}
         grid.frequencies = needed_frequencies(grid.frequencies, words, draft.speller.lower)
     progress(_STAGE, 3, 3)
-    return pack(fsts, grid.to_bytes(to_fields(grammar)), manifest)
+    return pack(fsts, grid.to_bytes(to_fields(grammar)), manifest.to_bytes())
+
+
+def _serialized(transducers: Transducers) -> dict[str, bytes]:
+    return {
+        "INFLECT": serialize(transducers.inflector()),
+        "ANALYZE": serialize(transducers.analyser()),
+    }
 
 
 def _teacher_option(teacher: str | None, before: dict[str, int]) -> dict[str, int]:

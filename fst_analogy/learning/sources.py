@@ -14,10 +14,20 @@ from fst_analogy.formats.predicted import PredictionSource, read_predictions
 from fst_analogy.formats.tables.lists import read_lemmas, read_tag_sets
 from fst_analogy.formats.tables.table import Table
 from fst_analogy.formats.text.frequencies import to_counts
+from fst_analogy.formats.tokens import Chunk
 from fst_analogy.formats.triples import TableSource, joined_tables, to_tables
 from fst_analogy.homonyms import match_homonyms, shared_lemmas
 from fst_analogy.learning.capitals import beside_names, without_capitals
-from fst_analogy.records import Aliases, Frequencies, OutsideRow, SheetRow, StrPath, Triple
+from fst_analogy.records import (
+    AddedLemma,
+    Aliases,
+    Frequencies,
+    Lemmas,
+    OutsideRow,
+    SheetRow,
+    StrPath,
+    Triple,
+)
 
 _log = logging.getLogger(__name__)
 
@@ -27,7 +37,7 @@ class Sources:
     """Files, or their contents."""
 
     table: TableSource
-    lemmas: StrPath | Iterable[str | tuple[str, str | None]] = ()
+    lemmas: Lemmas = ()
     tags: StrPath | Iterable[str] = ()
     predictions: PredictionSource = ()
     frequencies: Frequencies | None = None
@@ -46,7 +56,7 @@ class Given:
     capitalised: Counter[Triple]
     """A treebank's rows as they were typed, where `rows` has them without their capitals."""
     typos: Counter[Triple]
-    lemmas: list[tuple[str, str | None]]
+    lemmas: list[AddedLemma]
     tag_sets: list[str]
     predicted: list[OutsideRow]
     frequencies: dict[str, int]
@@ -55,16 +65,19 @@ class Given:
     sheet_rows: list[SheetRow]
     aliases: Aliases
     is_corpus: bool
+    chunks: Counter[Chunk]
 
     def lay_out(self) -> tuple[ParadigmGrid, dict[str, int]]:
         """The grid, and the options for the manifest."""
         self.rows.update(beside_names(self.rows, self.capitalised))
+        lemmas = [(lemma, part) for lemma, part, _ in self.lemmas]
         grid = lay_out(
-            self.rows, self.lemmas, self.tag_sets, self.predicted, self.frequencies, self.sheet_rows
+            self.rows, lemmas, self.tag_sets, self.predicted, self.frequencies, self.sheet_rows
         )
         grid.capitalised = [(*row, count) for row, count in self.capitalised.items()]
         grid.typos = [(*row, count) for row, count in self.typos.items()]
         grid.tokens, grid.is_corpus = self.tokens, self.is_corpus
+        grid.chunks = sorted(self.chunks.items())
         added = len(set(self.lemmas)), len(set(self.tag_sets))
         return grid, dict(zip(("added_lemmas", "added_tag_sets"), added, strict=True))
 
@@ -89,7 +102,7 @@ def read_sources(sources: Sources, base: ParadigmGrid | None = None) -> tuple[Gi
         rows,
         capitalised,
         without_capitals(table.typos, table.typos)[0],
-        [(row.strip(), None) if isinstance(row, str) else row for row in lemmas],
+        [AddedLemma(x.strip()) if isinstance(x, str) else AddedLemma(*x[:3]) for x in lemmas],
         read_tag_sets(tags, encoding) if isinstance(tags, str | os.PathLike) else list(tags),
         read_predictions(
             sources.predictions, general, encoding, known | {row.lemma for row in rows}
@@ -99,6 +112,7 @@ def read_sources(sources: Sources, base: ParadigmGrid | None = None) -> tuple[Gi
         table.sheet_rows,
         table.aliases,
         _is_corpus(sources.running_text, table, rows, bool(base and base.is_corpus)),
+        table.chunks,
     )
     return given, tables
 

@@ -17,9 +17,12 @@ from fst_analogy.formats.tables.table import Table
 from fst_analogy.formats.triples import joined_tables
 from fst_analogy.homonyms import keys_of, lemma_of
 from fst_analogy.learning.capitals import beside_names, without_capitals
+from fst_analogy.learning.class_members import member_rows
+from fst_analogy.learning.contents import Contents
 from fst_analogy.learning.corrections import Cell, Changes, merge
 from fst_analogy.learning.sources import Given
-from fst_analogy.records import OutsideRow, SheetRow, Triple
+from fst_analogy.records import AddedLemma, OutsideRow, SheetRow, Triple
+from fst_analogy.runtime.lookup import Lookup
 from fst_analogy.runtime.notation import Notation
 from fst_analogy.tags.glosses import categories
 from fst_analogy.tags.sets import TagInventory, join_tags, parse_tags
@@ -29,7 +32,7 @@ class Update:
     """A table's rows replace the forms of their cells. A treebank's words are counted in."""
 
     def __init__(self, old: Archive, remove: Iterable[str], keep: bool) -> None:
-        self.base, self._keep = old.grid(), keep
+        self._old, self.base, self._keep = old, old.grid(), keep
         self.rows: list[Triple] = []
         """What the update says, once it is applied. A row with no form empties its cell."""
         self._aliases, self._read_tags = (
@@ -79,6 +82,7 @@ class Update:
             )
             for lemma, columns, traits in new.sheet_rows
         ]
+        predicted = [*new.predicted, *self._class_rows(new.lemmas), *_predicted_rows(base)]
         # A grid that came from sheets gives all its rows and columns back as rows of sheets.
         lemmas, tag_sets = (
             ([], []) if base.has_headings else (_added_rows(base), _added_columns(base))
@@ -89,12 +93,13 @@ class Update:
             self._remaining(_counted(base.typos) + self._spelt(new.typos, True)),
             [row for row in lemmas + new.lemmas if row[0] not in gone],
             tag_sets + new.tag_sets,
-            [row for row in new.predicted + _predicted_rows(base) if row.lemma not in gone],
+            [row for row in predicted if row.lemma not in gone],
             new.frequencies or base.frequencies,
             new.tokens or base.tokens,
             [row for row in _sheet_rows(base) + sheet_rows if row.lemma not in gone],
             self._aliases,
             new.is_corpus,
+            Counter(dict(base.chunks)) + new.chunks,
         )
 
     def finish(self, grid: ParadigmGrid) -> None:
@@ -103,6 +108,12 @@ class Update:
         given = sorted([*grid.absent, *((row, column) for row, column, _ in grid.attested)])
         lemmas, columns = grid.keys, list(map(join_tags, grid.columns))
         grid.corrected = [(r, c) for r, c in given if (lemmas[r], columns[c]) in self._corrected]
+
+    def _class_rows(self, lemmas: Iterable[AddedLemma]) -> Iterable[OutsideRow]:
+        members = [(self._lemma(lemma), name) for lemma, _, name in lemmas if name]
+        return (
+            member_rows(Contents(self._old, Lookup(self._old)).grammar, members) if members else ()
+        )
 
     def _changes(self, table: Table) -> Changes:
         rows = self._spelt(table.counted() + Counter(table.absent), False)
@@ -212,11 +223,11 @@ def _predicted_rows(grid: ParadigmGrid) -> list[OutsideRow]:
     ]
 
 
-def _added_rows(grid: ParadigmGrid) -> list[tuple[str, str | None]]:
+def _added_rows(grid: ParadigmGrid) -> list[AddedLemma]:
     """The lemmas that were added with no form, each with its part of speech."""
     given = {row for row, *_ in [*grid.attested, *grid.predicted, *grid.absent]}
     return [
-        (lemma, part.name)
+        AddedLemma(lemma, part.name)
         for part, rows, _ in grid.spans()
         for row, lemma in zip(rows, part.lemmas, strict=True)
         if row not in given

@@ -38,6 +38,7 @@ class Inflector(Runner):
         letters: Letters,
         normal_form: str | None,
         columns: dict[str, bytes],
+        max_cost: float,
     ) -> None: ...
     def best(self, lemma: str, tags: str) -> str | None: ...
     def best_of_each(self, pairs: list[tuple[str, str]]) -> list[str | None]: ...
@@ -57,6 +58,7 @@ class Analyzer(Runner):
         other_tags: Callable[[bytes], tuple[str, str]],
         guesses: int,
         back_off: float,
+        max_cost: float,
     ) -> None: ...
     def best(
         self, form: str, n: int, constraint: Constraint | None = None

@@ -3,7 +3,7 @@ from cpython.object cimport PyObject, PyTypeObject
 from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_SET_ITEM
 from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
-from libc.math cimport INFINITY, exp, log
+from libc.math cimport INFINITY, exp, fmod, log
 from libc.string cimport memchr
 from libcpp.string cimport string
 from libcpp.string_view cimport string_view
@@ -15,6 +15,7 @@ from fst_analogy import labels, limits
 from fst_analogy.archive import weights
 from fst_analogy.errors import ArchiveError
 from fst_analogy.records import Reading
+from fst_analogy.tags.sets import NO_TAGS
 
 
 cdef extern from "Python.h":
@@ -98,6 +99,8 @@ cdef Py_UCS4 OPEN_CODE = labels.OPEN
 cdef Py_UCS4 CLOSE_CODE = labels.CLOSE
 cdef double FAR_FETCHED = 4.5  # A runner-up this costly is given only when a number is asked for.
 cdef double MOST_OF_REST = 0.95
+cdef bytes UNTAGGED_LABELS = labels.spell_tags([NO_TAGS]).encode()
+cdef const char* UNTAGGED = UNTAGGED_LABELS
 cdef type READING = Reading
 
 
@@ -255,13 +258,18 @@ cdef class Lexicon(Runner):
     cdef Letters letters
     cdef object normal_form
     cdef float lexicon, rules  # What the lightest guess weighs, and the lightest for a word outside the table.
+    cdef double max_cost
 
-    def __init__(self, fst, Letters letters not None, normal_form, float lexicon, float rules):
+    def __init__(self, fst, Letters letters not None, normal_form, float lexicon, float rules, double max_cost):
         Runner.__init__(self, fst)
+        self.max_cost = max_cost
         self.letters, self.normal_form, self.lexicon, self.rules = letters, normal_form, lexicon, rules
 
     cdef bint is_known(self, Query* query) noexcept nogil:
         return not query.answers.empty() and query.answers[0].weight < self.lexicon
+
+    cdef bint is_likely(self, float weight) noexcept nogil:
+        return weight < TIER or self.max_cost >= TIER or fmod(weight, TIER) <= self.max_cost
 
     cdef bint is_normal(self, word) except -1:
         return PyUnicode_IS_ASCII(word) or not self.normal_form or is_normalized(self.normal_form, word)
@@ -349,8 +357,8 @@ cdef inline string_view first_word(Query* query) noexcept nogil:
 cdef class Inflector(WordFinder):
     cdef dict columns
 
-    def __init__(self, fst, letters, normal_form, dict columns):
-        Lexicon.__init__(self, fst, letters, normal_form, LEXICON, RULES)
+    def __init__(self, fst, letters, normal_form, dict columns, double max_cost):
+        Lexicon.__init__(self, fst, letters, normal_form, LEXICON, RULES, max_cost)
         self.columns = columns
 
     cdef Query* prepare(self, lemma, bytes column) except NULL:
@@ -361,7 +369,7 @@ cdef class Inflector(WordFinder):
 
     cdef bint find(self, Query* query, Kind kind) except -1 nogil:
         search(self.fst, query[0], 1, INFINITY)
-        if query.answers.empty() or query.text(0).empty():
+        if query.answers.empty() or query.text(0).empty() or not self.is_likely(query.answers[0].weight):
             return False
         return self.is_known(query) or (kind == PLAIN and self.has_one_spelling(query))
 
@@ -413,8 +421,8 @@ cdef class Analyzer(WordFinder):
     cdef size_t guesses
     cdef float back_off
 
-    def __init__(self, fst, letters, normal_form, dict tags, other_tags, size_t guesses, float back_off):
-        Lexicon.__init__(self, fst, letters, normal_form, back_off or LEXICON, back_off + RULES)
+    def __init__(self, fst, letters, normal_form, dict tags, other_tags, size_t guesses, float back_off, double max_cost):
+        Lexicon.__init__(self, fst, letters, normal_form, back_off or LEXICON, back_off + RULES, max_cost)
         self.tags = tags
         self.other_tags = other_tags
         self.back_off = back_off
@@ -426,6 +434,16 @@ cdef class Analyzer(WordFinder):
             search(self.fst, query[0], EVERY * EVERY, self.lexicon)
         if n or query.answers.empty():
             search(self.fst, query[0], n if n else self.guesses, INFINITY)
+        self.drop_unknown(query)
+        return 0
+
+    cdef int drop_unknown(self, Query* query) except -1 nogil:
+        # In a back-off archive, an answer with no tags says that the word is better left unknown.
+        cdef size_t i
+        for i in range(query.answers.size() if self.back_off else 0):
+            if query.text(i).ends_with(UNTAGGED):
+                query.answers.resize(i)
+                break
         return 0
 
     cdef bint price(self, Ledger* ledger, float weight, size_t n) noexcept:
@@ -435,6 +453,8 @@ cdef class Analyzer(WordFinder):
             ledger.cost = weight
             return True
         charge(ledger, weight - self.back_off, True)
+        if ledger.tier and ledger.cost > self.max_cost:
+            return False
         return n or first or ledger.tier < GUESSED or ledger.cost <= FAR_FETCHED
 
     cdef list listed(self, Query* query, form, size_t n):
@@ -468,7 +488,7 @@ cdef class Analyzer(WordFinder):
         return self.is_known(query) and query.answers.back().weight < self.lexicon and self.has_one_spelling(query)
 
     cdef bint find(self, Query* query, Kind kind) except -1 nogil:
-        return not self.back_off and self.answer(query, kind, 1)
+        return not self.back_off and self.answer(query, kind, 1) and self.is_likely(query.answers[0].weight)
 
     cdef bint ask(self, Query* query, form, size_t n) except -1:
         cdef Kind kind = classify(form)
@@ -561,6 +581,7 @@ cdef class Analyzer(WordFinder):
     def listed_for(self, str form, Constraint constraint=None):
         cdef Query query = exactly(form, constraint)
         search(self.fst, query, EVERY * EVERY, self.rules)
+        self.drop_unknown(&query)
         return self.listed(&query, form, EVERY)
 
     def readings(self, str form, size_t n, Constraint constraint=None):

@@ -13,6 +13,7 @@ from typing import Any
 from fst_analogy.archive.archive import Archive
 from fst_analogy.archive.manifest import Spelling
 from fst_analogy.archive.weights import BACK_OFF, SOURCES
+from fst_analogy.errors import InputError
 from fst_analogy.first_use import on_first_use
 from fst_analogy.labels import spell_tags
 from fst_analogy.records import Reading
@@ -80,7 +81,10 @@ def describe(archive: Archive) -> dict[str, Any]:
 class Lookup:
     """Each transducer is read on first use."""
 
-    def __init__(self, archive: Archive) -> None:
+    def __init__(self, archive: Archive, min_probability: float = 0) -> None:
+        if not 0 <= min_probability <= 1:
+            raise InputError(f"the least probability must be from 0 to 1, not {min_probability}")
+        self._max_cost = -math.log(min_probability) if min_probability else math.inf
         self._archive = archive
         self._manifest = archive.manifest
 
@@ -110,6 +114,7 @@ class Lookup:
                 self._letters,
                 self._manifest.lemma_spelling.normal_form,
                 {text: spell_tags(tags).encode() for tags, text in self.columns.items()},
+                self._max_cost,
             )
 
     @on_first_use
@@ -126,6 +131,7 @@ class Lookup:
                 self.notation.read_labels,
                 GUESSES,
                 BACK_OFF if self._manifest.job else 0,
+                self._max_cost,
             )
 
     def matches(self, word: str, entries: Entries, spelling: Spelling) -> list[Match]:
@@ -144,8 +150,18 @@ class Lookup:
             lemma = self.speller.lower(lemma[0]) + lemma[1:]
         return encodings(lemma, self._manifest.lemma_spelling)[0]
 
+    def in_forms_spelling(self, word: str) -> str:
+        """With the table's own characters, and in the normal form of its forms."""
+        return encodings(self.speller.tidy(word), self._manifest.form_spelling)[0]
+
     def inflect(self, lemma: str, column: str, n: int) -> list[Reading]:
         """For a cleaned lemma and one of `columns`."""
+        return self._likely(self._inflect(lemma, column, n))
+
+    def _likely(self, readings: list[Reading]) -> list[Reading]:
+        return [r for r in readings if r.cost <= self._max_cost or r.source == "attested"]
+
+    def _inflect(self, lemma: str, column: str, n: int) -> list[Reading]:
         if _known(exact := self.inflector.readings(lemma, column, n)):
             return exact
         if not (typed := self.speller.tidy(lemma)):
@@ -212,7 +228,7 @@ class Lookup:
             readings += [r for r in entries if r.source == "guessed"][: n or GUESSES]
             readings += self._beside_guesses(others, guesses, wanted) if others else guesses
             n = n or GUESSES * (not others)
-        return _listed(readings, lambda r: (r.lemma, r.tags))[: n or None]
+        return self._likely(_listed(readings, lambda r: (r.lemma, r.tags)))[: n or None]
 
     def _beside_guesses(
         self, matches: list[Match], guesses: list[Reading], wanted: Constraint | None
@@ -267,7 +283,7 @@ class Lookup:
         if not names or (wanted and not in_capitals):
             return names or found
         # The more of its end a rule explains, the less likely it is that a name ends so by chance.
-        cut = len(lower) - shared_start(lower, words[0].lemma)
+        cut = shared_start(form, names[0].lemma) - shared_start(lower, words[0].lemma)
         is_long = in_capitals and len(form) > LONGEST_ACRONYM
         odds = NAME[is_corpus] * CHANCE_ENDING**cut * (not is_long) + 0.01
         first, second = _guesses(names, odds / (1 + odds)), _guesses(found, 1 / (1 + odds))

@@ -177,7 +177,7 @@ class ApertiumAnalyzer(Stream):
 
     def _our_analyses(self, form: str) -> list[str]:
         try:
-            readings = self._morphology.analyze(form, self._n)
+            readings = self._morphology.text.analyze(form, self._n)
         except InputError:  # It is too long to be a word.
             return []
         if not any(map(str.isalpha, form)):

@@ -1,6 +1,7 @@
 """CoNLL-U in and out, with each word's missing lemma, part of speech and features filled in."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from fst_analogy.errors import InputError
 from fst_analogy.formats.tables.conllu import (
@@ -12,16 +13,20 @@ from fst_analogy.formats.tables.conllu import (
     is_fragment,
     word_fields,
 )
-from fst_analogy.formats.text.tokens import Token
 from fst_analogy.labels import BAD_BYTE, check_text
 from fst_analogy.morphology import Morphology
-from fst_analogy.runtime.annotator import Annotator
 from fst_analogy.runtime.batches import OnError
+from fst_analogy.text.analyzer import REMEMBERED
+from fst_analogy.text.annotator import Annotator
+from fst_analogy.text.sentences import Stretch
+
+_BLANKS = "\t_" * 7
 
 
 class ConlluAnalyzer:
     def __init__(self, morphology: Morphology) -> None:
-        self._annotate = Annotator(morphology.analyze).annotate
+        self._annotate = Annotator(morphology.text.analyze).annotate
+        self._fields = lru_cache(REMEMBERED)(self._fields_of)
         self._sentences = 0
 
     def fill(self, lines: Sequence[str], on_error: OnError | None = None) -> str:
@@ -43,12 +48,25 @@ class ConlluAnalyzer:
             out.append(f"{line}\n")
         return "".join(out)
 
-    def sentence(self, tokens: Sequence[Token]) -> str:
+    def sentence(self, stretches: Sequence[Stretch]) -> str:
+        """The lines of one sentence of plain text."""
         self._sentences += 1
-        text = "".join(form + " " * spaced for form, spaced in tokens).rstrip()
-        out = [f"# sent_id = {self._sentences}\n# text = {text}\n"]
-        for number, (form, spaced) in enumerate(tokens, 1):
-            lemma, upos, feats = self._annotate(form)
-            misc = "_" if spaced else "SpaceAfter=No"
-            out.append(f"{number}\t{form}\t{lemma}\t{upos}\t_\t{feats}\t_\t_\t_\t{misc}\n")
-        return "".join(out) + "\n"
+        text, lines, number = [], [], 0
+        for tokens, is_spaced in stretches:
+            for at, (form, words) in enumerate(tokens, 1):
+                is_last = is_spaced and at == len(tokens)
+                text.append(form + " " if is_last else form)
+                misc = "_" if is_last else "SpaceAfter=No"
+                if len(words) > 1:
+                    lines.append(f"{number + 1}-{number + len(words)}\t{form}{_BLANKS}\t{misc}\n")
+                    misc = "_"
+                for word in words:
+                    number += 1
+                    lines.append(f"{number}\t{self._fields(word)}\t{misc}\n")
+        comments = f"# sent_id = {self._sentences}\n# text = {''.join(text).rstrip()}\n"
+        return f"{comments}{''.join(lines)}\n"
+
+    def _fields_of(self, word: str) -> str:
+        """All of a word's fields but the first and the last."""
+        lemma, upos, feats = self._annotate(word)
+        return f"{word}\t{lemma}\t{upos}\t_\t{feats}\t_\t_\t_"

@@ -27,7 +27,7 @@ class HfstLookup:
         """The kernel writes plain words' lines itself, if tags are shown as the FST has them."""
         morphology, out = self._morphology, list[str | None]([None] * len(lines))
         if self._analyser:
-            out = [self._their_analyses(self._analyser, line, n) for line in lines]
+            out = [self.their_lines(line, n) for line in lines]
         elif self._notation.is_as_labels:
             out = morphology.lookup.analyzer.lines(list(lines), n or 0, hfst=True)
         rest = [at for at, text in enumerate(out) if text is None]
@@ -36,7 +36,9 @@ class HfstLookup:
             words, n, on_error and (lambda at, e: on_error(rest[at], e))
         )
         for at, word, readings in zip(rest, words, found, strict=True):
-            out[at] = _lines(word, [(morphology.spell(r.lemma, r.tags), r.cost) for r in readings])
+            out[at] = hfst_lines(
+                word, [(morphology.spell(r.lemma, r.tags), r.cost) for r in readings]
+            )
         return "".join(filter(None, out))
 
     def inflect(self, lines: Sequence[str], n: int = 1, on_error: OnError | None = None) -> str:
@@ -48,13 +50,16 @@ class HfstLookup:
             except InputError as error:
                 if on_error:
                     on_error(at, error)
-            out.append(_lines(line, answers))
+            out.append(hfst_lines(line, answers))
         return "".join(out)
 
-    def _their_analyses(self, theirs: Dictionary, line: str, n: int | None) -> str | None:
-        paths = theirs.outputs([labels.escape(line.strip())]) if labels.is_word(line) else []
+    def their_lines(self, line: str, n: int | None) -> str | None:
+        """The answer of the analyser that the archive was learnt from, if it has one."""
+        if not (self._analyser and labels.is_word(line)):
+            return None
+        paths = self._analyser.outputs([labels.escape(line.strip())])
         answers = {self._notation.spell_labels(text): weight for _, text, weight in paths}
-        return _lines(line, list(answers.items())[:n]) if answers else None
+        return hfst_lines(line, list(answers.items())[:n]) if answers else None
 
     def _forms(self, analysis: str, n: int) -> Answers:
         labels.check_text(analysis)
@@ -66,6 +71,6 @@ class HfstLookup:
         return [(r.form, r.cost) for r in self._morphology.inflections(lemma, tags, n)]
 
 
-def _lines(word: str, answers: Answers) -> str:
+def hfst_lines(word: str, answers: Answers) -> str:
     lines = [f"{word}\t{text}\t{cost:.6f}\n" for text, cost in answers]
     return "".join(lines or [f"{word[:MAX_WORD]}\t{word[:MAX_WORD]}+?\tinf\n"]) + "\n"

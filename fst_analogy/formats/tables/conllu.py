@@ -1,12 +1,13 @@
 """CoNLL-U, the format of Universal Dependencies: a word on each line, in ten fields."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from fst_analogy.errors import InputError
 from fst_analogy.formats.files.decoding import Line
 from fst_analogy.formats.tables.fields import split_line
+from fst_analogy.formats.tokens import Chunk, Token
 from fst_analogy.tags.sets import NO_TAGS
 
 UNSPECIFIED = "_"
@@ -54,6 +55,11 @@ def _is_comment(line: str) -> bool:
 
 def word_fields(line: str) -> list[str] | None:
     """None for a comment, a blank line, a multiword token's range or an empty node."""
+    fields = _fields(line)
+    return fields if fields and fields[ID].isdigit() else None
+
+
+def _fields(line: str) -> list[str] | None:
     if not line.strip() or _is_comment(line):
         if line.startswith(_COLUMNS) and not line.rstrip().endswith(f"= {_NAMES}"):
             raise InputError("this is CoNLL-U Plus; give the ten columns of CoNLL-U")
@@ -66,7 +72,7 @@ def word_fields(line: str) -> list[str] | None:
             f"expected CoNLL-U's {FIELDS} fields between tabs, with a number first; "
             f"found {len(fields)}, in {line[:40]!r}"
         )
-    return [field or UNSPECIFIED for field in fields] if fields[ID].isdigit() else None
+    return [field or UNSPECIFIED for field in fields]
 
 
 def is_fragment(fields: Sequence[str]) -> bool:
@@ -107,3 +113,25 @@ def read_words(lines: Iterable[Line], name: str) -> list[Word]:
         head = len(words)
         words.append(Word(number, form, lemma, fields[UPOS], fields[FEATS], correct, form))
     return words
+
+
+def read_chunks(lines: Iterable[Line]) -> Iterator[Chunk]:
+    """The tokens between each two spaces of the text, from lines that `read_words` accepts."""
+    chunk: list[Token] = []
+    pending, is_spaced = 0, True
+    for fields in filter(None, (_fields(line) for _, line in lines)):
+        first, _, last = fields[ID].partition("-")
+        if "." in first:  # An empty node is not in the text.
+            continue
+        if pending:
+            chunk[-1] = chunk[-1]._replace(words=(*chunk[-1].words, fields[FORM]))
+            pending -= 1
+            continue
+        if chunk and (is_spaced or first == "1"):
+            yield tuple(chunk)
+            chunk = []
+        pending = max(0, int(last) - int(first) + 1) if last else 0
+        chunk.append(Token(fields[FORM], () if pending else (fields[FORM],)))
+        is_spaced = "SpaceAfter=No" not in fields[MISC]
+    if chunk and not pending:
+        yield tuple(chunk)

@@ -1,5 +1,7 @@
 """Reads lists: of lemmas and tag sets to add to a grid, and of languages' families."""
 
+import re
+
 from fst_analogy.errors import InputError
 from fst_analogy.formats.tables.fields import unquote
 from fst_analogy.formats.tables.headings import Role
@@ -7,7 +9,7 @@ from fst_analogy.formats.tables.preamble import Kind
 from fst_analogy.formats.tables.reader import read_columns
 from fst_analogy.formats.tables.shapes import is_person
 from fst_analogy.formats.tables.table import check_lemma
-from fst_analogy.records import StrPath
+from fst_analogy.records import AddedLemma, StrPath
 from fst_analogy.tags.sets import word_class
 
 _LEMMAS = Kind((Role.LEMMA,), "a lemma")
@@ -15,8 +17,8 @@ _TAG_SETS = Kind((Role.TAGS,), "a tag set")
 _FAMILIES = Kind((Role.OTHER, Role.OTHER), "a language and its family")
 
 
-def read_lemmas(path: StrPath, encoding: str = "utf-8") -> list[tuple[str, str | None]]:
-    """A lemma on each line, with its part of speech if known."""
+def read_lemmas(path: StrPath, encoding: str = "utf-8") -> list[AddedLemma]:
+    """A lemma on each line, with its part of speech if known. A class may come third."""
     file = read_columns(path, _LEMMAS, encoding)
     texts = file.texts
     classes = [at for at in texts if all(map(word_class, file.profiles[at].filled[:50]))]
@@ -32,6 +34,9 @@ def read_lemmas(path: StrPath, encoding: str = "utf-8") -> list[tuple[str, str |
     ]
     parts = [*file.headed(Role.PART, Role.TAGS), *classes, *([] if file.header else shared)]
     part = [at for at in parts if at not in lemma][:1]
+    paradigm_class = []
+    if all(len(fields) > 2 and _is_class_of(*fields[1:3]) for _, fields in file.records[:1]):
+        lemma, part, paradigm_class = [0], [1], [2]
     if (
         file.delimiter != "\t"
         and not (file.header or part)
@@ -39,13 +44,20 @@ def read_lemmas(path: StrPath, encoding: str = "utf-8") -> list[tuple[str, str |
     ):
         raise InputError(f"{file.name} seems to have several lemmas on a line; give each its own")
     lemmas = []
-    for number, (word, name) in file.rows({Role.LEMMA: lemma, Role.PART: part}):
+    choice = {Role.LEMMA: lemma, Role.PART: part, Role.TRAIT: paradigm_class}
+    for number, (word, name, class_name) in file.rows(choice):
         try:
             check_lemma(word)
         except InputError as error:
             raise file.at_line(number, error) from None
-        lemmas.append((word, unquote(name) or None))
+        lemmas.append(AddedLemma(word, unquote(name) or None, class_name))
     return lemmas
+
+
+def _is_class_of(part: str, name: str) -> bool:
+    """Whether this is the name of a class of that part of speech, as `V_cantar` is."""
+    words = re.findall(r"[^\W_]+", part)
+    return name.split("_")[: len(words)] == words and "_" in name and bool(words)
 
 
 def read_families(path: StrPath) -> dict[str, str]:

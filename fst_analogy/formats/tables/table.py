@@ -14,6 +14,7 @@ from fst_analogy.errors import InputError, LimitError
 from fst_analogy.formats.files.workbooks import BREAK
 from fst_analogy.formats.tables import conllu
 from fst_analogy.formats.tables.fields import unquote
+from fst_analogy.formats.tokens import Chunk
 from fst_analogy.homonyms import key_of, lemma_of
 from fst_analogy.labels import check_text, check_word_text
 from fst_analogy.limits import MAX_FORMS
@@ -44,6 +45,8 @@ class Table:
     """The rows that treebanks gave."""
     tokens: Counter[conllu.Word] = field(default_factory=Counter)
     """All their words, to score against."""
+    chunks: Counter[Chunk] = field(default_factory=Counter)
+    """Their text, as the tokens between each two spaces."""
     typos: Counter[Triple] = field(default_factory=Counter)
     confirmed: set[Triple] = field(default_factory=set)
     """The rows that are marked with `!`."""

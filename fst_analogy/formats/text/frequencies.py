@@ -1,4 +1,4 @@
-"""Reads how often words occur: from a list with counts, from running text, or from CoNLL-U."""
+"""Reads how often words occur: from a list, from running text, or from CoNLL-U."""
 
 import math
 import re
@@ -12,8 +12,8 @@ from fst_analogy.formats.tables.fields import tabs_for_spaces
 from fst_analogy.formats.tables.headings import Role
 from fst_analogy.formats.tables.preamble import Kind
 from fst_analogy.formats.tables.reader import Columns, count_column, parse_count
-from fst_analogy.formats.text.tokens import tokenize
 from fst_analogy.formats.text.words import is_prose
+from fst_analogy.formats.tokens import CHUNK, cut_by_unicode
 from fst_analogy.labels import is_word
 from fst_analogy.limits import MAX_WORD
 from fst_analogy.records import Frequencies
@@ -53,16 +53,12 @@ def _read(lines: Sequence[Line], name: str) -> Iterable[tuple[str, float]]:
     if lines and all(_COUNT_FIRST.fullmatch(line) for _, line in lines[:500]):
         lines = [(number, _COUNT_FIRST.sub(r"\1\t\2", line)) for number, line in lines]
     if is_prose(parted := tabs_for_spaces(lines)):
-        return Counter(token for _, line in lines for token, _ in tokenize(line)).items()
+        chunks = Counter(chunk for _, line in lines for chunk in CHUNK.findall(line))
+        return [(token, count) for own, count in chunks.items() for token in cut_by_unicode(own)]
     file = Columns(parted, name, _LIST)
     word = (file.headed(Role.FORM) or file.headed(Role.LEMMA) or file.texts or [0])[:1]
     if not (count := count_column(file, word, anywhere=True)):
-        words = [text for _, (text,) in file.rows({Role.FORM: word})]
-        if len(tokens := Counter(words)) > 0.9 * len(words):
-            raise InputError(
-                f"{name} has no counts; give a word and its count on each line, or running text"
-            )
-        return tokens.items()
+        return Counter(text for _, (text,) in file.rows({Role.FORM: word})).items()
     found = []
     for number, (text, field) in file.rows({Role.FORM: word, Role.COUNT: count}):
         try:

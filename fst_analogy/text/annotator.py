@@ -1,19 +1,15 @@
 """Gives a word of a treebank or a pipeline what it lacks: lemma, part of speech and features."""
 
 import unicodedata
-from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
 from fst_analogy.errors import InputError
-from fst_analogy.records import Reading
 from fst_analogy.runtime.oddities import oddity
 from fst_analogy.tags.sets import NO_TAGS, parse_tags
 from fst_analogy.tags.universal import feature_of, to_universal, upos_of
+from fst_analogy.text.analyzer import REMEMBERED, Analyze
 
-Analyze = Callable[[str, int | None, str | None], list[Reading]]
-
-_REMEMBERED = 1 << 16
 _READINGS = 50
 """Searched for one with a given lemma."""
 
@@ -33,7 +29,7 @@ class Annotator:
     def __init__(self, analyze: Analyze) -> None:
         self._analyze = analyze
         self._universal = lru_cache(None)(lambda tags: to_universal(parse_tags(tags)))
-        self.annotate = lru_cache(_REMEMBERED)(self._annotate)
+        self.annotate = lru_cache(REMEMBERED)(self._annotate)
 
     def _annotate(
         self, form: str, lemma: str = "_", upos: str = "_", feats: str = "_"

@@ -1,0 +1,1 @@
+"""Running text: cuts it into words and sentences, and chooses each word's reading."""

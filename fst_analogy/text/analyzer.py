@@ -1,0 +1,95 @@
+"""Analyses running text: cuts it into words, and leaves alone those that are better left alone."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+
+from fst_analogy.archive.archive import Archive
+from fst_analogy.errors import InputError
+from fst_analogy.first_use import on_first_use
+from fst_analogy.formats.tokens import CHUNK, Chunk, folded
+from fst_analogy.labels import check_text, is_word
+from fst_analogy.limits import MAX_WORD
+from fst_analogy.records import Reading, Word
+from fst_analogy.runtime.lookup import Lookup
+from fst_analogy.tags.sets import NO_TAGS
+from fst_analogy.text.conventions import Conventions
+from fst_analogy.text.cutting import Cutter
+from fst_analogy.text.doubt import Doubt
+
+Analyze = Callable[[str, int | None, str | None], list[Reading]]
+
+REMEMBERED = 1 << 16
+"""Running text repeats itself, so this many of the latest answers of each kind are kept."""
+
+
+class TextAnalyzer:
+    def __init__(self, archive: Archive, lookup: Lookup, analyze: Analyze) -> None:
+        self._archive, self._lookup, self._analyze = archive, lookup, analyze
+        self._recall_cut = lru_cache(REMEMBERED)(self._cut)
+        self._recall_best = lru_cache(REMEMBERED)(self._best)
+
+    def words(self, text: str) -> Iterator[Word]:
+        for chunk in CHUNK.finditer(text):
+            end = chunk.start()
+            for token in self.cut(chunk[0]):
+                start, end = end, end + len(token.text)
+                for word in token.words:
+                    lemma, _, tags, cost, source = self.best(word)
+                    yield Word(start, end, word, lemma, tags, cost, source)
+
+    def cut(self, chunk: str) -> Chunk:
+        """The tokens of a stretch of text that has no spaces."""
+        return self._recall_cut(chunk) if len(chunk) <= MAX_WORD else self._cut(chunk)
+
+    def best(self, word: str) -> Reading:
+        return self._recall_best(word) if len(word) <= MAX_WORD else self._best(word)
+
+    def analyze(self, word: str, n: int | None = None, tags: str | None = None) -> list[Reading]:
+        """As `Morphology.analyze`, but a reading comes first only if it is likelier than none.
+
+        There is no such doubt if the caller knows the word's tags, or if the archive was learnt
+        from running text and so has met every kind of word.
+        """
+        readings = self._analyze(word, n, tags)
+        if tags or not readings or not self.is_doubtful(word, best := readings[0]):
+            return readings
+        if (chance := self.doubt.probability(word, best, self.is_listed(word))) > 0.5:
+            return readings
+        alone = Reading(word, word, NO_TAGS, -math.log1p(-chance), "guessed")
+        others = (r._replace(cost=r.cost - math.log(chance)) for r in readings if r.tags != NO_TAGS)
+        return [alone, *others][:n]
+
+    def is_doubtful(self, word: str, reading: Reading) -> bool:
+        """Whether a reading would change the word, on the strength of analogy alone."""
+        is_sure = reading.source == "attested" or self._archive.manifest.is_corpus
+        return not is_sure and folded(reading.lemma) != folded(word)
+
+    def is_listed(self, word: str) -> bool:
+        spellings = {word, self._lookup.speller.lower(word), word.capitalize()}
+        return any(map(self._lookup.analyzer.listed_for, spellings))
+
+    @on_first_use
+    def doubt(self) -> Doubt:
+        return Doubt(self._archive.manifest)
+
+    def _best(self, word: str) -> Reading:
+        try:
+            readings = self.analyze(word, 1)
+        except InputError:  # It is too long to be a word.
+            readings = []
+        return readings[0] if readings else Reading(word, word, NO_TAGS, 0.0, "guessed")
+
+    def _cut(self, chunk: str) -> Chunk:
+        check_text(chunk)
+        return self._cutter.cut(chunk)
+
+    @on_first_use
+    def _cutter(self) -> Cutter:
+        @lru_cache(4096)
+        def best_reading(word: str) -> Reading | None:
+            is_fit = len(word) <= MAX_WORD and is_word(word)
+            return next(iter(self._analyze(word, 1, None)), None) if is_fit else None
+
+        with self._archive.reading():
+            return Cutter(Conventions.from_text(self._archive.manifest.conventions), best_reading)

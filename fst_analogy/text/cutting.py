@@ -1,0 +1,196 @@
+"""Cuts a chunk of text into tokens, and each token into words.
+
+Unicode's rules, or a treebank's habits, give each junction its odds of being a cut. Known words
+can outweigh these odds, and so can endings that the guesser knows. A token may then turn out to be
+several words: because the treebank has it so, or because it ends or starts as such tokens do.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
+from operator import mul
+from typing import NamedTuple
+
+from fst_analogy.formats.tokens import (
+    RUNS,
+    Chunk,
+    Token,
+    cut_by_unicode,
+    folded,
+    is_punctuation,
+    junctions,
+    pieces_of,
+    shape_of,
+    unicode_odds,
+)
+from fst_analogy.limits import MAX_WORD
+from fst_analogy.records import Reading
+from fst_analogy.runtime.spelling import shared_start
+from fst_analogy.text.conventions import Clitic, Clitics, Conventions
+
+MAX_PIECES = 12
+"""A run of more pieces than this is not looked up."""
+EXPLAINED = 2.0
+"""A token gains this much for each punctuation mark, or letter of a script without spaces, that the
+lexicon has in it. A guess gains as much for those in its ending, times its probability."""
+DANGLING = 2.0
+"""An unknown token costs this much if it has punctuation where it is cut from its neighbour."""
+MIN_CLITIC_SHARE = 0.03
+"""A clitic that is less likely than this, by the token's letters alone, is not tried."""
+MAX_COST = 4.0
+SHORT_HOST = 3
+"""A host is short if it has fewer letters than this."""
+
+
+class CliticWeights(NamedTuple):
+    """The log odds of a clitic are the sum of these, each times its feature.
+
+    They were fitted by logistic regression on the dev files of eight treebanks together.
+    """
+
+    bias: float = -0.14
+    log_odds_by_letters: float = 0.95
+    host_is_attested: float = 1.41
+    host_is_short: float = -0.96
+    cost_of_host: float = -0.31
+    whole_is_filled: float = -1.75
+    cost_of_whole: float = 0.4
+
+
+BestReading = Callable[[str], Reading | None]
+
+
+class Cutter:
+    def __init__(self, conventions: Conventions, best_reading: BestReading) -> None:
+        self._conventions, self._best_reading = conventions, best_reading
+
+    def cut(self, chunk: str) -> Chunk:
+        if len(pieces := pieces_of(chunk)) == 1:
+            return self._divided(chunk)
+        shapes = list(map(shape_of, pieces))
+        if len(chunk) > MAX_WORD and all(s in RUNS or is_punctuation(s) for s in shapes):
+            return tuple(map(Token.of, cut_by_unicode(chunk)))
+        return tuple(token for unit in self._units(pieces, shapes) for token in self._divided(unit))
+
+    def _units(self, pieces: list[str], shapes: list[str]) -> list[str]:
+        """The runs of pieces with the highest score, by dynamic programming.
+
+        Each cut scores its log odds. A known run is also spared any doubt about the junctions
+        inside it, so it scores the odds of those that would otherwise be cut.
+        """
+        learnt = self._conventions.junctions
+        odds = [0.0, *(learnt.get(j) or unicode_odds(j) for j in junctions(shapes)), 0.0]
+        spared = list(accumulate(max(0.0, own) for own in odds))
+        is_mark = list(map(is_punctuation, shapes))
+        # For each number of pieces, this has their best score and where their last run starts.
+        best = [(0.0, 0)]
+        # An unknown run may have any length, so only the best place to start one is remembered.
+        opening = (-math.inf, 0)
+        for end in range(1, len(pieces) + 1):
+            single = best[-1][0], end - 1
+            dangling = DANGLING * (is_mark[end - 1] and end < len(pieces))
+            options = [single, (opening[0] - dangling, opening[1])]
+            for start in range(max(0, end - MAX_PIECES), end):
+                gain, is_known = self._gain(pieces[start:end], shapes[start:end])
+                if gain:
+                    gain += (spared[end - 1] - spared[start]) * is_known
+                    options.append((best[start][0] + gain, start))
+            opening = max(opening, (single[0] - DANGLING * (is_mark[end - 1] and end > 1), end - 1))
+            score, start = max(options)
+            best.append((score + odds[end], start))
+        units, end = [], len(pieces)
+        while end:
+            units.append("".join(pieces[best[end][1] : end]))
+            end = best[end][1]
+        return units[::-1]
+
+    def _gain(self, pieces: Sequence[str], shapes: Sequence[str]) -> tuple[float, bool]:
+        """What a run of pieces gains by its reading, and whether it is known."""
+        if len(pieces) == 1 and (shapes[0] in RUNS or is_punctuation(shapes[0])):
+            return 0, False
+        text = "".join(pieces)
+        reading = self._best_reading(text)
+        if self._is_known(text):
+            return EXPLAINED * sum(shape not in RUNS for shape in shapes), True
+        if not reading or is_punctuation(shapes[0]) or is_punctuation(shapes[-1]):
+            return 0, False
+        stem, ends = shared_start(folded(text), folded(reading.lemma)), accumulate(map(len, pieces))
+        explained = sum(end > stem and s not in RUNS for end, s in zip(ends, shapes, strict=True))
+        return EXPLAINED * explained * math.exp(-reading.cost) * (stem > 0), False
+
+    def _is_known(self, text: str) -> bool:
+        is_word = self._source_and_cost(text)[0] != "guessed"
+        return is_word or folded(text) in self._conventions.divisions
+
+    def _divided(self, unit: str) -> Chunk:
+        conventions = self._conventions
+        if tokens := conventions.divisions.get(folded(unit)):
+            return _spelt_like(unit, tokens)
+        before, host = self._without_clitic(unit, conventions.proclitics, -1)
+        after, host = self._without_clitic(host, conventions.enclitics, 1)
+        if not (before or after):
+            return tuple(map(Token.of, self._at_apostrophe(unit)))
+        words = (*(w[::-1] for w in before.words[::-1]),) if before else ()
+        words += (host, *after.words) if after else (host,)
+        is_multiword = any(clitic.is_multiword for clitic in (before, after) if clitic)
+        return _spelt_like(
+            unit, (Token(unit, words),) if is_multiword else (*map(Token.of, words),)
+        )
+
+    def _without_clitic(self, unit: str, clitics: Clitics, side: int) -> tuple[Clitic | None, str]:
+        """The likeliest clitic on one side, if it is likelier than none; and what is left."""
+        best: tuple[float, Clitic | None, str] = 0.0, None, unit
+        letters = unit[::side]
+        for clitic, share in clitics.propose(folded(letters)) if clitics.kinds else ():
+            if share < MIN_CLITIC_SHARE:
+                continue
+            host = (letters[: -len(clitic.removed)] + clitic.added)[::side]
+            if (odds := self._clitic_odds(unit, host, share)) > best[0]:
+                best = odds, clitic, host
+        return best[1:]
+
+    def _clitic_odds(self, unit: str, host: str, share: float) -> float:
+        (whole, whole_cost), (own, host_cost) = map(self._source_and_cost, (unit, host))
+        if whole == "attested":
+            return -math.inf
+        features = CliticWeights(
+            bias=1,
+            log_odds_by_letters=math.log(share / (1 - share)),
+            host_is_attested=own == "attested",
+            host_is_short=len(host) < SHORT_HOST,
+            cost_of_host=host_cost,
+            whole_is_filled=whole == "filled",
+            cost_of_whole=whole_cost,
+        )
+        return float(sum(map(mul, features, CliticWeights())))
+
+    def _source_and_cost(self, word: str) -> tuple[str, float]:
+        reading = self._best_reading(word)
+        return (reading.source, min(reading.cost, MAX_COST)) if reading else ("guessed", MAX_COST)
+
+    def _at_apostrophe(self, unit: str) -> Iterator[str]:
+        """Parts an unknown word such as `don't` into two known ones, wherever they meet."""
+        cuts = range(1, len(unit)) if "'" in folded(unit[1:-1]) else ()
+        if cuts and not self._is_known(unit):
+            for at in cuts:
+                if self._is_known(unit[:at]) and self._is_known(unit[at:]):
+                    yield from (unit[:at], unit[at:])
+                    return
+        yield unit
+
+
+def _spelt_like(unit: str, tokens: Chunk) -> Chunk:
+    """Tokens that spell a unit but for its case, with the unit's own characters."""
+    found, at = [], 0
+    for number, (text, words) in enumerate(tokens, 1):
+        own = unit[at : at + len(text) if number < len(tokens) else None]
+        at += len(own)
+        if len(words) == 1:
+            words = (own,)
+        elif own.isupper() and len(own) > 1:
+            words = tuple(map(str.upper, words))
+        elif own[0].isupper():
+            same = shared_start(folded(own), words[0])
+            words = (own[:same] + words[0][same:] if same else words[0], *words[1:])
+        found.append(Token(own, words))
+    return tuple(found)
