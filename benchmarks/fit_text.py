@@ -1,34 +1,38 @@
-"""Fits the weights in `discovery/lemmas.py` or those in `text/doubt.py`, and prints them.
+"""Fits and prints the weights for new lemmas, or those for the words of a text.
 
-    python benchmarks/fit_text.py DATA FOLDER lemmas|doubt
+    python benchmarks/fit_text.py DATA FOLDER lemmas|text
 
-Archives are kept in FOLDER. Those with a list depend on the weights for lemmas, so fit these first.
+The first belong in `discovery/lemmas.py`. The second belong in `text/doubt.py` and in
+`learning/frequent_words.py`, and depend on the first. Archives are kept in FOLDER.
 It needs `pip install wordfreq simplemma`. The words are wordfreq's, and their right lemmas are
 taken from simplemma's dictionaries. English, Hungarian and Turkish take no part, and the weights
 for lemmas see none of the languages that have a large list.
 """
 
 import argparse
+import math
 from collections import defaultdict
 from itertools import product
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from joblib import Parallel, delayed
 from lists import CODES, SMALL, archive, lemma_in_dictionary, made_up_text, word_list
 from scipy.optimize import minimize
 
-from fst_analogy.discovery.lemmas import Evidence, gather
+from fst_analogy.discovery.lemmas import gather
 from fst_analogy.formats.text.frequencies import to_counts
-from fst_analogy.text.doubt import Signs
+from fst_analogy.learning import frequent_words
 
 SIZES = "low", "medium"
-WITH_LIST = [*SMALL, "czech", "dutch", "french", "german", "spanish"]
+WITH_LIST = [*SMALL, "czech", "dutch", "finnish", "french", "german", "spanish", "swedish"]
 WITHOUT_LIST = sorted(
     CODES.keys() - {"english", "hungarian", "turkish", "arabic", "bengali", "hebrew"}
 )
 """The last three are left out because their lists and their tables are spelt differently."""
 LEMMAS = 5000
+SHRINKING = 5
 WARINESS = 1.25
 """Where a table has no nouns, changing a word wrongly counts this many times leaving it wrongly."""
 
@@ -40,36 +44,52 @@ def lemma_examples(data, folder, language, size):
     examples = []
     for found, features in list(zip(lemmas, evidence, strict=True))[:: 1 + len(lemmas) // LEMMAS]:
         votes = [lemma_in_dictionary(f, language) == found.lemma.lower() for f in found.forms[:5]]
-        examples.append(("lemmas", features, 2 * sum(votes) > len(votes), 1))
+        examples.append(("lemmas", [features], int(2 * sum(votes) > len(votes)), 1))
     return examples
 
 
-def doubt_examples(data, folder, language, size, verbs, with_list):
-    """The tokens of a made-up text for which either the reading or the word itself is right."""
-    if not (table := archive(data, folder, language, size, verbs, with_list)):
+def text_examples(data, folder, language, size, verbs, with_list):
+    """For a made-up text, in which each token chooses among its readings and the word itself."""
+    with patch.object(frequent_words, "MIN_COUNT", math.inf):
+        table = archive(
+            data, folder / "unsettled" if with_list else folder, language, size, verbs, with_list
+        )
+    if not table:
         return []
-    text, examples = table.text, []
+    text, counts, examples = table.text, to_counts(word_list(language) if with_list else {}), []
+    choices = (
+        frequent_words.choices(counts, counts.total(), table.lookup, text.doubt) if counts else ()
+    )
+    frequent = {word: options for word, _, options in choices}
     for word, count in made_up_text(language).items():
-        for best in table.analyze(word, 1):
-            right = lemma_in_dictionary(word, language)
-            if text.is_doubtful(word, best) and right in (word, best.lemma.lower()):
-                signs = text.doubt.signs(word, best, text.is_listed(word))
-                is_wary = right == word and not text.doubt.coverage.has_nouns
-                examples.append(
-                    (text.doubt.coverage, signs, right != word, count * WARINESS**is_wary)
-                )
+        if options := frequent.get(word):
+            group = f"frequent words, {text.doubt.coverage.has_nouns=}"
+        else:
+            group = text.doubt.coverage
+            doubtful = [r for r in table.analyze(word, 1) if text.is_doubtful(word, r)]
+            options = [(r, text.doubt.signs(word, r, text.is_listed(word))) for r in doubtful]
+        lemmas = [word, *(reading.lemma.lower() for reading, _ in options)]
+        if options and (right := lemma_in_dictionary(word, language)) in lemmas:
+            weight = count * WARINESS ** (right == word and not text.doubt.coverage.has_nouns)
+            examples.append((str(group), [own for _, own in options], lemmas.index(right), weight))
     return examples
 
 
 def fit(examples):
-    """Logistic regression, with a little shrinking."""
-    features, right, weights = (np.array(own, float) for own in zip(*examples, strict=True))
-    signed = features * (2 * right[:, None] - 1)
+    """A softmax over each example's options, of which the first has no features and scores 0."""
+    options, right, weights = zip(*examples, strict=True)
+    features = np.array([own for each in options for own in ([0] * len(each[0]), *each)], float)
+    sizes, weights = np.array([1 + len(each) for each in options]), np.array(weights)
+    starts = np.cumsum(sizes) - sizes
 
     def loss(w):
-        odds = signed @ w
-        slope = -(weights / (1 + np.exp(odds))) @ signed
-        return weights @ np.logaddexp(0, -odds) + 5 * w @ w, slope + 10 * w
+        scores = features @ w
+        totals = np.logaddexp.reduceat(scores, starts)
+        expected = np.exp(scores - totals.repeat(sizes)) * weights.repeat(sizes)
+        slope = expected @ features - weights @ features[starts + right]
+        return weights @ (
+            totals - scores[starts + right]
+        ) + SHRINKING * w @ w, slope + 2 * SHRINKING * w
 
     return minimize(loss, np.zeros(features.shape[1]), jac=True).x.round(2).tolist()
 
@@ -78,12 +98,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("model", choices=["lemmas", "doubt"])
+    parser.add_argument("model", choices=["lemmas", "text"])
     args = parser.parse_args()
     if args.model == "lemmas":
-        record, examples_of, runs = Evidence, lemma_examples, product(SMALL, SIZES)
+        examples_of, runs = lemma_examples, product(SMALL, SIZES)
     else:
-        record, examples_of = Signs, doubt_examples
+        examples_of = text_examples
         runs = [
             *product(WITHOUT_LIST, SIZES, [False, True], [False]),
             *product(WITH_LIST, SIZES, [False, True], [True]),
@@ -93,7 +113,7 @@ def main():
         for group, *example in found:
             groups[group].append(example)
     for group, examples in sorted(groups.items()):
-        print(f"{group}: {record(*fit(examples))},")
+        print(f"{group}: {fit(examples)}")
 
 
 if __name__ == "__main__":

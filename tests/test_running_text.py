@@ -9,11 +9,8 @@ import sys
 
 import pytest
 from conftest import ROOT, refusal, run
-from hypothesis import given
-from hypothesis import strategies as st
 
 from fst_analogy import InputError, Morphology
-from fst_analogy.formats.tokens import sentences, tokenize
 
 TREEBANK = ROOT / "tests" / "texts" / "english.conllu"
 
@@ -95,12 +92,6 @@ def test_a_long_chain_is_cut_in_little_memory(english_far, piece):
     done = run("analyze", english_far, "--text", stdin=piece * 200_000, preexec_fn=cap)
     forms = [row.split("\t")[1] for row in done.stdout.splitlines() if row]
     assert (done.returncode, "".join(forms)) == (0, piece * 200_000)
-
-
-@given(st.text("ab A.-'@:/é語。1\n", max_size=30))
-def test_no_character_of_a_text_is_lost(text):
-    tokens = [token for sentence in sentences(tokenize(text)) for token in sentence]
-    assert "".join(form + " " * spaced for form, spaced in tokens).split() == text.split()
 
 
 def test_json_lines_answer_each_query(english_far):

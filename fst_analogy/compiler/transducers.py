@@ -1,12 +1,13 @@
 """The inflector and the analyser, each as a union of named branches.
 
     inflector = lexicon | doubtful cells | (any cell that exists) @ guesser
-    analyser  = lexicon | doubtful cells | guesser | uninflected words
+    analyser  = lexicon | doubtful cells | guesser | frequent words
 
 Weights alone decide between the branches, so the shortest path is the best answer.
 """
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -47,20 +48,24 @@ class Transducers:
         lexicon = self._compiled(self._irregular_lexicon().builders(inflects=True))
         return union([*lexicon, *self._without_absent_cells(self._guesser(inflects=True))])
 
-    def analyser(self) -> "Fst":
-        known, inferred = self._lexicon.builders(inflects=False)
-        for reading in self._grammar.readings:
-            _add_reading(known, reading)
+    def analyser(self, settled: Iterable[ListedReading] | None = None) -> "Fst":
+        """`settled` replaces the grammar's list, and the rest is not compiled again for it."""
         by_tier: dict[int, Builder] = {}
-        for reading in self._grammar.uninflected:
+        for reading in self._grammar.settled if settled is None else settled:
             tier = reading.weight // TIER_MARGINS
             _add_reading(by_tier.setdefault(tier, Builder(inflects=False)), reading)
-        lexicon = self._compiled([*by_tier.values(), known, inferred])
-        return union([*lexicon, *self._guesser(inflects=False)])
+        return union([*self._compiled(by_tier.values()), *self._analyser_branches])
 
     def best_forms(self, min_probability: float = 0) -> "Fst":
         """An unweighted inflector with each cell's attested forms, or else its best filled one."""
         return union(self._compiled([self._lexicon.best_forms(min_probability)]))
+
+    @cached_property
+    def _analyser_branches(self) -> list[Branch]:
+        known, inferred = self._lexicon.builders(inflects=False)
+        for reading in self._grammar.readings:
+            _add_reading(known, reading)
+        return [*self._compiled([known, inferred]), *self._guesser(inflects=False)]
 
     def _guesser(self, inflects: bool) -> list[Branch]:
         if inflects not in self._guessers:

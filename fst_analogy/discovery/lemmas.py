@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import expit
 
 from fst_analogy.discovery.candidates import Candidate, Scorer
@@ -16,8 +17,9 @@ from fst_analogy.limits import MAX_LISTED_WORDS
 from fst_analogy.records import NewLemma
 from fst_analogy.runtime.lookup import Lookup
 
-LISTED_LEMMA = 4.0
-"""A candidate whose lemma is itself in the list gets its turn as if it scored this much more."""
+LEMMA_POWER, MIN_LEMMA_RATIO = 0.8, 0.001
+"""A long list has all sorts of typos and foreign words, but a real lemma is seldom much rarer than
+its forms. So the ratio of these counts, to this power, also decides who goes first."""
 GUESSES = 3
 _NO_WORD = re.compile(r"^\W|[\d\s@.:/_]")
 
@@ -31,7 +33,8 @@ class Evidence(NamedTuple):
     """The log of the number of its words that no better lemma explains."""
     fresh_share: float
     lemma_is_listed: float
-    lemma_is_commonest: float
+    lemma_shortfall: float
+    """The log of the lemma's count over its commonest form's, or 0 if the lemma is not listed."""
     coverage: float
     """The share of its cells that the list has, each counted as much as it is used."""
     likeliest_missing: float
@@ -44,18 +47,18 @@ class Evidence(NamedTuple):
 
 
 WEIGHTS = Evidence(
-    bias=-3.05,
-    score=0.27,
-    fresh_words=-0.36,
-    fresh_share=0.95,
-    lemma_is_listed=0.69,
-    lemma_is_commonest=0.3,
-    coverage=1.25,
+    bias=-2.76,
+    score=0.2,
+    fresh_words=-0.38,
+    fresh_share=1.11,
+    lemma_is_listed=1.26,
+    lemma_shortfall=0.3,
+    coverage=1.11,
     likeliest_missing=-0.18,
-    other_words=-0.48,
-    guesser=1.23,
-    stem_length=0.32,
-    class_certainty=-0.8,
+    other_words=-0.45,
+    guesser=1.19,
+    stem_length=0.26,
+    class_certainty=-0.88,
 )
 """`benchmarks/fit_text.py` fits these, on languages that the results do not report."""
 
@@ -84,11 +87,11 @@ def gather(
 ) -> tuple[list[NewLemma], list[Evidence]]:
     """The lemmas without their probabilities, and what speaks for each."""
     capitalize, has_capitals = lookup.speller.capitalize, any(p.is_capitalised for p in patterns)
-    words = _usable_words(frequencies, lookup, has_capitals)
+    words = list(listed := _usable_words(frequencies, lookup, has_capitals))
     if not (words and patterns):
         return [], []
     known_words, known_lemmas, votes = _consult(lookup, words, has_capitals)
-    scorer, listed = Scorer(patterns, words), set(words)
+    scorer = Scorer(patterns, words)
 
     def claims() -> Iterator[_Claim]:
         return _claims(scorer, patterns, listed, set(known_words), known_lemmas)
@@ -108,11 +111,11 @@ def gather(
         evidence.append(
             Evidence(
                 bias=1,
-                score=math.asinh(score + LISTED_LEMMA * (lemma in listed)),
+                score=math.asinh(score),
                 fresh_words=math.log(fresh),
                 fresh_share=fresh / len(forms),
                 lemma_is_listed=lemma in listed,
-                lemma_is_commonest=lemma == forms[0],
+                lemma_shortfall=math.log(listed.get(lemma, listed[forms[0]]) / listed[forms[0]]),
                 coverage=1 - sum(missing) / sum(rates[number].values()),
                 likeliest_missing=max(missing, default=0),
                 other_words=math.log1p(others),
@@ -130,7 +133,9 @@ def gather(
     return lemmas, evidence
 
 
-def _usable_words(frequencies: Mapping[str, int], lookup: Lookup, has_capitals: bool) -> list[str]:
+def _usable_words(
+    frequencies: Mapping[str, int], lookup: Lookup, has_capitals: bool
+) -> dict[str, int]:
     """The commonest words, in the table's spelling but in lower case.
 
     A word that occurs only with a capital is a name, unless the table's lemmas have capitals too.
@@ -140,7 +145,7 @@ def _usable_words(frequencies: Mapping[str, int], lookup: Lookup, has_capitals: 
         lower = speller.lower(word)
         if (has_capitals or lower in frequencies) and not _NO_WORD.search(word):
             counts[lookup.in_forms_spelling(lower)] += count
-    return [word for word, _ in counts.most_common(MAX_LISTED_WORDS) if word]
+    return {word: count for word, count in counts.most_common(MAX_LISTED_WORDS) if word}
 
 
 def _consult(
@@ -164,17 +169,28 @@ def _consult(
 def _claims(
     scorer: Scorer,
     patterns: Sequence[Pattern],
-    listed: set[str],
+    listed: Mapping[str, int],
     explained: set[int],
     known_lemmas: set[str],
 ) -> Iterator[_Claim]:
     """From the best down, a candidate claims its words if most of them are still unexplained."""
     stems, matrix = scorer.matches.stems, scorer.matches.words
+    counts = np.array([0, *listed.values()], float)
+    commonest = (
+        csr_array((counts[matrix.data], matrix.indices, matrix.indptr))
+        .max(1)
+        .toarray()
+        .ravel()
+        .tolist()
+    )
     turns = []
     for each in scorer.candidates():
         prefix, suffix, _ = patterns[each.pattern].lemma
         if (lemma := (prefix + stems[each.stem] + suffix).lower()) not in known_lemmas:
-            turns.append((-each.score - LISTED_LEMMA * (lemma in listed), lemma, each))
+            ratio = listed.get(lemma, 0) / commonest[each.stem]
+            turns.append(
+                (-each.score - LEMMA_POWER * math.log(max(ratio, MIN_LEMMA_RATIO)), lemma, each)
+            )
     of_pattern = [set(np.flatnonzero(own).tolist()) for own in scorer.rates.T]
     starts, exponents, places = (
         own.tolist() for own in (matrix.indptr, matrix.indices, matrix.data)

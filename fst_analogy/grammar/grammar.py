@@ -199,8 +199,8 @@ class Grammar:
     """The slots of each part of speech that has them. `rules` has them written out."""
     readings: list[ListedReading]
     """Analyses for a treebank's typos, and for bare lemmas that no column has as a form."""
-    uninflected: list[ListedReading]
-    """Frequent words that the rules would cut, and that are their own lemmas."""
+    settled: list[ListedReading]
+    """The best readings of frequent words, where a word list overrules the rest of the grammar."""
 
     def __repr__(self) -> str:
         sizes = (f"{len(getattr(self, name)):,} {name}" for name in ("classes", "lexemes", "rules"))

@@ -73,7 +73,7 @@ def to_fields(grammar: Grammar) -> Fields:
         "rules": list(zip(*sorted(grammar.rules, key=_by_ending), strict=True)),
         "chains": [_chain_fields(chain) for chain in grammar.chains],
         "readings": grammar.readings,
-        "uninflected": grammar.uninflected,
+        "settled": grammar.settled,
     }
 
 
@@ -144,7 +144,7 @@ def from_fields(fields: Fields) -> Grammar:
             for part, groups, prefixes, suffixes, accuracy in fields["chains"]
         ],
         list(map(ListedReading._make, fields["readings"])),
-        list(map(ListedReading._make, fields["uninflected"])),
+        list(map(ListedReading._make, fields.get("settled", ()))),
     )
 
 
@@ -204,7 +204,7 @@ def to_json(grammar: Grammar) -> str:
             for rule in grammar.rules
         ],
         "slots": [position_table(chain).as_json() for chain in grammar.chains],
-        "readings": listed([*grammar.readings, *grammar.uninflected]),
+        "readings": listed([*grammar.readings, *grammar.settled]),
     }
     return json.dumps(fields, ensure_ascii=False)
 

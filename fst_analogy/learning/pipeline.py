@@ -9,6 +9,7 @@ import numpy as np
 
 from fst_analogy.archive.archive import Archive
 from fst_analogy.archive.grid_index import ParadigmGrid
+from fst_analogy.archive.manifest import Manifest
 from fst_analogy.archive.packing import pack, serialize
 from fst_analogy.compiler.transducers import Transducers
 from fst_analogy.discovery.joining import with_lemmas
@@ -28,7 +29,7 @@ from fst_analogy.grammar.chain_choice import find_candidates
 from fst_analogy.grammar.grammar import Grammar
 from fst_analogy.grammar.learning import learn_grammar
 from fst_analogy.grammar.storage import to_fields
-from fst_analogy.learning.frequent_words import needed_frequencies, uninflected_words
+from fst_analogy.learning.frequent_words import needed_frequencies, settled_readings
 from fst_analogy.learning.manifest import describe, with_list
 from fst_analogy.learning.sources import Sources, read_sources
 from fst_analogy.learning.their_transducer import carry_source
@@ -36,6 +37,7 @@ from fst_analogy.learning.updating import Update
 from fst_analogy.openfst import import_pynini
 from fst_analogy.records import TEACHERS, Aliases, Progress
 from fst_analogy.runtime.lookup import Lookup
+from fst_analogy.text.doubt import Doubt
 
 _TAUGHT = "neural_teacher"
 """The option in the manifest which says that the archive had a teacher."""
@@ -102,23 +104,25 @@ def _compiled(
     aliases: Aliases,
     progress: Progress,
 ) -> bytes:
-    entries = grammar.entries
-    manifest = describe(grid, entries, grammar.alphabet.letters, options, aliases)
+    manifest = describe(grid, grammar.entries, grammar.alphabet.letters, options, aliases)
     progress(_STAGE, 1, 3)
     transducers = Transducers(grammar)
     fsts = _serialized(transducers)
     progress(_STAGE, 2, 3)
     if grid.frequencies:
-        # The list is read with the transducers of the table alone, and these are then remade.
-        draft = Lookup(Archive(pack(fsts, None, manifest.to_bytes())))
+        # Each use of the list needs to look its words up in all that has been learnt so far.
+        draft = _lookup(fsts, manifest)
         lemmas = discover(open_patterns(grammar), grid.frequencies, draft)
         grammar = with_lemmas(grammar, grid, lemmas, draft)
-        grammar = replace(grammar, uninflected=uninflected_words(grid, grammar, draft))
-        fsts, manifest = (
-            _serialized(transducers.with_lexemes_of(grammar)),
-            with_list(manifest, grammar),
-        )
-        words = {*grid.lemmas, *grammar.entries.forms, *(w.form for w in grammar.uninflected)}
+        transducers, manifest = transducers.with_lexemes_of(grammar), with_list(manifest, grammar)
+        draft = _lookup(fsts := _serialized(transducers), manifest)
+        if not grid.is_corpus:
+            settled = settled_readings(
+                grammar, grid.frequencies, grid.tokens, draft, Doubt(manifest)
+            )
+            grammar = replace(grammar, settled=list(settled))
+            fsts["ANALYZE"] = serialize(transducers.analyser(grammar.settled))
+        words = {*grid.lemmas, *grammar.entries.forms, *(w.form for w in grammar.settled)}
         grid.frequencies = needed_frequencies(grid.frequencies, words, draft.speller.lower)
     progress(_STAGE, 3, 3)
     return pack(fsts, grid.to_bytes(to_fields(grammar)), manifest.to_bytes())
@@ -129,6 +133,10 @@ def _serialized(transducers: Transducers) -> dict[str, bytes]:
         "INFLECT": serialize(transducers.inflector()),
         "ANALYZE": serialize(transducers.analyser()),
     }
+
+
+def _lookup(fsts: dict[str, bytes], manifest: Manifest) -> Lookup:
+    return Lookup(Archive(pack(fsts, None, manifest.to_bytes())))
 
 
 def _teacher_option(teacher: str | None, before: dict[str, int]) -> dict[str, int]:

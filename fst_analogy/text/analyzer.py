@@ -62,7 +62,10 @@ class TextAnalyzer:
 
     def is_doubtful(self, word: str, reading: Reading) -> bool:
         """Whether a reading would change the word, on the strength of analogy alone."""
-        is_sure = reading.source == "attested" or self._archive.manifest.is_corpus
+        manifest = self._archive.manifest
+        # A word list has already been asked about each filled form that is frequent in it.
+        is_sure = reading.source == "attested" or (reading.source == "filled" and manifest.has_list)
+        is_sure |= manifest.is_corpus
         return not is_sure and folded(reading.lemma) != folded(word)
 
     def is_listed(self, word: str) -> bool:

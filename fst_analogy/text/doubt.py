@@ -48,56 +48,16 @@ class Coverage(NamedTuple):
 
 WEIGHTS = {
     Coverage(has_nouns=False, has_list=False): Signs(
-        bias=-3.08,
-        is_filled=0.98,
-        is_listed=0.98,
-        cost=-0.37,
-        cost_if_listed=-0.21,
-        word=-0.1,
-        stem=1.17,
-        removed=1.49,
-        added=-0.68,
-        changes_start=0.01,
-        columns=-0.05,
+        -3.08, 0.98, 0.98, -0.37, -0.21, -0.1, 1.17, 1.49, -0.68, 0.01, -0.05
     ),
     Coverage(has_nouns=False, has_list=True): Signs(
-        bias=-5.01,
-        is_filled=2.24,
-        is_listed=0.67,
-        cost=0.02,
-        cost_if_listed=-0.19,
-        word=0.94,
-        stem=0.68,
-        removed=1.77,
-        added=-1.05,
-        changes_start=-0.44,
-        columns=-0.13,
+        -1.85, 0.0, 2.37, 0.14, -0.72, -1.1, 0.91, 1.9, -1.07, -0.18, -0.07
     ),
     Coverage(has_nouns=True, has_list=False): Signs(
-        bias=-5.32,
-        is_filled=0.95,
-        is_listed=0.17,
-        cost=-0.26,
-        cost_if_listed=0.37,
-        word=-1.46,
-        stem=3.45,
-        removed=1.72,
-        added=0.19,
-        changes_start=0.61,
-        columns=0.32,
+        -5.32, 0.95, 0.17, -0.26, 0.37, -1.46, 3.45, 1.72, 0.19, 0.61, 0.32
     ),
     Coverage(has_nouns=True, has_list=True): Signs(
-        bias=-8.99,
-        is_filled=1.12,
-        is_listed=1.96,
-        cost=0.17,
-        cost_if_listed=-0.38,
-        word=1.12,
-        stem=2.13,
-        removed=1.76,
-        added=-0.11,
-        changes_start=-1.39,
-        columns=0.3,
+        -2.79, 0.0, 2.09, -0.26, -0.63, -0.67, 1.54, 0.77, -0.39, -0.65, 0.41
     ),
 }
 """`benchmarks/fit_text.py` fits these, on languages that the results do not report."""
