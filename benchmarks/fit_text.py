@@ -67,7 +67,9 @@ def text_examples(data, folder, language, size, verbs, with_list):
         else:
             group = text.doubt.coverage
             doubtful = [r for r in table.analyze(word, 1) if text.is_doubtful(word, r)]
-            options = [(r, text.doubt.signs(word, r, text.is_listed(word))) for r in doubtful]
+            options = [
+                (r, text.signs(word)) for r in doubtful if not (with_list and r.source == "filled")
+            ]
         lemmas = [word, *(reading.lemma.lower() for reading, _ in options)]
         if options and (right := lemma_in_dictionary(word, language)) in lemmas:
             weight = count * WARINESS ** (right == word and not text.doubt.coverage.has_nouns)

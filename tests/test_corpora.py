@@ -7,7 +7,7 @@ from conftest import ROOT, refusal, run, sample
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fst_analogy import InputError, Morphology, UnknownTagError, acceptor, best_output
+from fst_analogy import Morphology, UnknownTagError, acceptor, best_output
 from fst_analogy.formats.text.frequencies import to_counts
 from fst_analogy.formats.triples import read_table
 
@@ -111,9 +111,8 @@ def test_frequencies_are_read_as_people_write_them(text, tmp_path):
     assert to_counts(saved(tmp_path, text)) == {"the": 9, "cats": 2}
 
 
-def test_a_list_with_no_counts_is_refused_as_frequencies(tmp_path):
-    with pytest.raises(InputError, match="has no counts"):
-        to_counts(saved(tmp_path, "the\nof\nand\n"))
+def test_each_word_of_a_list_with_no_counts_counts_once(tmp_path):
+    assert to_counts(saved(tmp_path, "the\nof\nand\n")) == {"the": 1, "of": 1, "and": 1}
 
 
 @pytest.mark.parametrize(("common", "rare"), [("leaf", "leave"), ("leave", "leaf")])

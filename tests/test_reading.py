@@ -177,7 +177,7 @@ def test_tags_are_kept_whole(text, tags):
     ],
 )
 def test_a_lemma_list_as_people_save_it(tmp_path, text):
-    assert read_lemmas(saved(tmp_path, text)) == [("go", "V"), ("base", "N")]
+    assert read_lemmas(saved(tmp_path, text)) == [("go", "V", ""), ("base", "N", "")]
 
 
 @pytest.mark.parametrize(
@@ -196,7 +196,7 @@ def test_a_lemma_list_as_people_save_it(tmp_path, text):
     ],
 )
 def test_a_lemma_list_with_no_parts_of_speech(tmp_path, text):
-    assert read_lemmas(saved(tmp_path, text)) == [("base", None), ("lemma", None)]
+    assert read_lemmas(saved(tmp_path, text)) == [("base", None, ""), ("lemma", None, "")]
 
 
 @pytest.mark.parametrize(
@@ -259,10 +259,10 @@ def test_a_file_longer_than_one_read(tmp_path):
 
 def test_lists_of_lemmas_and_tag_sets(tmp_path):
     assert read_lemmas(saved(tmp_path, "\ufeffLemma\r\n# note\r\ngo\r\nice cream\tN\r\n")) == [
-        ("go", None),
-        ("ice cream", "N"),
+        ("go", None, ""),
+        ("ice cream", "N", ""),
     ]
-    assert read_lemmas(saved(tmp_path, "go,V\ncat,N\n")) == [("go", "V"), ("cat", "N")]
+    assert read_lemmas(saved(tmp_path, "go,V\ncat,N\n")) == [("go", "V", ""), ("cat", "N", "")]
     assert read_tag_sets(saved(tmp_path, 'tags\n"V;PST"\nN;PL \n')) == ["V;PST", "N;PL"]
 
 

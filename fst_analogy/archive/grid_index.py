@@ -180,7 +180,7 @@ class ParadigmGrid:
             [(lemma, form, tags, n) for lemma, form, tags, n in fields.get("capitalised", ())],
             [(lemma, form, tags, n) for lemma, form, tags, n in fields.get("typos", ())],
             [
-                (tuple(Token(text, tuple(words)) for text, words in chunk), n)
+                (tuple(map(Token.from_fields, chunk)), int(n))
                 for chunk, n in fields.get("chunks", ())
             ],
         )
@@ -213,10 +213,6 @@ class ParadigmGrid:
             and all(type(x) is float and math.isfinite(x) for x in self.leanings.values())
             and len(self.probabilities) == len(self.predicted)
             and all(0 <= p <= 1 for p in self.probabilities)
-            and all(
-                type(n) is int and all(isinstance(w, str) and w for t in c for w in (t[0], *t[1]))
-                for c, n in self.chunks
-            )
             and all(map(StoredSheet.is_whole, self.stored_sheets))
             and all(isinstance(tags, str) and type(n) is int and n > 0 for _, _, tags, n in counted)
             and all(

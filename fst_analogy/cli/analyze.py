@@ -20,6 +20,7 @@ from fst_analogy.runtime.oddities import oddity
 from fst_analogy.streams import ApertiumAnalyzer, ConlluAnalyzer, HfstLookup
 from fst_analogy.streams.hfst import hfst_lines
 from fst_analogy.tags.sets import NO_TAGS
+from fst_analogy.tags.universal import upos_of
 from fst_analogy.text.analyzer import REMEMBERED
 from fst_analogy.text.sentences import sentences
 
@@ -77,7 +78,8 @@ def analyze(
         write = lru_cache(REMEMBERED)(_word_writer(morphology, stream, n, tags, details))
         for lines, on_error in batches(forms, encoding):
             chunks = (chunk for line in _cut(morphology, lines, on_error) for chunk in line)
-            sys.stdout.write("".join([write(w) for c in chunks for t in c for w in t.words]))
+            tokens = (token for chunk in chunks for token in chunk)
+            sys.stdout.write("".join([out for t in tokens for out in map(write, t.words, t.parts)]))
     else:
         writer = _list_writer(morphology, stream, n, tags, details)
         for lines, on_error in batches(forms, encoding):
@@ -132,14 +134,15 @@ def _lines(morphology: Morphology, stream: str, details: bool) -> Lines:
 
 def _word_writer(
     morphology: Morphology, stream: str, n: int | None, tags: str | None, details: bool
-) -> Callable[[str], str]:
-    """Writes a word of running text."""
+) -> Callable[[str, str], str]:
+    """Writes a word of running text, given any part of speech that cutting has shown."""
     lines, their_lines = _lines(morphology, stream, details), HfstLookup(morphology).their_lines
 
-    def write(word: str) -> str:
+    def write(word: str, part: str) -> str:
         if stream == "hfst" and (theirs := their_lines(word, n)):
             return theirs
-        readings = morphology.text.analyze(word, n, tags) if len(word) <= MAX_WORD else []
+        wanted = tags or (part if upos_of(part) else None)
+        readings = morphology.text.analyze(word, n, wanted) if len(word) <= MAX_WORD else []
         return lines(word, readings, True)
 
     return write

@@ -26,6 +26,8 @@ PRIOR_POWER, PRIOR_STRENGTH, PRIOR_COUNT = 1.5, 3.0, 0.3
 """A stem's last letters give its prior for each class, which enters the score at this power. It is
 smoothed towards that for one letter less, as if by this many lexemes. The last number is added to
 each count."""
+LETTER_SHARE, LETTER_SAMPLE = 0.04, 200
+"""A letter is taken to end this share of the possible stems, as if this many had been seen."""
 MIN_SCORE = -5.0
 _BLOCK = 10_000
 
@@ -123,7 +125,9 @@ def _log_priors(patterns: Sequence[Pattern], endings: list[str], uses: Integers)
 
     # Real stems end with some letters more often than the wrong cuts of words do.
     lifts = {
-        letter: (np.sum(counts.get(letter, 0)) + PRIOR_COUNT) / counts[""].sum() * uses.sum() / n
+        letter: (np.sum(counts.get(letter, 0)) + PRIOR_COUNT)
+        / counts[""].sum()
+        / ((n + LETTER_SHARE * LETTER_SAMPLE) / (uses.sum() + LETTER_SAMPLE))
         for letter, n in lasts.items()
     }
     priors = [shares(ending) * lifts[ending[-1]] for ending in endings]

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 from scipy.special import expit
 
 from fst_analogy.discovery.candidates import Candidate, Scorer
@@ -93,6 +92,9 @@ def gather(
     known_words, known_lemmas, votes = _consult(lookup, words, has_capitals)
     scorer = Scorer(patterns, words)
 
+    if not scorer.matches.stems:
+        return [], []
+
     def claims() -> Iterator[_Claim]:
         return _claims(scorer, patterns, listed, set(known_words), known_lemmas)
 
@@ -176,13 +178,7 @@ def _claims(
     """From the best down, a candidate claims its words if most of them are still unexplained."""
     stems, matrix = scorer.matches.stems, scorer.matches.words
     counts = np.array([0, *listed.values()], float)
-    commonest = (
-        csr_array((counts[matrix.data], matrix.indices, matrix.indptr))
-        .max(1)
-        .toarray()
-        .ravel()
-        .tolist()
-    )
+    commonest = np.maximum.reduceat(counts[matrix.data], matrix.indptr[:-1]).tolist()
     turns = []
     for each in scorer.candidates():
         prefix, suffix, _ = patterns[each.pattern].lemma

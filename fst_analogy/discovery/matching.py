@@ -13,6 +13,8 @@ from fst_analogy.grammar.grammar import Alternations, Exponent
 MIN_STEM = 2
 MIN_FORMS = 2
 """One word alone fits any class, so a stem needs this many."""
+MIN_SAMPLE = 2000
+"""A short list would make every affix seem common, so this many more stems are counted."""
 
 
 class Matches:
@@ -23,7 +25,9 @@ class Matches:
         numbers, by_affix = _strip_affixes(words, affixes)
         kept, every = np.flatnonzero(np.diff(by_affix.indptr) >= MIN_FORMS), list(numbers)
         self.stems = [every[number] for number in kept.tolist()]
-        self.chances: Reals = (np.diff(by_affix.tocsc().indptr)[affix_of] + 1) / (len(every) + 1)
+        self.chances: Reals = (np.diff(by_affix.tocsc().indptr)[affix_of] + 1) / (
+            len(every) + MIN_SAMPLE
+        )
         """For each exponent, the share of all possible stems that make a word with its affixes."""
         self.can_alternate: dict[Alternations, Mask] = {}
         self._by_letter: dict[str, list[int]] = defaultdict(list)

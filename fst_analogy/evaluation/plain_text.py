@@ -35,11 +35,15 @@ def score_text(analyzer: TextAnalyzer, treebank: object, encoding: str) -> dict[
         text = "".join(token.text for token in gold)
         system = [token for chunk in CHUNK.findall(text) for token in cut(chunk)]
         expected = [next(gold_words) for token in gold for _ in token.words]
-        found = [word for token in system for word in token.words]
+        found = [
+            (w, "_", p or "_")
+            for _, words, parts in system
+            for w, p in zip(words, parts, strict=True)
+        ]
         right["tokens"] += len(set(_spans(gold)) & set(_spans(system)))
         totals.update(tokens=len(gold) + len(system), words=len(expected) + len(found))
         for gold_at, system_at in _aligned(gold, system):
-            word, (lemma, upos, feats) = expected[gold_at], annotate(found[system_at])
+            word, (lemma, upos, feats) = expected[gold_at], annotate(*found[system_at])
             right["words"] += 1
             right["lemmas"] += not word.lemma or is_same(lemma, word.lemma)
             right["upos"] += upos == word.upos

@@ -18,7 +18,8 @@ from fst_analogy.filling.lemma_tags import fitting_blocks
 from fst_analogy.labels import spell_tags
 
 MAX_SMALL_GRID = 120_000
-"""In a grid of at most this many cells, rare columns are filled like any others."""
+"""In a part of speech with at most this many cells, rare columns are filled like any others. A
+treebank has many parts with long tails of rare columns, so there the whole grid is counted."""
 MAX_RARE_SHARE = 1 / 6
 """A column is rare if it has under this share of the forms that the median form's column has."""
 RARE_ROWS, RARE_ROWS_PER_FORM = 16, 8
@@ -49,7 +50,8 @@ def cells_to_fill(grid: ParadigmGrid) -> Integers:
     for (part, all_rows, all_columns), (rows, columns) in zip(
         grid.spans(), by_part(grid, attested), strict=True
     ):
-        wanted, was_added = _rows_wanted(part, columns, share, own_size > MAX_SMALL_GRID)
+        size = own_size if grid.is_corpus else len(part.lemmas) * len(part.table_columns)
+        wanted, was_added = _rows_wanted(part, columns, share, size > MAX_SMALL_GRID)
         cells = []
         is_large = len(attested) > MIN_DICTIONARY_FORMS
         if is_large and (lacking := completions(part, rows, columns)) is not None:

@@ -37,10 +37,19 @@ class Token(NamedTuple):
 
     text: str
     words: tuple[str, ...]
+    parts: tuple[str, ...]
+    """Each word's part of speech, which is empty unless a treebank shows it for this token."""
 
     @classmethod
     def of(cls, word: str) -> "Token":
-        return cls(word, (word,))
+        return cls(word, (word,), ("",))
+
+    @classmethod
+    def from_fields(cls, fields: Sequence[Any]) -> "Token":
+        text, words, parts = fields
+        if not (len(words) == len(parts) > 0 and all(text and "" + word for word in words)):
+            raise ValueError("a token has no words")
+        return cls("" + text, tuple(words), tuple("" + part for part in parts))
 
 
 Chunk = tuple[Token, ...]

@@ -32,6 +32,9 @@ if TYPE_CHECKING:
 
 TagMapSource = TagMap | StrPath | None
 
+UNMAPPED_COST = 1.5
+"""A reading that the tag map lacks costs this much more. A close second that the map has, such as
+the plural noun beside the verb `blicks`, is then still given."""
 _ANY_SPELLING = Spelling(None, {})
 
 
@@ -71,13 +74,12 @@ def back_off(analyser: Any, morphology: Morphology, tag_map: TagMapSource = None
     unmapped = [c for c in map(parse_tags, manifest.table_columns()) if not converted[c]]
     report_unmapped("the archive's", unmapped, mapped, "will not be guessed")
 
-    # A reading that their tags cannot express still counts. If it were dropped, a worse guess would
-    # take its place, where the word should stay unknown.
-    untagged = [*(column for column, theirs in converted.items() if not theirs), (NO_TAGS,)]
-    retag = retagger(
-        [*pairs, *((tags, (NO_TAGS,)) for tags in untagged)], new_leading=analyser.leading
-    )
-    ours = pynini.accep("", weight=BACK_OFF) + morphology.fst("ANALYZE") @ retag
+    # A reading that their tags cannot express still counts. If it were dropped, a far worse guess
+    # would take its place, where the word should stay unknown.
+    retag = retagger([*pairs, ((NO_TAGS,), (NO_TAGS,))], new_leading=analyser.leading)
+    if untagged := [(column, (NO_TAGS,)) for column, theirs in converted.items() if not theirs]:
+        retag |= retagger(untagged) + pynini.accep("", weight=UNMAPPED_COST)
+    ours = pynini.accep("", weight=BACK_OFF) + morphology.fst("ANALYZE") @ retag.rmepsilon()
     union = pynini.union(pynini.accep("") + not_negative(analyser.fst), ours.arcsort("ilabel"))
     sequences = [*analyser.tag_sequences, *(theirs for _, theirs in pairs)]
     names = sorted({*analyser.symbols, *(tag for sequence in sequences for tag in sequence)})

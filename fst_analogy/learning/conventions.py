@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
 
@@ -25,39 +25,73 @@ MAX_CONTEXT = 6
 
 
 def learn_conventions(chunks: Mapping[Chunk, int]) -> Conventions:
+    usual = _usual_divisions(chunks)
+    return Conventions(
+        _junction_odds(chunks),
+        {unit: own for unit, own in usual.items() if len(own) > 1 or own[0].words != (unit,)},
+        _clitics({unit[::-1]: _mirrored(own) for unit, own in usual.items()}),
+        _clitics(usual),
+    )
+
+
+def _junction_odds(chunks: Iterable[Chunk]) -> dict[Junction, float]:
+    """Each chunk counts once, as the odds are for new words, which are like rare ones."""
     cuts, totals = Counter[Junction](), Counter[Junction]()
-    ways: dict[str, Counter[Chunk]] = defaultdict(Counter)
-    units = set[str]()
-    for chunk, count in sorted(chunks.items()):
-        pieces = pieces_of("".join(token.text for token in chunk))
-        piece_ends = list(accumulate(map(len, pieces)))
-        token_ends = {end: n for n, end in enumerate(accumulate(len(t.text) for t in chunk), 1)}
-        # Each chunk counts once, as the odds are for new words, which are like rare ones.
-        for junction, end in zip(junctions([*map(shape_of, pieces)]), piece_ends, strict=False):
+    for texts in sorted({tuple(token.text for token in chunk) for chunk in chunks}):
+        pieces, token_ends = pieces_of("".join(texts)), set(accumulate(map(len, texts)))
+        ends = accumulate(map(len, pieces))
+        for junction, end in zip(junctions([*map(shape_of, pieces)]), ends, strict=False):
             totals[junction] += 1
             cuts[junction] += end in token_ends
-        chunk = tuple(Token(folded(t.text), tuple(map(folded, t.words))) for t in chunk)
+    return {junction: _odds(junction, cuts[junction], total) for junction, total in totals.items()}
+
+
+def _usual_divisions(chunks: Mapping[Chunk, int]) -> dict[str, Chunk]:
+    """The commonest way to cut each unit, in lower case.
+
+    A unit is what stays together when a chunk is cut at junctions only. Two words that touch are a
+    unit too if one has another part of speech there than elsewhere, as `'s` has in `it's`.
+    """
+    ways: dict[str, Counter[Chunk]] = defaultdict(Counter)
+    units, pairs = set[str](), set[str]()
+    for typed, count in sorted(chunks.items()):
+        chunk = tuple(Token(folded(a), tuple(map(folded, b)), parts) for a, b, parts in typed)
         for start in range(len(chunk)):
             for end in range(start + 1, min(start + MAX_TOKENS_JOINED, len(chunk)) + 1):
                 ways[_text(chunk[start:end])][chunk[start:end]] += count
-        # A unit is what is left in one piece after every cut at a junction has been made.
-        bounds = [0, *(token_ends[end] for end in piece_ends if end in token_ends)]
+        piece_ends = set(accumulate(map(len, pieces_of(_text(typed)))))
+        token_ends = enumerate(accumulate(len(token.text) for token in typed), 1)
+        bounds = [0, *(number for number, end in token_ends if end in piece_ends)]
         units.update(_text(chunk[start:end]) for start, end in pairwise(bounds))
-    usual = {unit: ways[unit].most_common(1)[0][0] for unit in sorted(units) if unit in ways}
-    return Conventions(
-        {junction: _odds(junction, cuts[junction], total) for junction, total in totals.items()},
-        {unit: tokens for unit, tokens in usual.items() if tokens != (Token.of(unit),)},
-        _clitics({unit[::-1]: _mirrored(tokens) for unit, tokens in usual.items()}),
-        _clitics(usual),
-    )
+        words = [token if any(map(str.isalpha, token.text)) else None for token in chunk]
+        pairs.update(
+            a.text + b.text for a, b in pairwise(words) if a and b and "'" in a.text + b.text
+        )
+
+    def commonest(text: str) -> Chunk:
+        """First the commonest words, and then the commonest parts of speech for these."""
+        by_words = Counter[tuple[tuple[str, ...], ...]]()
+        for tokens, count in ways[text].items():
+            by_words[_words(tokens)] += count
+        return max(ways[text], key=lambda own: (by_words[_words(own)], ways[text][own]))
+
+    units.update(p for p in pairs if any(commonest(t.text) != (t,) for t in commonest(p)))
+    return {unit: commonest(unit) for unit in sorted(units) if unit in ways}
 
 
 def _text(tokens: Chunk) -> str:
     return "".join(token.text for token in tokens)
 
 
+def _words(tokens: Chunk) -> tuple[tuple[str, ...], ...]:
+    return tuple(token.words for token in tokens)
+
+
 def _mirrored(tokens: Chunk) -> Chunk:
-    return tuple(Token(t.text[::-1], tuple(w[::-1] for w in t.words[::-1])) for t in tokens[::-1])
+    return tuple(
+        Token(text[::-1], tuple(word[::-1] for word in words[::-1]), parts[::-1])
+        for text, words, parts in tokens[::-1]
+    )
 
 
 def _odds(junction: Junction, cuts: int, total: int) -> float:
@@ -69,12 +103,15 @@ def _odds(junction: Junction, cuts: int, total: int) -> float:
 def _clitics(usual: Mapping[str, Chunk]) -> Clitics:
     """Counts, for each ending, the units that have a clitic there and those that have none."""
     found = {unit: clitic for unit, own in usual.items() if (clitic := _enclitic(unit, own))}
-    kinds = sorted(set(found.values()))
+    # Clitics that differ only in their parts of speech are one kind, with the commonest of these.
+    kinds: dict[Clitic, Clitic] = {}
+    for clitic, _ in Counter(found.values()).most_common():
+        kinds.setdefault(clitic._replace(parts=()), clitic)
     numbers = {kind: number for number, kind in enumerate(kinds)}
     counts: dict[str, Counter[int]] = defaultdict(Counter)
     for unit, clitic in found.items():
         for ending in _endings(unit, len(clitic.removed), len(clitic.removed) + MAX_CONTEXT):
-            counts[ending][numbers[clitic]] += 1
+            counts[ending][numbers[clitic._replace(parts=())]] += 1
     # An ending that no clitic has is kept too, if it is the first to rule one out.
     totals = Counter(
         ending
@@ -82,7 +119,9 @@ def _clitics(usual: Mapping[str, Chunk]) -> Clitics:
         for ending in _endings(unit, 1, len(unit))
         if ending in counts or ending[1:] in counts
     )
-    return Clitics(kinds, {e: (n, sorted(counts[e].items())) for e, n in sorted(totals.items())})
+    return Clitics(
+        list(kinds.values()), {e: (n, sorted(counts[e].items())) for e, n in sorted(totals.items())}
+    )
 
 
 def _endings(unit: str, shortest: int, longest: int) -> Iterator[str]:
@@ -99,6 +138,7 @@ def _enclitic(unit: str, tokens: Chunk) -> Clitic | None:
     # A clitic has at least one letter of the token, even if the host has that letter too.
     size = min(size, len(unit) - start - 1)
     is_multiword = len(tokens) == 1
-    clitic = Clitic(unit[start + size :], host[in_host + size :], after, is_multiword)
+    parts = tuple(part for token in tokens for part in token.parts)[-len(after) :]
+    clitic = Clitic(unit[start + size :], host[in_host + size :], after, parts, is_multiword)
     is_exact = not clitic.added and clitic.removed == "".join(after)
     return clitic if size > 0 and (is_multiword or is_exact) else None

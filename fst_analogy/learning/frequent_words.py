@@ -14,16 +14,22 @@ from operator import mul
 from typing import NamedTuple
 
 from fst_analogy.archive.weights import FILLED, INFERRED, TIER_MARGINS
+from fst_analogy.grammar.costs import cost_of
 from fst_analogy.grammar.grammar import Grammar, ListedReading
 from fst_analogy.records import Reading
 from fst_analogy.runtime.lookup import Lookup
 from fst_analogy.runtime.oddities import oddity
 from fst_analogy.tags.sets import NO_TAGS
-from fst_analogy.text.doubt import Doubt, Signs
+from fst_analogy.text.doubt import READINGS, Doubt, Signs, by_lemma
 
 MIN_SHARE, MIN_COUNT = 5e-6, 5
 """A word is frequent if it has this share of the list's tokens, and at least this count."""
-READINGS = 8
+MIN_RATIO = 0.001
+"""This is added to each ratio of counts, which may be 0."""
+UNLIKELY = -2.2
+"""A word whose lemmas' log odds are below this is left alone even outside running text. Between
+this and 0, it is only marked as one to leave alone in text, by a reading that comes last."""
+_MARK = INFERRED * TIER_MARGINS + cost_of(0) + 1
 
 
 class Clues(NamedTuple):
@@ -36,7 +42,7 @@ class Clues(NamedTuple):
     lemma_shortfall: float
     """The same, but 0 if the lemma is the commoner."""
     family_ratio: float
-    """The count of the other words that may have this lemma, over the word's."""
+    """The count of the lemma and of the other words that may be its forms, over the word's."""
     family_size: float
     is_first: float
     """Whether the analyser ranks this lemma first."""
@@ -44,12 +50,12 @@ class Clues(NamedTuple):
 
 WEIGHTS = {
     False: (
-        Signs(-1.53, 1.11, -0.37, -0.35, 0.37, -0.29, 1.71, 1.39, -0.25, -0.83, -0.35),
-        Clues(-0.01, -0.11, 0.87, 0.05, 0.28, 0.18),
+        Signs(-3.19, 0.95, -0.08, -0.36, -0.26, -0.84, 2.15, 1.43, 0.56, -0.63, -0.13, 2.74, -0.52),
+        Clues(-0.05, -0.32, 0.89, 0.27, 0.09, 0.18),
     ),
     True: (
-        Signs(-3.78, 0.77, 0.28, -0.21, 0.21, -0.99, 2.7, 0.7, 0.65, -0.42, 0.13),
-        Clues(-0.07, 0.06, 0.58, 0.18, 0.25, 0.46),
+        Signs(-5.67, 0.4, 0.81, -0.31, -0.61, -1.25, 2.88, 0.62, 1.67, -0.73, 0.22, 1.42, -0.12),
+        Clues(-0.18, -0.2, 0.63, 0.35, 0.16, 0.18),
     ),
 }
 """By whether the table has nouns. `benchmarks/fit_text.py` fits these."""
@@ -66,16 +72,22 @@ class Choice(NamedTuple):
 def settled_readings(
     grammar: Grammar, frequencies: Mapping[str, int], tokens: int, lookup: Lookup, doubt: Doubt
 ) -> Iterator[ListedReading]:
-    """Each has a weight that beats the word's present readings, which `lookup` gives."""
+    """The readings to add to those that `lookup` gives."""
     columns = {tags: column for column, tags in enumerate(grammar.columns)}
     weights = sum(WEIGHTS[doubt.coverage.has_nouns], ())
     for word, best, options in choices(frequencies, tokens, lookup, doubt):
         odds, chosen = max((sum(map(mul, own, weights)), reading) for reading, own in options)
-        if odds <= 0 and best.lemma != word:
+        if odds > 0:
+            if chosen.lemma != best.lemma or best.source == "guessed":
+                yield ListedReading(word, chosen.lemma, columns[chosen.tags], FILLED * TIER_MARGINS)
+        elif best.lemma != word and odds < UNLIKELY:
             tier = FILLED if best.source == "filled" else INFERRED
             yield ListedReading(word, word, columns[NO_TAGS], tier * TIER_MARGINS)
-        elif odds > 0 and (chosen.lemma != best.lemma or best.source == "guessed"):
-            yield ListedReading(word, chosen.lemma, columns[chosen.tags], FILLED * TIER_MARGINS)
+        elif best.lemma != word:
+            yield ListedReading(word, word, columns[NO_TAGS], _MARK)
+            if not lookup.analyzer.listed_for(word):  # The mark would come before any rule.
+                weight = INFERRED * TIER_MARGINS + cost_of(math.exp(-best.cost))
+                yield ListedReading(word, best.lemma, columns[best.tags], weight)
 
 
 def choices(
@@ -92,13 +104,13 @@ def choices(
     words = [
         w for w in sorted(counts) if w == lower(w) and not (oddity(w) or re.search(r"[\d@]", w))
     ]
-    lemmas_of = {word: _by_lemma(lookup.analyzer.readings(word, READINGS)) for word in words}
+    lemmas_of = {word: by_lemma(lookup.analyzer.readings(word, READINGS)) for word in words}
     family_counts, family_sizes = Counter[str](), Counter[str]()
     for word, readings in lemmas_of.items():
         for lemma in readings.keys() - {word}:
             family_counts[lemma] += counts[word]
             family_sizes[lemma] += 1
-    rarest, min_count = min(counts.values()), max(MIN_COUNT, MIN_SHARE * tokens)
+    min_count = max(MIN_COUNT, MIN_SHARE * tokens)
     for word, readings in lemmas_of.items():
         best, count = next(iter(readings.values()), None), counts[word]
         if count < min_count or best is None or best.source == "attested":
@@ -106,25 +118,19 @@ def choices(
         listed, options = {r.lemma for r in lookup.analyzer.listed_for(word)}, []
         for lemma, reading in readings.items():
             if lemma != word and reading.tags != NO_TAGS:
-                ratio = math.log((counts[lower(lemma)] + rarest / 2) / count)
+                ratio = math.log(counts[lower(lemma)] / count + MIN_RATIO)
+                others = counts[lower(lemma)] + family_counts[lemma] - count
                 clues = Clues(
                     share=math.log(count / tokens),
                     lemma_ratio=ratio,
                     lemma_shortfall=min(ratio, 0),
-                    family_ratio=math.log((family_counts[lemma] - count + rarest / 2) / count),
+                    family_ratio=math.log(others / count + MIN_RATIO),
                     family_size=math.log(family_sizes[lemma]),
                     is_first=reading is best,
                 )
                 options.append((reading, [*doubt.signs(word, reading, lemma in listed), *clues]))
         if options:
             yield Choice(word, best, options)
-
-
-def _by_lemma(readings: list[Reading]) -> dict[str, Reading]:
-    found: dict[str, Reading] = {}
-    for reading in readings:
-        found.setdefault(reading.lemma, reading)
-    return found
 
 
 def needed_frequencies(

@@ -122,7 +122,7 @@ def _compiled(
             )
             grammar = replace(grammar, settled=list(settled))
             fsts["ANALYZE"] = serialize(transducers.analyser(grammar.settled))
-        words = {*grid.lemmas, *grammar.entries.forms, *(w.form for w in grammar.settled)}
+        words = {*grid.lemmas, *grammar.entries.forms, *(w for r in grammar.settled for w in r[:2])}
         grid.frequencies = needed_frequencies(grid.frequencies, words, draft.speller.lower)
     progress(_STAGE, 3, 3)
     return pack(fsts, grid.to_bytes(to_fields(grammar)), manifest.to_bytes())

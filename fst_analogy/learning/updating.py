@@ -8,6 +8,8 @@ from functools import cache
 from itertools import repeat
 from unicodedata import normalize
 
+import numpy as np
+
 from fst_analogy.archive.archive import Archive
 from fst_analogy.archive.grid_index import CountedRow, ParadigmGrid
 from fst_analogy.errors import InputError, InputWarning, LeftOutWarning
@@ -15,6 +17,7 @@ from fst_analogy.filling.sheet_rows import match_columns
 from fst_analogy.formats.tables.inference import is_trait
 from fst_analogy.formats.tables.table import Table
 from fst_analogy.formats.triples import joined_tables
+from fst_analogy.grammar.grammar import Grammar
 from fst_analogy.homonyms import keys_of, lemma_of
 from fst_analogy.learning.capitals import beside_names, without_capitals
 from fst_analogy.learning.class_members import member_rows
@@ -45,7 +48,15 @@ class Update:
         self._renamed: dict[str, str] = {}
         self._corrected = _cells(self.base, self.base.corrected)
         self._gone = {self._lemma(word.strip()) for word in remove}
+        self._unlisted: set[str] = set()
         if unknown := self._gone - set(self.base.lemmas):
+            # A lemma that was found in a word list goes when its forms are taken off that list.
+            grammar = self._grammar()
+            rows = [row for row, lexeme in enumerate(grammar.lexemes) if lexeme.lemma in unknown]
+            forms = grammar.entries.take(np.isin(grammar.entries.rows, rows)).forms
+            self._unlisted = {word.lower() for word in [*unknown, *forms]}
+            unknown -= {grammar.lexemes[row].lemma for row in rows}
+        if unknown:
             raise InputError(f"cannot remove {min(unknown)!r}: the archive has no such lemma")
         self._gone = {key for key in self.base.keys if lemma_of(key) in self._gone}
         if any(sheet.has_notes for sheet in self.base.stored_sheets):
@@ -83,6 +94,7 @@ class Update:
             for lemma, columns, traits in new.sheet_rows
         ]
         predicted = [*new.predicted, *self._class_rows(new.lemmas), *_predicted_rows(base)]
+        listed = new.frequencies or base.frequencies
         # A grid that came from sheets gives all its rows and columns back as rows of sheets.
         lemmas, tag_sets = (
             ([], []) if base.has_headings else (_added_rows(base), _added_columns(base))
@@ -94,7 +106,7 @@ class Update:
             [row for row in lemmas + new.lemmas if row[0] not in gone],
             tag_sets + new.tag_sets,
             [row for row in predicted if row.lemma not in gone],
-            new.frequencies or base.frequencies,
+            {word: n for word, n in listed.items() if word.lower() not in self._unlisted},
             new.tokens or base.tokens,
             [row for row in _sheet_rows(base) + sheet_rows if row.lemma not in gone],
             self._aliases,
@@ -109,11 +121,12 @@ class Update:
         lemmas, columns = grid.keys, list(map(join_tags, grid.columns))
         grid.corrected = [(r, c) for r, c in given if (lemmas[r], columns[c]) in self._corrected]
 
+    def _grammar(self) -> Grammar:
+        return Contents(self._old, Lookup(self._old)).grammar
+
     def _class_rows(self, lemmas: Iterable[AddedLemma]) -> Iterable[OutsideRow]:
         members = [(self._lemma(lemma), name) for lemma, _, name in lemmas if name]
-        return (
-            member_rows(Contents(self._old, Lookup(self._old)).grammar, members) if members else ()
-        )
+        return member_rows(self._grammar(), members) if members else ()
 
     def _changes(self, table: Table) -> Changes:
         rows = self._spelt(table.counted() + Counter(table.absent), False)

@@ -156,9 +156,10 @@ class Lookup:
 
     def inflect(self, lemma: str, column: str, n: int) -> list[Reading]:
         """For a cleaned lemma and one of `columns`."""
-        return self._likely(self._inflect(lemma, column, n))
+        return self.likely(self._inflect(lemma, column, n))
 
-    def _likely(self, readings: list[Reading]) -> list[Reading]:
+    def likely(self, readings: Iterable[Reading]) -> list[Reading]:
+        """Those that are attested, or have the least probability that the user asks for."""
         return [r for r in readings if r.cost <= self._max_cost or r.source == "attested"]
 
     def _inflect(self, lemma: str, column: str, n: int) -> list[Reading]:
@@ -228,7 +229,7 @@ class Lookup:
             readings += [r for r in entries if r.source == "guessed"][: n or GUESSES]
             readings += self._beside_guesses(others, guesses, wanted) if others else guesses
             n = n or GUESSES * (not others)
-        return self._likely(_listed(readings, lambda r: (r.lemma, r.tags)))[: n or None]
+        return self.likely(_listed(readings, lambda r: (r.lemma, r.tags)))[: n or None]
 
     def _beside_guesses(
         self, matches: list[Match], guesses: list[Reading], wanted: Constraint | None

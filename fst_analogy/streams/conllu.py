@@ -53,20 +53,20 @@ class ConlluAnalyzer:
         self._sentences += 1
         text, lines, number = [], [], 0
         for tokens, is_spaced in stretches:
-            for at, (form, words) in enumerate(tokens, 1):
+            for at, (form, words, parts) in enumerate(tokens, 1):
                 is_last = is_spaced and at == len(tokens)
                 text.append(form + " " if is_last else form)
                 misc = "_" if is_last else "SpaceAfter=No"
                 if len(words) > 1:
                     lines.append(f"{number + 1}-{number + len(words)}\t{form}{_BLANKS}\t{misc}\n")
                     misc = "_"
-                for word in words:
+                for word, part in zip(words, parts, strict=True):
                     number += 1
-                    lines.append(f"{number}\t{self._fields(word)}\t{misc}\n")
+                    lines.append(f"{number}\t{self._fields(word, part)}\t{misc}\n")
         comments = f"# sent_id = {self._sentences}\n# text = {''.join(text).rstrip()}\n"
         return f"{comments}{''.join(lines)}\n"
 
-    def _fields_of(self, word: str) -> str:
+    def _fields_of(self, word: str, part: str) -> str:
         """All of a word's fields but the first and the last."""
-        lemma, upos, feats = self._annotate(word)
+        lemma, upos, feats = self._annotate(word, "_", part or "_")
         return f"{word}\t{lemma}\t{upos}\t_\t{feats}\t_\t_\t_"

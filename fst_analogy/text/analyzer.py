@@ -13,14 +13,17 @@ from fst_analogy.limits import MAX_WORD
 from fst_analogy.records import Reading, Word
 from fst_analogy.runtime.lookup import Lookup
 from fst_analogy.tags.sets import NO_TAGS
+from fst_analogy.tags.universal import upos_of
 from fst_analogy.text.conventions import Conventions
 from fst_analogy.text.cutting import Cutter
-from fst_analogy.text.doubt import Doubt
+from fst_analogy.text.doubt import READINGS, Doubt, Signs, by_lemma
 
 Analyze = Callable[[str, int | None, str | None], list[Reading]]
 
 REMEMBERED = 1 << 16
 """Running text repeats itself, so this many of the latest answers of each kind are kept."""
+MARKED_PROBABILITY = 0.3
+"""That of a word's best lemma, where a word list says that the word is better left alone."""
 
 
 class TextAnalyzer:
@@ -34,16 +37,17 @@ class TextAnalyzer:
             end = chunk.start()
             for token in self.cut(chunk[0]):
                 start, end = end, end + len(token.text)
-                for word in token.words:
-                    lemma, _, tags, cost, source = self.best(word)
+                for word, part in zip(token.words, token.parts, strict=True):
+                    lemma, _, tags, cost, source = self.best(word, part)
                     yield Word(start, end, word, lemma, tags, cost, source)
 
     def cut(self, chunk: str) -> Chunk:
         """The tokens of a stretch of text that has no spaces."""
         return self._recall_cut(chunk) if len(chunk) <= MAX_WORD else self._cut(chunk)
 
-    def best(self, word: str) -> Reading:
-        return self._recall_best(word) if len(word) <= MAX_WORD else self._best(word)
+    def best(self, word: str, part: str = "") -> Reading:
+        """The first reading of a word, which may be that it is left alone."""
+        return (self._recall_best if len(word) <= MAX_WORD else self._best)(word, part)
 
     def analyze(self, word: str, n: int | None = None, tags: str | None = None) -> list[Reading]:
         """As `Morphology.analyze`, but a reading comes first only if it is likelier than none.
@@ -52,33 +56,45 @@ class TextAnalyzer:
         from running text and so has met every kind of word.
         """
         readings = self._analyze(word, n, tags)
-        if tags or not readings or not self.is_doubtful(word, best := readings[0]):
+        if tags or not readings or not self.is_doubtful(word, readings[0]):
             return readings
-        if (chance := self.doubt.probability(word, best, self.is_listed(word))) > 0.5:
+        if (chance := self._probability(word, readings[0])) > 0.5:
             return readings
         alone = Reading(word, word, NO_TAGS, -math.log1p(-chance), "guessed")
         others = (r._replace(cost=r.cost - math.log(chance)) for r in readings if r.tags != NO_TAGS)
-        return [alone, *others][:n]
+        return [alone, *self._lookup.likely(others)][:n]
 
     def is_doubtful(self, word: str, reading: Reading) -> bool:
         """Whether a reading would change the word, on the strength of analogy alone."""
-        manifest = self._archive.manifest
-        # A word list has already been asked about each filled form that is frequent in it.
-        is_sure = reading.source == "attested" or (reading.source == "filled" and manifest.has_list)
-        is_sure |= manifest.is_corpus
+        is_sure = reading.source == "attested" or self._archive.manifest.is_corpus
         return not is_sure and folded(reading.lemma) != folded(word)
 
-    def is_listed(self, word: str) -> bool:
-        spellings = {word, self._lookup.speller.lower(word), word.capitalize()}
-        return any(map(self._lookup.analyzer.listed_for, spellings))
+    def signs(self, word: str) -> Signs:
+        """What speaks for and against the lemma of the word's best reading."""
+        best = next(iter(by_lemma(self._analyze(word, READINGS, None)).values()))
+        return self.doubt.signs(word, best, bool(self._listed(word)))
+
+    def _probability(self, word: str, reading: Reading) -> float:
+        if self._archive.manifest.has_list:
+            # The list has been asked about the frequent words, and has marked those to leave alone.
+            if any(listed.tags == NO_TAGS for listed in self._listed(word)):
+                return MARKED_PROBABILITY
+            if reading.source == "filled":
+                return 1
+        return self.doubt.probability(self.signs(word))
+
+    def _listed(self, word: str) -> list[Reading]:
+        """The word's readings in the lexicon, in either case."""
+        spellings = dict.fromkeys([word, self._lookup.speller.lower(word), word.capitalize()])
+        return [reading for own in spellings for reading in self._lookup.analyzer.listed_for(own)]
 
     @on_first_use
     def doubt(self) -> Doubt:
         return Doubt(self._archive.manifest)
 
-    def _best(self, word: str) -> Reading:
+    def _best(self, word: str, part: str) -> Reading:
         try:
-            readings = self.analyze(word, 1)
+            readings = self.analyze(word, 1, part if upos_of(part) else None)
         except InputError:  # It is too long to be a word.
             readings = []
         return readings[0] if readings else Reading(word, word, NO_TAGS, 0.0, "guessed")

@@ -22,6 +22,7 @@ class Clitic(NamedTuple):
     added: str
     """What the host has after that part."""
     words: tuple[str, ...]
+    parts: tuple[str, ...]
     is_multiword: bool
     """Whether the treebank keeps them as one multiword token, and not as separate tokens."""
 
@@ -68,13 +69,13 @@ class Conventions(NamedTuple):
             return cls({}, {}, Clitics([], {}), Clitics([], {}))
         fields = json.loads(text)
         sides = (
-            Clitics([Clitic(a, b, tuple(words), c) for a, b, words, c in kinds], endings)
+            Clitics([Clitic(a, b, tuple(c), tuple(d), e) for a, b, c, d, e in kinds], endings)
             for kinds, endings in (fields["proclitics"], fields["enclitics"])
         )
         return cls(
             {tuple(junction): float(odds) for junction, odds in fields["junctions"]},
             {
-                whole: tuple(Token(own, tuple(words)) for own, words in tokens)
+                whole: tuple(map(Token.from_fields, tokens))
                 for whole, tokens in fields["divisions"].items()
             },
             *sides,

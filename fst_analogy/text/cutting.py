@@ -33,6 +33,8 @@ MAX_PIECES = 12
 EXPLAINED = 2.0
 """A token gains this much for each punctuation mark, or letter of a script without spaces, that the
 lexicon has in it. A guess gains as much for those in its ending, times its probability."""
+LONGER = 0.01
+"""A known token gains this much more for each piece, so that the longer of two wins a tie."""
 DANGLING = 2.0
 """An unknown token costs this much if it has punctuation where it is cut from its neighbour."""
 MIN_CLITIC_SHARE = 0.03
@@ -111,12 +113,16 @@ class Cutter:
         text = "".join(pieces)
         reading = self._best_reading(text)
         if self._is_known(text):
-            return EXPLAINED * sum(shape not in RUNS for shape in shapes), True
+            return EXPLAINED * sum(shape not in RUNS for shape in shapes) + LONGER * len(
+                pieces
+            ), True
         if not reading or is_punctuation(shapes[0]) or is_punctuation(shapes[-1]):
             return 0, False
         stem, ends = shared_start(folded(text), folded(reading.lemma)), accumulate(map(len, pieces))
+        if not stem or self._is_known(text[stem:]):  # Such an ending is a word of its own.
+            return 0, False
         explained = sum(end > stem and s not in RUNS for end, s in zip(ends, shapes, strict=True))
-        return EXPLAINED * explained * math.exp(-reading.cost) * (stem > 0), False
+        return EXPLAINED * explained * math.exp(-reading.cost), False
 
     def _is_known(self, text: str) -> bool:
         is_word = self._source_and_cost(text)[0] != "guessed"
@@ -130,12 +136,14 @@ class Cutter:
         after, host = self._without_clitic(host, conventions.enclitics, 1)
         if not (before or after):
             return tuple(map(Token.of, self._at_apostrophe(unit)))
-        words = (*(w[::-1] for w in before.words[::-1]),) if before else ()
-        words += (host, *after.words) if after else (host,)
-        is_multiword = any(clitic.is_multiword for clitic in (before, after) if clitic)
-        return _spelt_like(
-            unit, (Token(unit, words),) if is_multiword else (*map(Token.of, words),)
-        )
+        words, parts = [host], [""]
+        if before:
+            words[:0], parts[:0] = (word[::-1] for word in before.words[::-1]), before.parts[::-1]
+        if after:
+            words, parts = [*words, *after.words], [*parts, *after.parts]
+        if any(clitic.is_multiword for clitic in (before, after) if clitic):
+            return _spelt_like(unit, [Token(unit, tuple(words), tuple(parts))])
+        return _spelt_like(unit, [Token(w, (w,), (p,)) for w, p in zip(words, parts, strict=True)])
 
     def _without_clitic(self, unit: str, clitics: Clitics, side: int) -> tuple[Clitic | None, str]:
         """The likeliest clitic on one side, if it is likelier than none; and what is left."""
@@ -179,10 +187,10 @@ class Cutter:
         yield unit
 
 
-def _spelt_like(unit: str, tokens: Chunk) -> Chunk:
+def _spelt_like(unit: str, tokens: Sequence[Token]) -> Chunk:
     """Tokens that spell a unit but for its case, with the unit's own characters."""
     found, at = [], 0
-    for number, (text, words) in enumerate(tokens, 1):
+    for number, (text, words, parts) in enumerate(tokens, 1):
         own = unit[at : at + len(text) if number < len(tokens) else None]
         at += len(own)
         if len(words) == 1:
@@ -192,5 +200,5 @@ def _spelt_like(unit: str, tokens: Chunk) -> Chunk:
         elif own[0].isupper():
             same = shared_start(folded(own), words[0])
             words = (own[:same] + words[0][same:] if same else words[0], *words[1:])
-        found.append(Token(own, words))
+        found.append(Token(own, words, parts))
     return tuple(found)

@@ -7,6 +7,7 @@ and it is far more wary if the table has no nouns, which are most of a text's un
 """
 
 import math
+from collections.abc import Iterable
 from operator import mul
 from typing import NamedTuple
 
@@ -18,6 +19,8 @@ from fst_analogy.tags.sets import parse_tags
 from fst_analogy.tags.universal import upos_of
 
 MAX_COST = 4.0
+READINGS = 6
+"""This many of a word's readings are weighed."""
 
 
 class Signs(NamedTuple):
@@ -31,6 +34,7 @@ class Signs(NamedTuple):
     is_listed: float
     """Whether the lexicon has the word at all, if only as a guess."""
     cost: float
+    """That of the lemma, under all its tags together."""
     cost_if_listed: float
     word: float
     stem: float
@@ -39,6 +43,8 @@ class Signs(NamedTuple):
     changes_start: float
     columns: float
     """The log of the number of the table's columns."""
+    only_removes: float
+    columns_if_only_removes: float
 
 
 class Coverage(NamedTuple):
@@ -48,19 +54,29 @@ class Coverage(NamedTuple):
 
 WEIGHTS = {
     Coverage(has_nouns=False, has_list=False): Signs(
-        -3.08, 0.98, 0.98, -0.37, -0.21, -0.1, 1.17, 1.49, -0.68, 0.01, -0.05
+        -3.51, 0.76, 0.76, -0.51, 0.91, -0.12, 1.21, 1.63, -0.93, 0.24, 0.1, 1.87, -0.7
     ),
     Coverage(has_nouns=False, has_list=True): Signs(
-        -1.85, 0.0, 2.37, 0.14, -0.72, -1.1, 0.91, 1.9, -1.07, -0.18, -0.07
+        -1.78, 0.0, 1.78, -0.14, -0.49, -1.26, 1.05, 2.0, -0.77, -0.2, -0.08, -0.32, 0.27
     ),
     Coverage(has_nouns=True, has_list=False): Signs(
-        -5.32, 0.95, 0.17, -0.26, 0.37, -1.46, 3.45, 1.72, 0.19, 0.61, 0.32
+        -4.77, 0.97, 0.05, -0.45, 1.21, -1.37, 3.36, 1.82, -0.1, 0.68, 0.24, -0.58, 0.07
     ),
     Coverage(has_nouns=True, has_list=True): Signs(
-        -2.79, 0.0, 2.09, -0.26, -0.63, -0.67, 1.54, 0.77, -0.39, -0.65, 0.41
+        -2.36, 0.0, 2.18, -0.25, -1.33, -0.57, 1.34, 0.94, -0.64, -0.68, 0.33, -0.29, 0.0
     ),
 }
 """`benchmarks/fit_text.py` fits these, on languages that the results do not report."""
+
+
+def by_lemma(readings: Iterable[Reading]) -> dict[str, Reading]:
+    """Each lemma's best reading, at the cost of all its readings together."""
+    found: dict[str, Reading] = {}
+    for reading in readings:
+        if (best := found.setdefault(reading.lemma, reading)) is not reading:
+            cost = -math.log(min(1, math.exp(-best.cost) + math.exp(-reading.cost)))
+            found[reading.lemma] = best._replace(cost=cost)
+    return found
 
 
 class Doubt:
@@ -70,9 +86,9 @@ class Doubt:
         self.coverage = Coverage("NOUN" in parts, manifest.has_list)
         self._columns = math.log(len(columns) or 1)
 
-    def probability(self, word: str, reading: Reading, is_listed: bool) -> float:
-        """The probability that this lemma is right, if either it or the word itself is."""
-        odds = sum(map(mul, self.signs(word, reading, is_listed), WEIGHTS[self.coverage]))
+    def probability(self, signs: Signs) -> float:
+        """The probability that a lemma is right, if either it or the word itself is."""
+        odds = sum(map(mul, signs, WEIGHTS[self.coverage]))
         return 1 / (1 + math.exp(-odds))
 
     def signs(self, word: str, reading: Reading, is_listed: bool) -> Signs:
@@ -89,4 +105,6 @@ class Doubt:
             added=math.log1p(len(reading.lemma) - stem),
             changes_start=stem == 0,
             columns=self._columns,
+            only_removes=stem == len(reading.lemma),
+            columns_if_only_removes=self._columns * (stem == len(reading.lemma)),
         )

@@ -28,7 +28,7 @@ def sentences(chunks: Iterable[Chunk]) -> Iterator[list[Stretch]]:
             yield sentence
             sentence, has_ended = [], False
         start = 0
-        for at, (text, _) in enumerate(chunk):
+        for at, (text, _, _) in enumerate(chunk):
             if not text[0].isalnum():
                 has_ended = has_ended or _is_terminal(text)
                 continue

@@ -123,15 +123,17 @@ def read_chunks(lines: Iterable[Line]) -> Iterator[Chunk]:
         first, _, last = fields[ID].partition("-")
         if "." in first:  # An empty node is not in the text.
             continue
+        form, part = fields[FORM], fields[UPOS].removeprefix(UNSPECIFIED)
         if pending:
-            chunk[-1] = chunk[-1]._replace(words=(*chunk[-1].words, fields[FORM]))
+            text, words, parts = chunk[-1]
+            chunk[-1] = Token(text, (*words, form), (*parts, part))
             pending -= 1
             continue
         if chunk and (is_spaced or first == "1"):
             yield tuple(chunk)
             chunk = []
         pending = max(0, int(last) - int(first) + 1) if last else 0
-        chunk.append(Token(fields[FORM], () if pending else (fields[FORM],)))
+        chunk.append(Token(form, (), ()) if pending else Token(form, (form,), (part,)))
         is_spaced = "SpaceAfter=No" not in fields[MISC]
     if chunk and not pending:
         yield tuple(chunk)
