@@ -1,14 +1,15 @@
-"""Lemmatises treebanks' tokens, beside a dictionary, UDPipe 1 and simplemma.
+"""Lemmatises treebanks, from their tokens and from plain text, beside UDPipe 1 and simplemma.
 
     python benchmarks/treebanks.py UD FOLDER [--split dev] [--race CODE ...]
 
-UD has NAME-ud-train.conllu and the like. Archives and UDPipe's models are kept in FOLDER.
-The race needs `pip install ufal.udpipe simplemma`; UDPipe's tagger is trained here, on the same
-file, with its default settings.
+UD has NAME-ud-train.conllu and the like, and published.tsv. Archives and UDPipe's models are kept
+in FOLDER. The race needs `pip install ufal.udpipe simplemma udtools`. UDPipe is trained here, on
+the same file: its tagger with the default settings, and its tokeniser for fewer epochs.
 """
 
 import argparse
 import json
+import re
 import subprocess
 import sys
 from collections import Counter, defaultdict
@@ -30,34 +31,35 @@ KEYS = (
     "features",
 )
 
-# Each runs in a new process, and takes a sentence at a time.
+TOKENISER = "epochs=10"
+
+# Each runs in a new process, and turns a paragraph at a time into CoNLL-U.
 RACE = """
 import json, sys, time
-sentences, start = json.load(sys.stdin), time.perf_counter()
+paragraphs, start = json.load(sys.stdin), time.perf_counter()
 {}
-lemmatize(["a"])
+to_conllu("A b.")
 ready = time.perf_counter()
-lemmas = [lemma for sentence in sentences for lemma in lemmatize(sentence)]
+output = "".join(map(to_conllu, paragraphs))
 seconds = time.perf_counter() - ready
 peak = next(line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM"))
-print(json.dumps([lemmas, len(lemmas) / seconds, ready - start, int(peak) / 1e3]))
+print(json.dumps([output, seconds, ready - start, int(peak) / 1e3]))
 """
 PEERS = {
     "fst_analogy": """
 from fst_analogy import Morphology
-lemmatize = Morphology.load(sys.argv[1]).lemmatize_batch""",
+from fst_analogy.streams import ConlluAnalyzer
+to_conllu = ConlluAnalyzer(Morphology.load(sys.argv[1])).text""",
     "UDPipe 1": """
-from ufal.udpipe import Model, Sentence
+from ufal.udpipe import Model, Pipeline
 model = Model.load(sys.argv[2])
-def lemmatize(words):
-    sentence = Sentence()
-    for word in words:
-        sentence.addWord(word)
-    model.tag(sentence, model.DEFAULT)
-    return [word.lemma for word in sentence.words][1:]""",
-    "simplemma": """
-import simplemma
-lemmatize = lambda words: [simplemma.lemmatize(word, sys.argv[3]) for word in words]""",
+to_conllu = Pipeline(model, "tokenize", Pipeline.DEFAULT, Pipeline.NONE, "conllu").process""",
+    "simplemma": r"""
+from simplemma import lemmatize, simple_tokenizer
+def to_conllu(text):
+    words, rest = enumerate(simple_tokenizer(text), 1), "\t_" * 7
+    return "".join([f"{n}\t{w}\t{lemmatize(w, sys.argv[3])}{rest}\n" for n, w in words]) + "\n"
+""",
 }
 
 
@@ -84,29 +86,47 @@ def train_udpipe(train, path):
     reader.setText(train.read_text("utf-8"))
     while reader.nextSentence(sentence := Sentence(), error):
         sentences.append(sentence)
-    model = Trainer.train("morphodita_parsito", sentences, Sentences(), "none", "", "none", error)
+    model = Trainer.train(
+        "morphodita_parsito", sentences, Sentences(), TOKENISER, "", "none", error
+    )
     path.write_bytes(model)
+
+
+def lemma_f1(gold, output, path):
+    """By the scorer of Universal Dependencies, which needs a tree and all the text's characters."""
+    output = re.sub(
+        r"(?m)^(\d+)((?:\t[^\t]+){5})\t_\t", lambda m: f"{m[1]}{m[2]}\t{int(m[1] != '1')}\t", output
+    )
+    path.write_text(output, "utf-8")
+    scorer = [Path(sys.executable).with_name("udeval"), "-v", gold, path]
+    table = subprocess.run(scorer, capture_output=True, text=True).stdout
+    found = re.search(r"(?m)^Lemmas *\|.*?\|.*?\| *([\d.]+)", table)
+    return f"{float(found[1]):.1f}" if found else "drops characters"
 
 
 def race(code, train, gold, archive):
     if not (model := archive.with_suffix(".udpipe")).exists():
         train_udpipe(train, model)
-    sentences, last = [], 0
-    for word in gold:
-        sentences += [[]] if word.line > last + 2 or not sentences else []
-        sentences[-1].append(word.form)
-        last = word.line
+    sentences = re.findall(r"(?m)^# text = (.*)", gold.read_text("utf-8"))
+    paragraphs = [" ".join(sentences[at : at + 10]) for at in range(0, len(sentences), 10)]
     for name, setup in PEERS.items():
         argv = [sys.executable, "-P", "-c", RACE.format(setup), archive, model, code]
         runs = [
-            json.loads(subprocess.check_output(argv, input=json.dumps(sentences), text=True))
+            json.loads(subprocess.check_output(argv, input=json.dumps(paragraphs), text=True))
             for _ in range(3)
         ]
-        lemmas, speed, start, memory = max(runs, key=lambda run: run[1])
-        right = 100 * fmean(
-            word.lemma in ("", lemma) for lemma, word in zip(lemmas, gold, strict=True)
+        output, seconds, start, memory = min(runs, key=lambda run: run[1])
+        score, speed = (
+            lemma_f1(gold, output, archive.with_suffix(".out")),
+            len(words_of(gold)) / seconds,
         )
-        row(code, name, f"{right:.1f}", f"{speed:,.0f}", f"{start:.2f}", f"{memory:.0f}")
+        row(code, name, score, f"{speed:,.0f}", f"{start:.2f}", f"{memory:.0f}")
+
+
+def published(data):
+    """UDPipe 1's lemma F1 from plain text, by the second half of each treebank's name."""
+    rows = [line.split("\t") for line in (data / "published.tsv").read_text().splitlines()[1:]]
+    return {fields[0].rpartition("-")[2].lower(): float(fields[-1]) for fields in rows}
 
 
 def main():
@@ -125,8 +145,11 @@ def main():
         "Unseen, given UPOS",
         "Features",
         "A dictionary's",
+        "Plain text: words",
+        "Lemmas",
+        "UDPipe 1",
     )
-    row(*["---"] * 7)
+    row(*["---"] * 10)
     table, raced = [], []
     for train in sorted(args.data.glob("*-train.conllu")):
         gold = train.with_name(train.name.replace("-train.", f"-{args.split}."))
@@ -134,14 +157,20 @@ def main():
             command("compile", "-q", train, "-o", archive)
         scores, words = Morphology.load(archive).evaluate(gold), words_of(gold)
         table.append([*map(scores.get, KEYS), dictionary_features(words_of(train), words)])
-        row(train.name.partition("-")[0], *(f"{figure:.1f}" for figure in table[-1]))
+        name, plain = train.name.partition("-")[0], Morphology.load(archive).evaluate(gold, "text")
+        table[-1] += [
+            plain["words_f1"],
+            plain["lemmas_f1"],
+            published(args.data)[name.partition("_")[2]],
+        ]
+        row(name, *(f"{figure:.1f}" for figure in table[-1]))
         raced += [
-            (code, train, words, archive) for code in args.race if train.name.startswith(f"{code}_")
+            (code, train, gold, archive) for code in args.race if train.name.startswith(f"{code}_")
         ]
     row("Mean", *(f"{fmean(column):.1f}" for column in zip(*table, strict=True)))
     if raced:
         print()
-        row("Language", "System", "Lemma, %", "Tokens a second", "Start-up, s", "Memory, MB")
+        row("Language", "System", "Lemma F1", "Words a second", "Start-up, s", "Memory, MB")
         row(*["---"] * 6)
     for each in raced:
         race(*each)

@@ -88,7 +88,7 @@ def test_found_lemmas_are_in_the_transducers_and_the_exports_but_not_in_the_tabl
         assert "attested" not in {reading.source for reading in each.analyze("tuiteo", 9)}
     assert best_output(acceptor("tuitearéis") @ learnt.fst("ANALYZE"))[0] == "tuitear"
     assert {r.lemma for r in learnt.cells()} == {r.lemma for r in compiled("spanish").cells()}
-    assert learnt.classes() and learnt.principal_parts() and learnt.elicit(1)
+    assert learnt.classes() and learnt.principal_parts() and learnt.elicit(1) == []
     assert learnt.explain("tuitear", FIRST_SINGULAR)[0].reading.form == "tuiteo"
     for to in "lexc", "dix", "json":
         export(learnt, to, tmp_path / to)

@@ -144,7 +144,7 @@ def from_fields(fields: Fields) -> Grammar:
             for part, groups, prefixes, suffixes, accuracy in fields["chains"]
         ],
         list(map(ListedReading._make, fields["readings"])),
-        list(map(ListedReading._make, fields.get("settled", ()))),
+        list(map(ListedReading._make, fields["settled"])),
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 
 from fst_analogy.errors import InputError
 from fst_analogy.formats.tables.conllu import (
@@ -13,12 +14,13 @@ from fst_analogy.formats.tables.conllu import (
     is_fragment,
     word_fields,
 )
+from fst_analogy.formats.tokens import CHUNK
 from fst_analogy.labels import BAD_BYTE, check_text
 from fst_analogy.morphology import Morphology
 from fst_analogy.runtime.batches import OnError
 from fst_analogy.text.analyzer import REMEMBERED
 from fst_analogy.text.annotator import Annotator
-from fst_analogy.text.sentences import Stretch
+from fst_analogy.text.sentences import Stretch, sentences
 
 _BLANKS = "\t_" * 7
 
@@ -27,7 +29,7 @@ class ConlluAnalyzer:
     def __init__(self, morphology: Morphology) -> None:
         self._annotate = Annotator(morphology.text.analyze).annotate
         self._fields = lru_cache(REMEMBERED)(self._fields_of)
-        self._sentences = 0
+        self._cut, self._sentences = morphology.text.cut, 0
 
     def fill(self, lines: Sequence[str], on_error: OnError | None = None) -> str:
         """Every other field and line passes through, a bad one too."""
@@ -47,6 +49,14 @@ class ConlluAnalyzer:
                     on_error(at, error)
             out.append(f"{line}\n")
         return "".join(out)
+
+    def text(self, text: str) -> str:
+        """Plain text as CoNLL-U. Its last sentence ends where it does."""
+        lines = (
+            map(self._cut, CHUNK.findall(line)) if line.strip() else [()]
+            for line in text.split("\n")
+        )
+        return "".join(map(self.sentence, sentences(chain.from_iterable(lines))))
 
     def sentence(self, stretches: Sequence[Stretch]) -> str:
         """The lines of one sentence of plain text."""
