@@ -121,14 +121,18 @@ def _candidate(
         return None
     trial = Trial(learn(rest, ""), unseen_rows, tried)
     stacked = sum(trial.chain.count_affixes(tags[column]) > 1 for _, column, _ in tried)
-    if stacked < MIN_STACKED_SHARE * len(tried) or trial.accuracy(grid) < MIN_ACCURACY:
+    if (
+        stacked < MIN_STACKED_SHARE * len(tried)
+        or (accuracy := trial.accuracy(grid)) < MIN_ACCURACY
+    ):
         return None
     # A letter such as `y` may stand where vowels do, and yet take a consonant's affixes.
     if glides := "".join(filterfalse(is_plain_vowel, grid.vowels)):
         other = trial._replace(chain=learn(rest, glides))
-        trial = max(trial, other, key=lambda each: each.accuracy(grid))
+        if (other_accuracy := other.accuracy(grid)) > accuracy:
+            trial, accuracy = other, other_accuracy
     chain = learn(sample, trial.chain.suffixes.glides)
-    chain = chain._replace(accuracy=round(trial.accuracy(grid), 3))
+    chain = chain._replace(accuracy=round(accuracy, 3))
     width = len(part.table_columns)
     is_sparse = width >= MIN_SPARSE_COLUMNS and len(cells) < MAX_SPARSE_FORMS * width
     replaces_filling = is_sparse and chain.accuracy >= MIN_SPARSE_ACCURACY

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 
 from fst_analogy.tags.glosses import categories
 from fst_analogy.tags.sets import TagSet, part_of_speech, word_class
@@ -39,6 +40,7 @@ _FEATURE_OF = {
 _FEATURE = re.compile(r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9,]*")
 
 
+@lru_cache(maxsize=4096)
 def upos_of(tag: str) -> str | None:
     name = tag.upper() if tag.upper() in UPOS else word_class(tag)
     return name and _UPOS_OF.get(name, name)

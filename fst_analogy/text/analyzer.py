@@ -105,10 +105,20 @@ class TextAnalyzer:
 
     @on_first_use
     def _cutter(self) -> Cutter:
+        lookup = self._lookup
+
         @lru_cache(4096)
         def best_reading(word: str) -> Reading | None:
             is_fit = len(word) <= MAX_WORD and is_word(word)
             return next(iter(self._analyze(word, 1, None)), None) if is_fit else None
 
+        @lru_cache(4096)
+        def knows(word: str) -> bool:
+            """This skips the search for other spellings, as it is asked about every `word,`."""
+            spelt = lookup.in_forms_spelling(word)
+            return lookup.analyzer.has(spelt) or lookup.analyzer.has(lookup.speller.lower(spelt))
+
         with self._archive.reading():
-            return Cutter(Conventions.from_text(self._archive.manifest.conventions), best_reading)
+            return Cutter(
+                Conventions.from_text(self._archive.manifest.conventions), best_reading, knows
+            )

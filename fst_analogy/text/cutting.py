@@ -63,11 +63,13 @@ BestReading = Callable[[str], Reading | None]
 
 
 class Cutter:
-    def __init__(self, conventions: Conventions, best_reading: BestReading) -> None:
-        self._conventions, self._best_reading = conventions, best_reading
+    def __init__(
+        self, conventions: Conventions, best_reading: BestReading, knows: Callable[[str], bool]
+    ) -> None:
+        self._conventions, self._best_reading, self._knows = conventions, best_reading, knows
 
     def cut(self, chunk: str) -> Chunk:
-        if len(pieces := pieces_of(chunk)) == 1:
+        if (chunk.isascii() and chunk.isalpha()) or len(pieces := pieces_of(chunk)) == 1:
             return self._divided(chunk)
         shapes = list(map(shape_of, pieces))
         if len(chunk) > MAX_WORD and all(s in RUNS or is_punctuation(s) for s in shapes):
@@ -111,12 +113,12 @@ class Cutter:
         if len(pieces) == 1 and (shapes[0] in RUNS or is_punctuation(shapes[0])):
             return 0, False
         text = "".join(pieces)
-        reading = self._best_reading(text)
         if self._is_known(text):
             return EXPLAINED * sum(shape not in RUNS for shape in shapes) + LONGER * len(
                 pieces
             ), True
-        if not reading or is_punctuation(shapes[0]) or is_punctuation(shapes[-1]):
+        has_mark_at_edge = is_punctuation(shapes[0]) or is_punctuation(shapes[-1])
+        if has_mark_at_edge or not (reading := self._best_reading(text)):
             return 0, False
         stem, ends = shared_start(folded(text), folded(reading.lemma)), accumulate(map(len, pieces))
         if not stem or self._is_known(text[stem:]):  # Such an ending is a word of its own.
@@ -125,8 +127,7 @@ class Cutter:
         return EXPLAINED * explained * math.exp(-reading.cost), False
 
     def _is_known(self, text: str) -> bool:
-        is_word = self._source_and_cost(text)[0] != "guessed"
-        return is_word or folded(text) in self._conventions.divisions
+        return self._knows(text) or folded(text) in self._conventions.divisions
 
     def _divided(self, unit: str) -> Chunk:
         conventions = self._conventions
