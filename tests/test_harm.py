@@ -38,6 +38,11 @@ def test_a_table_of_verbs_leaves_other_words_alone_in_every_kind_of_text(tmp_pat
     assert [token.lemma_ for token in nlp(TEXT)] == LEMMAS.split()
 
 
+def test_a_guess_does_not_leave_an_apostrophe_at_the_end_of_a_lemma(english):
+    lemmas = [word.lemma for word in english.analyze_text("it's the government’s zorb-s")]
+    assert lemmas == ["it's", "the", "government’s", "zorb-s"]
+
+
 def test_a_word_that_is_known_to_be_a_verb_is_not_doubted():
     assert compiled("spanish").text.analyze("zorbo", 1, "VERB")[0].tags.startswith("V;")
     assert compiled("spanish").text.analyze("zorbo", 1)[0].tags == "_"

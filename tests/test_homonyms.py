@@ -101,3 +101,17 @@ def test_an_update_corrects_the_right_one_and_removes_both(tmp_path):
 def test_two_copies_in_different_orders_have_the_same_lexemes(tmp_path):
     copies = [sheet(tmp_path), sheet(tmp_path, HOMONYMS[::-1], "sorted.csv")]
     assert lexemes(Morphology.learn(copies), "Bank") == lexemes(Morphology.learn(copies[0]), "Bank")
+
+
+def test_a_homonym_is_filled_from_its_own_forms_and_not_from_its_namesake(tmp_path):
+    rows = [
+        "lemma,NOM.SG,NOM.PL,DAT.PL",
+        "See,See,Seen,Seen",
+        "Mutter,Mutter,Mütter,Müttern",
+        "Mutter,Mutter,Muttern,",
+        "Tag,Tag,Tage,Tagen",
+        "Feder,Feder,Federn,Federn",
+    ]
+    (path := tmp_path / "x.csv").write_text("\n".join(rows))
+    cells = Morphology.learn(path).cells()
+    assert [r.form for r in cells if r[::2][:2] == ("Mutter", "DAT.PL")] == ["Müttern", "Muttern"]

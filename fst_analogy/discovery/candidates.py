@@ -18,16 +18,18 @@ from fst_analogy.discovery.patterns import ENDING, Pattern
 from fst_analogy.filling.arrays import Integers, Reals, numbered
 from fst_analogy.grammar.grammar import Exponent
 
-FIRST_RATE, RATE_BOUNDS = 0.4, (0.002, 0.98)
+INITIAL_CELL_RATE, RATE_BOUNDS = 0.4, (0.002, 0.98)
 """The share of a cell's forms that a list is taken to have, until lemmas have been found in it."""
 COMMONNESS = -2.5, -0.5, 1.5
 """A lemma may be rare, middling or common. This shifts the log odds of all its forms at once."""
-PRIOR_POWER, PRIOR_STRENGTH, PRIOR_COUNT = 1.5, 3.0, 0.3
-"""A stem's last letters give its prior for each class, which enters the score at this power. It is
-smoothed towards that for one letter less, as if by this many lexemes. The last number is added to
-each count."""
+PRIOR_POWER = 1.5
+"""A stem's last letters give its prior for each class, which enters the score at this power."""
+PRIOR_STRENGTH = 3.0
+"""That prior is smoothed towards the one for a letter less, as if by this many lexemes."""
+PRIOR_COUNT = 0.3
+"""This is added to the number of lexemes of each class, and to that of each last letter."""
 LETTER_SHARE, LETTER_SAMPLE = 0.04, 200
-"""A letter is taken to end this share of the possible stems, as if this many had been seen."""
+"""The share of the possible stems that end in one letter is smoothed towards 4%, by 200 stems."""
 MIN_SCORE = -5.0
 _BLOCK = 10_000
 
@@ -37,7 +39,7 @@ class Candidate(NamedTuple):
     stem: int
     pattern: int
     certainty: float
-    """The share of this class among all that give the same lemma."""
+    """The probability of this class, among all the classes that give the same lemma."""
 
 
 class Scorer:
@@ -56,7 +58,7 @@ class Scorer:
         self.matches = Matches(words, exponents)
         self.rates = np.zeros((len(exponents), len(patterns)))
         """For an exponent of a class: the share of the class's members that have it in the list."""
-        self.rates[self._exponent_of, self._pattern_of] = FIRST_RATE
+        self.rates[self._exponent_of, self._pattern_of] = INITIAL_CELL_RATE
         endings, self._ending_of = numbered(stem[-ENDING:] for stem in self.matches.stems)
         self._priors = PRIOR_POWER * _log_priors(patterns, endings, np.bincount(self._ending_of))
 
@@ -81,7 +83,7 @@ class Scorer:
         cells, columns = (self._exponent_of, self._pattern_of), self._column_of
         hits, tries = (np.bincount(columns, own) for own in (seen[cells], members[cells[1]]))
         self.rates[:] = 0
-        np.maximum.at(self.rates, cells, ((hits + FIRST_RATE) / (tries + 1))[columns])
+        np.maximum.at(self.rates, cells, ((hits + INITIAL_CELL_RATE) / (tries + 1))[columns])
 
     def _scores(self, is_seen: Reals, stems: Integers, numbers: list[int]) -> Reals:
         rates, by_chance = self.rates[:, numbers], np.log(self.matches.chances)[:, None]

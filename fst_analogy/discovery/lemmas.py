@@ -18,7 +18,7 @@ from fst_analogy.runtime.lookup import Lookup
 
 LEMMA_POWER, MIN_LEMMA_RATIO = 0.8, 0.001
 """A long list has all sorts of typos and foreign words, but a real lemma is seldom much rarer than
-its forms. So the ratio of these counts, to this power, also decides who goes first."""
+its forms. So the ratio of these counts, to this power, also enters the order of claims."""
 GUESSES = 3
 _NO_WORD = re.compile(r"^\W|[\d\s@.:/_]")
 
@@ -37,6 +37,7 @@ class Evidence(NamedTuple):
     coverage: float
     """The share of its cells that the list has, each counted as much as it is used."""
     likeliest_missing: float
+    """The highest rate of use among the cells that the list lacks."""
     other_words: float
     """The log of 1 plus the number of words with its stem and another class's affixes."""
     guesser: float
@@ -67,6 +68,7 @@ class _Claim(NamedTuple):
     lemma: str
     exponents: list[int]
     words: list[int]
+    """Their places in the list, counted from 1 for the commonest."""
     fresh_words: int
     other_words: int
 
@@ -89,7 +91,7 @@ def gather(
     words = list(listed := _usable_words(frequencies, lookup, has_capitals))
     if not (words and patterns):
         return [], []
-    known_words, known_lemmas, votes = _consult(lookup, words, has_capitals)
+    known_words, known_lemmas, votes = _analyse(lookup, words, has_capitals)
     scorer = Scorer(patterns, words)
 
     if not scorer.matches.stems:
@@ -150,7 +152,7 @@ def _usable_words(
     return {word: count for word, count in counts.most_common(MAX_LISTED_WORDS) if word}
 
 
-def _consult(
+def _analyse(
     lookup: Lookup, words: list[str], has_capitals: bool
 ) -> tuple[set[int], set[str], Counter[str]]:
     """The places of the known words; their lemmas; and the rules' votes for the other words'."""
@@ -179,19 +181,19 @@ def _claims(
     stems, matrix = scorer.matches.stems, scorer.matches.words
     counts = np.array([0, *listed.values()], float)
     commonest = np.maximum.reduceat(counts[matrix.data], matrix.indptr[:-1]).tolist()
-    turns = []
+    queue = []
     for each in scorer.candidates():
         prefix, suffix, _ = patterns[each.pattern].lemma
         if (lemma := (prefix + stems[each.stem] + suffix).lower()) not in known_lemmas:
             ratio = listed.get(lemma, 0) / commonest[each.stem]
-            turns.append(
+            queue.append(
                 (-each.score - LEMMA_POWER * math.log(max(ratio, MIN_LEMMA_RATIO)), lemma, each)
             )
     of_pattern = [set(np.flatnonzero(own).tolist()) for own in scorer.rates.T]
     starts, exponents, places = (
         own.tolist() for own in (matrix.indptr, matrix.indices, matrix.data)
     )
-    for _, lemma, each in sorted(turns):
+    for _, lemma, each in sorted(queue):
         row, own = range(starts[each.stem], starts[each.stem + 1]), of_pattern[each.pattern]
         words = {places[at] for at in row if exponents[at] in own}
         if (fresh := len(words - explained)) >= MIN_FORMS and 2 * fresh > len(words):

@@ -127,6 +127,9 @@ class Ballot {
     voted_.clear();
     table.near(start.signature, [&](const Donor& donor) {
       if (donor.row == row.number && kind != kDifference) return;
+      // A homonym would be the nearest donor of all, though it has a row of its own because it inflects otherwise.
+      const bool ends_alike = donor.signature.ending == start.signature.ending;
+      if (ends_alike && donor.row != row.number && grid_.lemmas[donor.row].form == row.lemma->form) return;
       float similarity = (*table.metric)(Overlap(start.signature, donor.signature));
       // Only routes from the lemma compare rows. The others square the similarity, to favour the nearest donors.
       float alike = kind <= kFilledRows ? likeness(row, donor.row) : similarity;

@@ -49,8 +49,9 @@ def _junction_odds(chunks: Iterable[Chunk]) -> dict[Junction, float]:
 def _usual_divisions(chunks: Mapping[Chunk, int]) -> dict[str, Chunk]:
     """The commonest way to cut each unit, in lower case.
 
-    A unit is what stays together when a chunk is cut at junctions only. Two words that touch are a
-    unit too if one has another part of speech there than elsewhere, as `'s` has in `it's`.
+    A unit is what stays together when a chunk is cut at junctions only. Two words that meet at an
+    apostrophe are a unit too if one has another part of speech there than it usually has, as `'s`
+    does in `it's`.
     """
     ways: dict[str, Counter[Chunk]] = defaultdict(Counter)
     units, pairs = set[str](), set[str]()
@@ -112,7 +113,7 @@ def _clitics(usual: Mapping[str, Chunk]) -> Clitics:
     for unit, clitic in found.items():
         for ending in _endings(unit, len(clitic.removed), len(clitic.removed) + MAX_CONTEXT):
             counts[ending][numbers[clitic._replace(parts=())]] += 1
-    # An ending that no clitic has is kept too, if it is the first to rule one out.
+    # An ending that is one letter longer than a clitic's is kept too, as evidence against it.
     totals = Counter(
         ending
         for unit in usual

@@ -1,9 +1,9 @@
 """Uses a word list to settle the readings of frequent words, which make up most of any text.
 
 A table of verbs would read `this` as a form of `thi`. But `this` is frequent, and `thi` and its
-other forms are not, so the word is better left alone. `members` is the other way round. A logistic
-model chooses among each frequent word's lemmas and the word itself, and the analyser lists the
-choice wherever its own would differ.
+other forms are not, so the word is better left alone. `members` is cut, as `member` is common. A
+logistic model chooses among each frequent word's lemmas and the word itself, and the analyser lists
+the choice wherever its own would differ.
 """
 
 import math
@@ -29,7 +29,8 @@ MIN_RATIO = 0.001
 UNLIKELY = -2.2
 """A word whose lemmas' log odds are below this is left alone even outside running text. Between
 this and 0, it is only marked as one to leave alone in text, by a reading that comes last."""
-_MARK = INFERRED * TIER_MARGINS + cost_of(0) + 1
+_MARK_WEIGHT = INFERRED * TIER_MARGINS + cost_of(0) + 1
+"""This is just above the weight of the least likely reading in the lexicon."""
 
 
 class Clues(NamedTuple):
@@ -84,8 +85,9 @@ def settled_readings(
             tier = FILLED if best.source == "filled" else INFERRED
             yield ListedReading(word, word, columns[NO_TAGS], tier * TIER_MARGINS)
         elif best.lemma != word:
-            yield ListedReading(word, word, columns[NO_TAGS], _MARK)
-            if not lookup.analyzer.listed_for(word):  # The mark would come before any rule.
+            yield ListedReading(word, word, columns[NO_TAGS], _MARK_WEIGHT)
+            # Any listed reading outranks the rules, so their best guess must be listed too.
+            if not lookup.analyzer.listed_for(word):
                 weight = INFERRED * TIER_MARGINS + cost_of(math.exp(-best.cost))
                 yield ListedReading(word, best.lemma, columns[best.tags], weight)
 

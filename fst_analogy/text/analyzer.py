@@ -56,6 +56,8 @@ class TextAnalyzer:
         from running text and so has met every kind of word.
         """
         readings = self._analyze(word, n, tags)
+        if readings and _stops_at_a_mark(word, readings[0]):
+            return [Reading(word, word, NO_TAGS, 0.0, "guessed")]
         if tags or not readings or not self.is_doubtful(word, readings[0]):
             return readings
         if (chance := self._probability(word, readings[0])) > 0.5:
@@ -122,3 +124,9 @@ class TextAnalyzer:
             return Cutter(
                 Conventions.from_text(self._archive.manifest.conventions), best_reading, knows
             )
+
+
+def _stops_at_a_mark(word: str, reading: Reading) -> bool:
+    """Whether a guess cuts a word just after a mark, as it would cut `it's` to `it'`."""
+    last = reading.lemma[-1:]
+    return reading.source == "guessed" and last in "'’-" and last != word[-1]

@@ -18,9 +18,9 @@ class Clitic(NamedTuple):
     """
 
     removed: str
-    """What the token has after the part that it shares with its host."""
+    """What the token has after the part that it shares with its host: `n't` in `hadn't`."""
     added: str
-    """What the host has after that part."""
+    """What the host has after that part, if the two words have fused."""
     words: tuple[str, ...]
     parts: tuple[str, ...]
     is_multiword: bool
@@ -28,7 +28,7 @@ class Clitic(NamedTuple):
 
 
 class Clitics(NamedTuple):
-    """Those of one side of the word."""
+    """All the clitics at the end of words, or all those at their start."""
 
     kinds: list[Clitic]
     endings: dict[str, tuple[int, list[tuple[int, int]]]]
@@ -39,8 +39,6 @@ class Clitics(NamedTuple):
         shares: dict[int, float] = {}
         for length in range(1, len(token)):
             if (found := self.endings.get(token[-length:])) is None:
-                if shares:
-                    break
                 continue
             total, counts = found
             shares = {kind: PRIOR_STRENGTH * share for kind, share in shares.items()}
@@ -52,9 +50,9 @@ class Clitics(NamedTuple):
 
 class Conventions(NamedTuple):
     junctions: dict[Junction, float]
-    """The log odds of a cut, where they differ from Unicode's."""
+    """The log odds of a cut, for each kind of junction that the treebank has."""
     divisions: dict[str, Chunk]
-    """The tokens, in lower case, that are mostly several words: `cannot` is `can` and `not`."""
+    """The tokens, in lower case, that are usually split: `cannot` is `can` and `not`."""
     proclitics: Clitics
     enclitics: Clitics
 

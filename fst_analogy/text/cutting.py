@@ -3,6 +3,9 @@
 Unicode's rules, or a treebank's habits, give each junction its odds of being a cut. Known words
 can outweigh these odds, and so can endings that the guesser knows. A token may then turn out to be
 several words: because the treebank has it so, or because it ends or starts as such tokens do.
+
+`formats.tokens` defines chunks, pieces and junctions. Here a *unit* is a sequence of pieces that no
+junction cuts, before any clitic is taken off it.
 """
 
 import math
@@ -29,13 +32,13 @@ from fst_analogy.runtime.spelling import shared_start
 from fst_analogy.text.conventions import Clitic, Clitics, Conventions
 
 MAX_PIECES = 12
-"""A run of more pieces than this is not looked up."""
-EXPLAINED = 2.0
+"""A sequence of more pieces than this is not looked up."""
+KNOWN_MARK_BONUS = 2.0
 """A token gains this much for each punctuation mark, or letter of a script without spaces, that the
 lexicon has in it. A guess gains as much for those in its ending, times its probability."""
-LONGER = 0.01
+LENGTH_TIE_BREAK = 0.01
 """A known token gains this much more for each piece, so that the longer of two wins a tie."""
-DANGLING = 2.0
+EDGE_MARK_PENALTY = 2.0
 """An unknown token costs this much if it has punctuation where it is cut from its neighbour."""
 MIN_CLITIC_SHARE = 0.03
 """A clitic that is less likely than this, by the token's letters alone, is not tried."""
@@ -77,29 +80,32 @@ class Cutter:
         return tuple(token for unit in self._units(pieces, shapes) for token in self._divided(unit))
 
     def _units(self, pieces: list[str], shapes: list[str]) -> list[str]:
-        """The runs of pieces with the highest score, by dynamic programming.
+        """The units with the highest score, by dynamic programming.
 
-        Each cut scores its log odds. A known run is also spared any doubt about the junctions
-        inside it, so it scores the odds of those that would otherwise be cut.
+        Each cut scores its log odds. A known word also earns the positive odds of the junctions
+        inside it, so that keeping it whole loses nothing.
         """
         learnt = self._conventions.junctions
-        odds = [0.0, *(learnt.get(j) or unicode_odds(j) for j in junctions(shapes)), 0.0]
+        odds = [0.0, *(learnt.get(j, unicode_odds(j)) for j in junctions(shapes)), 0.0]
         spared = list(accumulate(max(0.0, own) for own in odds))
         is_mark = list(map(is_punctuation, shapes))
-        # For each number of pieces, this has their best score and where their last run starts.
+        # For each number of pieces, this has their best score and where their last unit starts.
         best = [(0.0, 0)]
-        # An unknown run may have any length, so only the best place to start one is remembered.
-        opening = (-math.inf, 0)
+        # An unknown unit may have any length, so only the best place to start one is remembered.
+        unknown_start = (-math.inf, 0)
         for end in range(1, len(pieces) + 1):
             single = best[-1][0], end - 1
-            dangling = DANGLING * (is_mark[end - 1] and end < len(pieces))
-            options = [single, (opening[0] - dangling, opening[1])]
+            dangling = EDGE_MARK_PENALTY * (is_mark[end - 1] and end < len(pieces))
+            options = [single, (unknown_start[0] - dangling, unknown_start[1])]
             for start in range(max(0, end - MAX_PIECES), end):
                 gain, is_known = self._gain(pieces[start:end], shapes[start:end])
                 if gain:
                     gain += (spared[end - 1] - spared[start]) * is_known
                     options.append((best[start][0] + gain, start))
-            opening = max(opening, (single[0] - DANGLING * (is_mark[end - 1] and end > 1), end - 1))
+            unknown_start = max(
+                unknown_start,
+                (single[0] - EDGE_MARK_PENALTY * (is_mark[end - 1] and end > 1), end - 1),
+            )
             score, start = max(options)
             best.append((score + odds[end], start))
         units, end = [], len(pieces)
@@ -109,14 +115,14 @@ class Cutter:
         return units[::-1]
 
     def _gain(self, pieces: Sequence[str], shapes: Sequence[str]) -> tuple[float, bool]:
-        """What a run of pieces gains by its reading, and whether it is known."""
+        """What these pieces gain by their reading, and whether they are a known word."""
         if len(pieces) == 1 and (shapes[0] in RUNS or is_punctuation(shapes[0])):
             return 0, False
         text = "".join(pieces)
         if self._is_known(text):
-            return EXPLAINED * sum(shape not in RUNS for shape in shapes) + LONGER * len(
-                pieces
-            ), True
+            return KNOWN_MARK_BONUS * sum(
+                shape not in RUNS for shape in shapes
+            ) + LENGTH_TIE_BREAK * len(pieces), True
         has_mark_at_edge = is_punctuation(shapes[0]) or is_punctuation(shapes[-1])
         if has_mark_at_edge or not (reading := self._best_reading(text)):
             return 0, False
@@ -124,7 +130,7 @@ class Cutter:
         if not stem or self._is_known(text[stem:]):  # Such an ending is a word of its own.
             return 0, False
         explained = sum(end > stem and s not in RUNS for end, s in zip(ends, shapes, strict=True))
-        return EXPLAINED * explained * math.exp(-reading.cost), False
+        return KNOWN_MARK_BONUS * explained * math.exp(-reading.cost), False
 
     def _is_known(self, text: str) -> bool:
         return self._knows(text) or folded(text) in self._conventions.divisions
@@ -178,11 +184,11 @@ class Cutter:
         return (reading.source, min(reading.cost, MAX_COST)) if reading else ("guessed", MAX_COST)
 
     def _at_apostrophe(self, unit: str) -> Iterator[str]:
-        """Parts an unknown word such as `don't` into two known ones, wherever they meet."""
-        cuts = range(1, len(unit)) if "'" in folded(unit[1:-1]) else ()
-        if cuts and not self._is_known(unit):
-            for at in cuts:
-                if self._is_known(unit[:at]) and self._is_known(unit[at:]):
+        """Parts an unknown word such as `don't` into two known ones, near its apostrophe."""
+        mark = folded(unit).find("'", 1, -1)
+        if mark > 0 and not self._is_known(unit):
+            for at in mark, mark + 1, mark - 1:
+                if at and self._is_known(unit[:at]) and self._is_known(unit[at:]):
                     yield from (unit[:at], unit[at:])
                     return
         yield unit
