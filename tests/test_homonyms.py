@@ -110,7 +110,7 @@ def test_a_homonym_is_filled_from_its_own_forms_and_not_from_its_namesake(tmp_pa
         "Mutter,Mutter,Mütter,Müttern",
         "Mutter,Mutter,Muttern,",
         "Tag,Tag,Tage,Tagen",
-        "Feder,Feder,Federn,Federn",
+        "Tau,Tau,Taue,Tauen",
     ]
     (path := tmp_path / "x.csv").write_text("\n".join(rows))
     cells = Morphology.learn(path).cells()

@@ -121,15 +121,19 @@ class Ballot {
     return product;
   }
 
+  // A homonym would be the nearest donor of all, though it has a row of its own because it inflects otherwise.
+  bool is_homonym(const Donor& donor, const Cell& start, const Row& row) const {
+    return donor.signature.ending == start.signature.ending && donor.row != row.number &&
+           grid_.lemmas[donor.row].form == row.lemma->form;
+  }
+
   void vote(Route kind, const Donors& table, const Cell& start, float trust, const Row& row) {
     if (table.empty() || trust <= 0) return;
     if (tallies_.size() < table.patterns.size()) tallies_.resize(table.patterns.size());
     voted_.clear();
     table.near(start.signature, [&](const Donor& donor) {
       if (donor.row == row.number && kind != kDifference) return;
-      // A homonym would be the nearest donor of all, though it has a row of its own because it inflects otherwise.
-      const bool ends_alike = donor.signature.ending == start.signature.ending;
-      if (ends_alike && donor.row != row.number && grid_.lemmas[donor.row].form == row.lemma->form) return;
+      if (is_homonym(donor, start, row)) return;
       float similarity = (*table.metric)(Overlap(start.signature, donor.signature));
       // Only routes from the lemma compare rows. The others square the similarity, to favour the nearest donors.
       float alike = kind <= kFilledRows ? likeness(row, donor.row) : similarity;
@@ -218,7 +222,8 @@ class Ballot {
     nearest_.clear();
     table.near(start.signature, [&](const Donor& donor) {
       const float similarity = (*table.metric)(Overlap(start.signature, donor.signature));
-      if (donor.row != row.number) nearest_.push_back({-similarity * table.weight_for(donor, start.signature), &donor});
+      if (donor.row != row.number && !is_homonym(donor, start, row))
+        nearest_.push_back({-similarity * table.weight_for(donor, start.signature), &donor});
     });
     const auto last = nearest_.begin() + std::min(nearest_.size(), settings_.formal_donors);
     std::partial_sort(nearest_.begin(), last, nearest_.end());
