@@ -66,7 +66,7 @@ WEIGHTS = {
         -2.36, 0.0, 2.18, -0.25, -1.33, -0.57, 1.34, 0.94, -0.64, -0.68, 0.33, -0.29, 0.0
     ),
 }
-"""`benchmarks/fit_text.py` fits these, on languages that the results do not report."""
+"""`benchmarks/fit_text.py` fits these, without English, Hungarian and Turkish."""
 
 
 def by_lemma(readings: Iterable[Reading]) -> dict[str, Reading]:
