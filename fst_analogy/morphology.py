@@ -1,14 +1,14 @@
 """The front door. It imports the compiler, NumPy and Pynini only for the calls that need them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache, partial
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from fst_analogy.archive.archive import HALVES, Archive
+from fst_analogy.archive.container import HALVES, Container
+from fst_analogy.archive.loading import load
 from fst_analogy.errors import InputError
 from fst_analogy.extras import full_install
 from fst_analogy.first_use import on_first_use
-from fst_analogy.formats.files.pages import ReadOptions
 from fst_analogy.limits import MAX_N_BEST, check_n_best
 from fst_analogy.records import (
     Explanation,
@@ -27,12 +27,10 @@ from fst_analogy.records import (
 )
 from fst_analogy.runtime._lookup import Analyzer, Inflector
 from fst_analogy.runtime.batches import OnError, in_batches
-from fst_analogy.runtime.lookup import Lookup, describe
-from fst_analogy.runtime.oddities import oddity
+from fst_analogy.runtime.lookup import Lookup
 from fst_analogy.runtime.queries import Queries
 from fst_analogy.runtime.spelling import clean
 from fst_analogy.tags.sets import NO_TAGS
-from fst_analogy.text.analyzer import TextAnalyzer
 
 if TYPE_CHECKING:
     from pynini import Fst
@@ -45,15 +43,14 @@ if TYPE_CHECKING:
     from fst_analogy.formats.views import View
     from fst_analogy.grammar import Grammar
     from fst_analogy.learning.contents import Contents
-
-_UNCONSTRAINED = (None,)
+    from fst_analogy.text.analyzer import TextAnalyzer
 
 
 class Morphology:
     """One language's inflector and analyser. Immutable, picklable, and safe across threads."""
 
     def __init__(
-        self, archive: Archive, unknown_tags: str = "error", min_probability: float = 0
+        self, archive: Container, unknown_tags: str = "error", min_probability: float = 0
     ) -> None:
         self.archive = archive
         self.unknown_tags = unknown_tags
@@ -91,6 +88,7 @@ class Morphology:
         `sheets` are the titles of the worksheets to read from a workbook.
         """
         with full_install():
+            from fst_analogy.formats.files.pages import ReadOptions
             from fst_analogy.learning.pipeline import learn
             from fst_analogy.learning.sources import Sources
 
@@ -125,6 +123,7 @@ class Morphology:
         An archive keeps its teacher, unless `teacher` is "none".
         """
         with full_install():
+            from fst_analogy.formats.files.pages import ReadOptions
             from fst_analogy.learning.pipeline import update
             from fst_analogy.learning.sources import Sources
 
@@ -133,19 +132,19 @@ class Morphology:
             source, lemmas, tags, predictions, frequencies, options, teacher, running_text
         )
         gone = [remove] if isinstance(remove, str) else remove
-        archive = update(self.archive, sources, keep, gone, progress)
+        archive = update(self.archive.as_far(), sources, keep, gone, progress)
         return type(self)(archive, self.unknown_tags, self.min_probability)
 
     @classmethod
     def load(
         cls, path: StrPath, unknown_tags: str = "error", min_probability: float = 0
     ) -> "Morphology":
-        """Opens an archive, once its checksum has been verified.
+        """Opens an archive or a lookup image, once its checksum has been verified.
 
         With `unknown_tags="ignore"`, a query is answered from those of its tags that are known.
         No answer below `min_probability` is given, unless it is attested.
         """
-        return cls(Archive.load(path), unknown_tags, min_probability)
+        return cls(load(path), unknown_tags, min_probability)
 
     def save(
         self, path: StrPath, overwrite: bool = False, discard_other_updates: bool = False
@@ -194,26 +193,14 @@ class Morphology:
         """
         if n is not None:
             check_n_best(n)
-        for wanted in self._constraints(tags) if tags else _UNCONSTRAINED:
-            readings = self._analyzer.best(form, n or 0, wanted)
-            if readings is None:
-                readings = (
-                    self.lookup.analyze(word, n or 0, wanted) if (word := clean(form)) else []
-                )
-            if readings:
-                return readings
-        return []
+        return self._analyzer.analyze(form, n or 0, self._constraints(tags) if tags else None)
 
     def lemmatize(self, form: str, tags: str | None = None) -> str | None:
         """The lemma of the best reading. A number, a symbol or an address with none is its own.
 
         This takes the form for an inflected word. For running text, use `analyze_text`.
         """
-        if lemma := self._analyzer.lemma(form, self._constraints(tags)[0] if tags else None):
-            return lemma
-        if readings := self.analyze(form, 1, tags):
-            return readings[0].lemma
-        return word if oddity(word := clean(form)) else None
+        return self._analyzer.lemma(form, self._constraints(tags) if tags else None)
 
     def analyze_text(self, text: str) -> list[Word]:
         """Cuts running text into words, each with its offsets and its best reading.
@@ -224,11 +211,11 @@ class Morphology:
 
     def knows(self, form: str) -> bool:
         """Whether the form has a reading that is no guess."""
-        known = self._analyzer.knows(form)
-        if known is None:
-            readings = self.analyze_batch([form], 1)[0]
-            return bool(readings) and readings[0].source != "guessed"
-        return known
+        try:
+            readings = self._analyzer.analyze(form, 1, None)
+        except InputError:
+            return False
+        return bool(readings) and readings[0].source != "guessed"
 
     def knows_tags(self, tags: str) -> bool:
         """Whether a text is a tag set that `inflect` takes."""
@@ -263,10 +250,10 @@ class Morphology:
         """The readings of each form; none for a bad one. Releases the GIL."""
         if n is not None:
             check_n_best(n)
-        wanted = self._constraints(tags)[0] if tags else None
+        wanted = next(iter(self._constraints(tags)), None) if tags else None
         found = in_batches(
             forms,
-            lambda batch: self._analyzer.best_of_each(batch, n or 0, wanted),
+            lambda batch: self._analyzer.analyze_each(batch, n or 0, wanted),
             lambda form: self.analyze(form, n, tags),
             on_error,
         )
@@ -276,7 +263,7 @@ class Morphology:
         self, forms: Iterable[str], on_error: OnError | None = None
     ) -> list[str | None]:
         """The lemma of each form; None for a bad one. Releases the GIL."""
-        return in_batches(forms, self._analyzer.lemma_of_each, self._recall_lemma, on_error)
+        return in_batches(forms, self._analyzer.lemma_of_each, self.lemmatize, on_error)
 
     def paradigm(self, lemma: str) -> list[Reading]:
         """The lemma's row: each cell's best form, and every attested variant."""
@@ -321,6 +308,7 @@ class Morphology:
         reasoner = self.reasoner
         from fst_analogy.fieldwork.saving import save_sheet
         from fst_analogy.fieldwork.sheet_filling import Filling
+        from fst_analogy.formats.files.pages import ReadOptions
 
         filling = Filling(reasoner, partial(self._solve, n=1), marks, refresh)
         save_sheet(filling, path, format, overwrite, into, ReadOptions(columns, encoding, sheets))
@@ -408,7 +396,7 @@ class Morphology:
 
     def info(self) -> dict[str, Any]:
         """The manifest, and the size of each transducer, ready for JSON."""
-        return describe(self.archive)
+        return self.archive.describe()
 
     def evaluate(
         self,
@@ -451,7 +439,7 @@ class Morphology:
         from fst_analogy.archive.pruning import pruned
         from fst_analogy.archive.rescaling import rescaled
 
-        fst: Fst = read_fst(self.archive, key)
+        fst: Fst = read_fst(self.archive.as_far(), key)
         if self.min_probability and key in ("ANALYZE", "INFLECT", *HALVES):
             backs_off = self.archive.manifest.job == "back-off"
             fst = pruned(fst, self.min_probability, key == "ANALYZE", backs_off)
@@ -461,7 +449,7 @@ class Morphology:
         """The lexicon and the guesser of INFLECT or ANALYZE. Any answer of the first is better."""
         from fst_analogy.archive.packing import read_halves
 
-        return read_halves(self.archive, key)
+        return read_halves(self.archive.as_far(), key)
 
     def _solve(self, lemma: str, tags: str, n: int) -> list[Reading]:
         """The transducer's answers or, for tags that have no column, the grid's."""
@@ -474,13 +462,10 @@ class Morphology:
         return type(self), (self.archive, self.unknown_tags, self.min_probability)
 
     @on_first_use
-    def text(self) -> TextAnalyzer:
-        return TextAnalyzer(self.archive, self.lookup, self.analyze)
+    def text(self) -> "TextAnalyzer":
+        from fst_analogy.text.analyzer import TextAnalyzer
 
-    @on_first_use
-    def _recall_lemma(self) -> Callable[[str], str | None]:
-        """Capitals and punctuation take the slow path, and running text repeats them."""
-        return lru_cache(maxsize=16384)(self.lemmatize)
+        return TextAnalyzer(self.archive, self.lookup, self.analyze)
 
     @on_first_use
     def _inflector(self) -> Inflector:
@@ -495,7 +480,7 @@ class Morphology:
         with full_install():
             from fst_analogy.learning.contents import Contents
 
-        return Contents(self.archive, self.lookup)
+        return Contents(self.archive.as_far(), self.lookup)
 
     @on_first_use
     def reasoner(self) -> "Reasoner":
@@ -510,4 +495,4 @@ class Morphology:
         reasoner = self.reasoner
         from fst_analogy.fieldwork.explaining import Explainer
 
-        return Explainer(reasoner, self.lookup, self.archive.manifest.lemma_spelling)
+        return Explainer(reasoner, self.lookup)

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
@@ -62,19 +61,21 @@ class SheetRow(NamedTuple):
     traits: dict[str, str]
 
 
-@dataclass
-class Aliases:
+class Aliases(NamedTuple):
     """The identifiers by which a Paralex lexicon names its lexemes and cells."""
 
-    lemmas: dict[str, str] = field(default_factory=dict)
-    cells: dict[str, str] = field(default_factory=dict)
-    homonyms: dict[str, dict[str, str]] = field(default_factory=dict)
+    lemmas: dict[str, str]
+    cells: dict[str, str]
+    homonyms: dict[str, dict[str, str]]
     """For each lexeme that shares its lemma with another, its own form in each cell."""
 
+    @classmethod
+    def none(cls) -> "Aliases":
+        return cls({}, {}, {})
+
     def update(self, other: "Aliases") -> None:
-        self.lemmas |= other.lemmas
-        self.cells |= other.cells
-        self.homonyms |= other.homonyms
+        for own, more in zip(self, other, strict=True):
+            own.update(more)  # type: ignore[attr-defined]
 
 
 class OutsideRow(NamedTuple):

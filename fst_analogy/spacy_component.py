@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.scorer import Scorer
 from spacy.tokens import Doc
 
-from fst_analogy.archive.archive import Archive
+from fst_analogy.archive.loading import from_bytes
 from fst_analogy.errors import InputError
 from fst_analogy.first_use import on_first_use
 from fst_analogy.morphology import Morphology
@@ -62,11 +62,12 @@ class Lemmatizer:
         return self.morphology.archive.data
 
     def from_bytes(self, data: bytes, **_: object) -> "Lemmatizer":
-        return self._use(Morphology(Archive(data)))
+        return self._use(Morphology(from_bytes(data)))
 
     def to_disk(self, path: Path | str, **_: object) -> None:
         Path(path).mkdir(exist_ok=True)
-        self.morphology.save(Path(path, _FILE))
+        # The file may be an archive or an image, and so replaces either.
+        self.morphology.save(Path(path, _FILE), overwrite=True)
 
     def from_disk(self, path: Path | str, **_: object) -> "Lemmatizer":
         return self._use(Morphology.load(Path(path, _FILE)))

@@ -5,7 +5,6 @@ import resource
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import pynini
 import pytest
@@ -83,7 +82,7 @@ def test_other_files_are_named_for_what_they_are(tmp_path):
 
 
 def test_a_newer_format_says_to_upgrade(english_far):
-    manifest = replace(Archive.load(english_far).manifest, format_version=99)
+    manifest = Archive.load(english_far).manifest._replace(format_version=99)
     with pytest.raises(ArchiveError, match=r"version 99.*upgrade"):
         Archive(pack({}, b"", manifest.to_bytes()))
 

@@ -192,11 +192,12 @@ letters = st.text("aáAiıIİßs'’\u0301\u00ad", min_size=1, max_size=4)
 
 @settings(max_examples=150)
 @given(st.lists(st.tuples(letters, letters), min_size=1, max_size=8), letters, st.integers(1, 4))
-def test_the_kernels_shortcuts_answer_as_the_whole_account_does(pairs, word, n):
+def test_every_call_gives_the_same_account_of_a_word(pairs, word, n):
     morphology = Morphology.learn([(lemma, form, "N") for lemma, form in pairs])
     for query in word, word.lower(), pairs[0][0], pairs[0][1].upper():
         readings = morphology.analyze(query)
-        assert [r[::2] for r in readings] == [r[::2] for r in morphology.lookup.analyze(query, 0)]
+        assert morphology.analyze_batch([query]) == [readings]
+        assert not readings or morphology.lemmatize(query) == readings[0].lemma
         assert morphology.knows(query) == any(r.source != "guessed" for r in readings)
         forms = [r.form for r in morphology.inflections(query, "N", n)]
         assert morphology.inflect(query, "N") == next(iter(forms), None)

@@ -4,7 +4,8 @@ import base64
 import struct
 from collections.abc import Iterator
 
-FAR_MAGIC = struct.pack("<ii", 2125656924, 1)
+from fst_analogy.archive.container import FAR_MAGIC
+
 FST_MAGIC = struct.pack("<i", 2125659606)
 MALFORMED = ValueError, OverflowError, struct.error
 """What this module raises on bytes that run out or make no sense."""

@@ -1,9 +1,8 @@
 """What an archive says about itself, and what a lookup needs beside the FSTs."""
 
 import json
-from dataclasses import asdict, dataclass, field, is_dataclass
 from types import UnionType
-from typing import Any, get_args, get_origin
+from typing import Any, NamedTuple, get_args, get_origin
 
 from fst_analogy.records import Aliases
 
@@ -13,8 +12,7 @@ MORPHOLOGY, GRIDS = "morphology", "grids"
 """The kinds of archive."""
 
 
-@dataclass(frozen=True)
-class Spelling:
+class Spelling(NamedTuple):
     """How the training data writes the words of one side: lemmas, or forms."""
 
     normal_form: str | None
@@ -23,8 +21,7 @@ class Spelling:
     """The words in neither normal form, by their NFC."""
 
 
-@dataclass(frozen=True)
-class Casing:
+class Casing(NamedTuple):
     """How the training data uses capitals."""
 
     dotted_i: bool
@@ -35,23 +32,21 @@ class Casing:
     """Those in which a lemma's capital stays on its stem, behind any prefix."""
 
 
-@dataclass(frozen=True)
-class Theirs:
+class Theirs(NamedTuple):
     """What an archive remembers of the analyser that it was composed with or learnt from."""
 
-    tag_map: list[list[list[str]]] = field(default_factory=list)
-    columns: dict[str, list[list[str]]] = field(default_factory=dict)
+    tag_map: list[list[list[str]]] = []
+    columns: dict[str, list[list[str]]] = {}
     """Its sequences of tags for each of our columns, commonest first."""
-    leading: list[str] = field(default_factory=list)
+    leading: list[str] = []
     """The tags that it writes before the lemma."""
-    frame: list[str] = field(default_factory=list)
+    frame: list[str] = []
     """The two strings that it writes around a lemma, if any."""
     letters: str = ""
     """The characters that lttoolbox was told belong to words."""
 
 
-@dataclass(frozen=True)
-class Manifest:
+class Manifest(NamedTuple):
     """That of a morphology."""
 
     format_version: int
@@ -67,17 +62,17 @@ class Manifest:
     casing: Casing
     job: str | None = None
     """How it was composed with another analyser, if it was."""
-    symbols: dict[str, str] = field(default_factory=dict)
+    symbols: dict[str, str] = {}
     """Each tag as that analyser writes it."""
-    theirs: Theirs = field(default_factory=Theirs)
-    lemma_tags: list[str] = field(default_factory=list)
+    theirs: Theirs = Theirs()
+    lemma_tags: list[str] = []
     """Those that belong to a lemma, and that a query may leave out."""
-    oddities: list[str] = field(default_factory=list)
+    oddities: list[str] = []
     """The kinds of token other than words that the table has, such as numbers."""
     is_corpus: bool = False
     """Whether it was counted from text, and so knows names and every part of speech."""
-    aliases: Aliases = field(default_factory=Aliases)
-    inferred: list[int] = field(default_factory=list)
+    aliases: Aliases = Aliases.none()
+    inferred: list[int] = []
     """The numbers of the columns that the table lacks, and that were inferred by analogy."""
     has_list: bool = False
     """Whether it has the lemmas that a word list suggested."""
@@ -91,13 +86,17 @@ class Manifest:
         return [tags for number, tags in enumerate(self.columns) if number not in inferred]
 
     def to_bytes(self) -> bytes:
-        return json.dumps(asdict(self), ensure_ascii=False, separators=(",", ":")).encode()
+        return json.dumps(self.to_fields(), ensure_ascii=False, separators=(",", ":")).encode()
+
+    def to_fields(self) -> dict[str, Any]:
+        fields = self._asdict().items()
+        return {key: own._asdict() if hasattr(own, "_asdict") else own for key, own in fields}
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> "Manifest":
         if fields["format_version"] == 1:
             casing = Casing("ı" in fields["alphabet"], [], fields["columns"])
-            fields = fields | {"casing": asdict(casing), "theirs": {}}
+            fields = fields | {"casing": casing._asdict(), "theirs": {}}
             fields["oddities"] = ["address", "number", "symbol"]  # It guesses for any token.
         records = {
             "lemma_spelling": Spelling,
@@ -106,7 +105,7 @@ class Manifest:
             "theirs": Theirs,
             "aliases": Aliases,
         }
-        fields = {"aliases": {}} | fields
+        fields = {"aliases": Aliases.none()._asdict()} | fields
         manifest = cls(**fields | {key: kind(**fields[key]) for key, kind in records.items()})
         if not _fits(manifest, cls):
             raise ValueError("the manifest has a field of the wrong type")
@@ -120,9 +119,9 @@ def _fits(value: Any, kind: Any) -> bool:
         return isinstance(value, kind)
     if not isinstance(value, origin or kind):
         return False
-    if is_dataclass(kind):
-        return all(
-            _fits(getattr(value, f.name), f.type) for f in kind.__dataclass_fields__.values()
-        )
+    if hasattr(kind, "_fields"):
+        return all(map(_fits, value, kind.__annotations__.values()))
     items = value.values() if origin is dict else value if origin else ()
+    if inner and inner[-1] in (str, int):
+        return set(map(type, items)) <= {inner[-1]}
     return all(_fits(item, inner[-1]) for item in items)

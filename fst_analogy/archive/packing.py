@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from fst_analogy.archive import far
-from fst_analogy.archive.archive import GRID, HALVES, MANIFEST, UNSEALED, Archive, seal
+from fst_analogy.archive.archive import GRID, MANIFEST, UNSEALED, Archive, seal
+from fst_analogy.archive.container import HALVES
 from fst_analogy.archive.halves import split
 from fst_analogy.archive.weights import INFERRED, TIER
 from fst_analogy.errors import ArchiveError, InputError
 from fst_analogy.openfst import import_pynini
-from fst_analogy.runtime._lookup import Runner
+from fst_analogy.runtime._lookup import check_fst
 
 
 def pack(fsts: Mapping[str, bytes], grid: bytes | None, manifest: bytes) -> bytes:
@@ -45,7 +46,7 @@ def read_fst(archive: Archive, key: str) -> Any:
         return read_halves(archive, "INFLECT")[HALVES.index(key)]
     data = archive.fst_bytes(key)
     with archive.reading():
-        Runner(data)  # OpenFst trusts what it reads; our reader does not.
+        check_fst(data)  # OpenFst trusts what it reads; our reader does not.
     return import_pynini().Fst.read_from_string(bytes(data))
 
 

@@ -159,15 +159,16 @@ def _list_writer(
     lines = _lines(morphology, stream, details)
 
     def write(words: list[str], on_error: OnError) -> str:
-        out: list[str | None] = [None] * len(words)
+        def write_one(at: int) -> str:
+            readings = []
+            try:
+                readings = morphology.analyze(words[at], n, tags)
+            except InputError as error:
+                on_error(at, error)
+            return lines(words[at].strip(), readings, False)
+
         if is_plain:
-            out = morphology.lookup.analyzer.lines(words, n or 0)
-        rest = [at for at, written in enumerate(out) if written is None]
-        found = morphology.analyze_batch(
-            [words[at] for at in rest], n, lambda at, error: on_error(rest[at], error), tags
-        )
-        for at, readings in zip(rest, found, strict=True):
-            out[at] = lines(words[at].strip(), readings, False)
-        return "".join(filter(None, out))
+            return morphology.lookup.analyzer.lines(words, n or 0, False, write_one)
+        return "".join(map(write_one, range(len(words))))
 
     return write

@@ -6,12 +6,11 @@ from pathlib import Path
 
 import click
 
-from fst_analogy.archive.archive import Archive
+from fst_analogy.archive.loading import load
 from fst_analogy.cli import options
 from fst_analogy.cli.options import check_output
 from fst_analogy.cli.output import print_json, reading_summary, report_written, show_progress
 from fst_analogy.morphology import Morphology
-from fst_analogy.runtime.lookup import describe
 
 app = click.Group()
 
@@ -79,7 +78,7 @@ def compile_(
 @options.as_json
 def info(archive: Path, as_json: bool) -> None:
     """Show an archive's manifest, tags and sizes."""
-    fields = describe(Archive.load(archive))
+    fields = load(archive).describe()
     if as_json:
         print_json(fields)
         return

@@ -109,12 +109,19 @@ def learn(
 @options.archive
 @click.option(
     "--to",
-    type=click.Choice(["far", "fst", "att", "hfst", "foma", "lttoolbox", "lexc", "dix", "json"]),
+    type=click.Choice(
+        ["lookup", "far", "fst", "att", "hfst", "foma", "lttoolbox", "lexc", "dix", "json"]
+    ),
     required=True,
-    help="The toolkit to write for; far is an archive of one direction.",
+    help="lookup is an image that loads quickly, and far an archive of one direction.",
 )
 @options.output("The file to write.")
-@click.option("--fst", "key", default="INFLECT", help="INFLECT, ANALYZE, LEXICON or GUESSER.")
+@click.option(
+    "--fst",
+    "key",
+    show_default="INFLECT; for lookup, both directions",
+    help="INFLECT, ANALYZE, LEXICON or GUESSER.",
+)
 @click.option("--alphabet", default="", help="More characters that guesses may have.")
 @click.option("--tag-map", type=options.PATH, help="For lexc and dix: their tags, a tab, and ours.")
 @click.option("--tags-first", is_flag=True, help="Read <V><PST>go, which OpenFst does faster.")
@@ -127,7 +134,7 @@ def export_(
     to: str,
     output: str,
     force: bool,
-    key: str,
+    key: str | None,
     alphabet: str,
     tags_first: bool,
     tag_map: Path | None,
@@ -143,7 +150,7 @@ def export_(
             Morphology.load(archive, min_probability=min_probability),
             to,
             output,
-            key.upper(),
+            key and key.upper(),
             alphabet,
             force,
             tags_first,

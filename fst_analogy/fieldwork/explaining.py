@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 
-from fst_analogy.archive.manifest import Spelling
 from fst_analogy.fieldwork.class_summaries import pattern
 from fst_analogy.fieldwork.reasoner import Reasoner
 from fst_analogy.first_use import on_first_use
@@ -19,9 +18,8 @@ _MIN_PROBABILITY = 1e-6
 
 
 class Explainer:
-    def __init__(self, reasoner: Reasoner, lookup: Lookup, spelling: Spelling) -> None:
-        """`spelling` is that of the table's lemmas."""
-        self._reasoner, self._lookup, self._spelling = reasoner, lookup, spelling
+    def __init__(self, reasoner: Reasoner, lookup: Lookup) -> None:
+        self._reasoner, self._lookup = reasoner, lookup
 
     def candidates(self, lemma: str, tags: TagSet, asked: str) -> list[Reading]:
         """Solves a cell afresh. `tags` are those of the text `asked` that the table knows."""
@@ -99,12 +97,12 @@ class Explainer:
         """The lemma of the grid that a tidy word stands for; or else the spelling to guess from."""
         if not typed or self._reasoner.rows_of(typed):
             return typed
-        matches = self._lookup.matches(typed, lambda k: self._by_key.get(k, []), self._spelling)
-        return matches[0].word if matches else self._lookup.to_guess_from(typed, column)
+        closest = self._lookup.closest(typed, lambda own: self._by_key.get(own, []))
+        return closest or self._lookup.to_guess_from(typed, column)
 
     @on_first_use
-    def _by_key(self) -> dict[str, list[tuple[str, float]]]:
-        found: dict[str, list[tuple[str, float]]] = defaultdict(list)
+    def _by_key(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = defaultdict(list)
         for lemma in self._reasoner.grid.lemmas:
-            found[key(lemma)].append((lemma, 0))
+            found[key(lemma)].append(lemma)
         return found

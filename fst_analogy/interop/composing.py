@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from fst_analogy.archive.archive import Archive
@@ -86,14 +85,13 @@ def back_off(analyser: Any, morphology: Morphology, tag_map: TagMapSource = None
     return _composed(
         {"ANALYZE": union, **analyser.sections},
         analyser,
-        replace(
-            manifest,
+        manifest._replace(
             job="back-off",
             inferred=[],
             tags=names,
             columns=sorted({join_tags(theirs) for _, theirs in pairs}),
             symbols={tag: analyser.symbols.get(tag, _like(tag, analyser)) for tag in names},
-            form_spelling=replace(manifest.form_spelling, normal_form=None),
+            form_spelling=manifest.form_spelling._replace(normal_form=None),
             theirs=analyser.theirs,
             casing=_retagged(manifest.casing, converted),
             patterns=to_text(_retagged_patterns(morphology, converted)),
@@ -147,8 +145,7 @@ def reinflector(
     return _composed(
         {"INFLECT": fst.optimize().arcsort("ilabel")},
         analyser,
-        replace(
-            manifest,
+        manifest._replace(
             job="reinflection",
             inferred=[],
             columns=[join_tags(tags) for tags in asked],
@@ -200,15 +197,14 @@ def _retagged_patterns(
     names = {join_tags(ours): join_tags(theirs) for ours, theirs in converted.items() if theirs}
     patterns = (
         own._replace(cells={names[tags]: cell for tags, cell in own.cells.items() if tags in names})
-        for own in (morphology.patterns if morphology.archive.has_grid else [])
+        for own in (morphology.patterns if morphology.archive.as_far().has_grid else [])
     )
     return [pattern for pattern in patterns if pattern.cells]
 
 
 def _composed(fsts: dict[str, "Fst"], analyser: Analyser, manifest: Manifest) -> Morphology:
     alphabet = "".join(sorted({*manifest.alphabet, *analyser.alphabet}))
-    manifest = replace(
-        manifest,
+    manifest = manifest._replace(
         format_version=FORMAT_VERSION,
         alphabet=alphabet,
         counts={},

@@ -4,13 +4,14 @@ import math
 import tempfile
 import warnings
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fst_analogy import labels
-from fst_analogy.archive.archive import HALVES, SECTIONS, THEIR_ANALYSER, THEIR_GENERATOR, Archive
+from fst_analogy.archive.archive import Archive
+from fst_analogy.archive.container import HALVES, SECTIONS, THEIR_ANALYSER, THEIR_GENERATOR
 from fst_analogy.archive.halves import split
+from fst_analogy.archive.image import to_image
 from fst_analogy.archive.manifest import FORMAT_VERSION
 from fst_analogy.archive.packing import pack, serialize
 from fst_analogy.archive.rescaling import rescaled
@@ -42,26 +43,33 @@ if TYPE_CHECKING:
     from pynini import Fst
 
 
+_DIRECTIONS = "ANALYZE", "INFLECT"
+
+
 def export(
     morphology: Morphology,
     to: str,
     path: StrPath,
-    key: str = "INFLECT",
+    key: str | None = None,
     alphabet: str = "",
     overwrite: bool = False,
     tags_first: bool = False,
     tag_map: TagMap | StrPath | None = None,
     weights: tuple[float, float] | None = None,
 ) -> None:
-    """`to` is far, fst, att, hfst, foma, lttoolbox, lexc, dix or json.
+    """`to` is lookup, far, fst, att, hfst, foma, lttoolbox, lexc, dix or json.
 
+    `key` names the transducer. By default that is INFLECT, but a lookup image has both directions.
     What a target cannot carry is left out, with a `LeftOutWarning`. `alphabet` adds characters for
     the targets that must know them all. `weights` is as in `Morphology.fst`.
     """
-    if to not in (targets := ["fst", *_WRITERS]):
+    if to not in (targets := ["lookup", "fst", *_WRITERS]):
         raise InputError(f"unknown target {to!r}; choose one of {', '.join(targets)}")
     labels.check_text(alphabet)
-    morphology.archive.check_key(key)
+    archive, direction = morphology.archive.as_far(), key
+    key = key or "INFLECT"
+    if direction or to != "lookup":
+        archive.check_key(key)
     if tags_first and (to != "fst" or key not in ("INFLECT", *HALVES)):
         raise InputError("--tags-first goes with --to fst, and INFLECT, LEXICON or GUESSER")
     if tag_map and to not in ("lexc", "dix"):
@@ -71,6 +79,10 @@ def export(
         raise InputError("--min-probability does not go with --to json, which has every cost")
     if weights and to != "fst":
         raise InputError("--weights goes with --to fst")
+    if to == "lookup":
+        directions = [direction] if direction else sorted({*_DIRECTIONS} & {*archive.transducers})
+        to_image(Archive(_archive_of(morphology, directions)), direction).save(path, overwrite)
+        return
     if to == "fst":
         if tags_first:
             fst = with_tags_first(morphology.fst(key), morphology.lookup.columns)
@@ -84,6 +96,19 @@ def export(
         Archive(data).save(path, overwrite)
     else:
         save(path, data, overwrite)
+
+
+def _archive_of(morphology: Morphology, directions: list[str]) -> bytes:
+    """With no grid, and with what the streams need of an analyser that it was learnt from."""
+    if others := [key for key in directions if key not in _DIRECTIONS]:
+        raise InputError(f"an archive holds ANALYZE or INFLECT, not {others[0]}; use --to fst")
+    archive = morphology.archive.as_far()
+    sections = SECTIONS if "ANALYZE" in directions else ()
+    kept = {*directions, THEIR_ANALYSER, THEIR_GENERATOR, *sections}
+    fsts = {key: bytes(archive.fst_bytes(key)) for key in archive.transducers if key in kept}
+    if morphology.min_probability:
+        fsts |= {key: serialize(morphology.fst(key)) for key in directions}
+    return pack(fsts, None, archive.manifest._replace(format_version=FORMAT_VERSION).to_bytes())
 
 
 class _Export:
@@ -105,15 +130,7 @@ class _Export:
         self.analysing = key == "ANALYZE"
 
     def far(self) -> bytes:
-        """With what the streams need of an analyser that the archive was learnt from."""
-        if self.key not in ("ANALYZE", "INFLECT"):
-            raise InputError(f"an archive holds ANALYZE or INFLECT, not {self.key}; use --to fst")
-        archive = self.morphology.archive
-        kept = {self.key, THEIR_ANALYSER, THEIR_GENERATOR, *(SECTIONS if self.analysing else ())}
-        fsts = {key: bytes(archive.fst_bytes(key)) for key in archive.transducers if key in kept}
-        if self.morphology.min_probability:
-            fsts[self.key] = serialize(self.morphology.fst(self.key))
-        return pack(fsts, None, replace(archive.manifest, format_version=FORMAT_VERSION).to_bytes())
+        return _archive_of(self.morphology, [self.key])
 
     def att(self) -> bytes:
         fst = in_their_tags(self.morphology, self.key)

@@ -2,11 +2,11 @@
 
 import warnings
 from collections import Counter
-from dataclasses import replace
 from typing import Any
 
 from fst_analogy import labels
-from fst_analogy.archive.archive import THEIR_ANALYSER, THEIR_GENERATOR, Archive
+from fst_analogy.archive.archive import Archive
+from fst_analogy.archive.container import THEIR_ANALYSER, THEIR_GENERATOR
 from fst_analogy.equations.paths import count_paths, is_acyclic
 from fst_analogy.equations.strings import one_byte
 from fst_analogy.errors import InputError, LeftOutWarning, LimitError
@@ -39,7 +39,8 @@ def learn_from(
     analyser, tag_map = prepare(analyser, tag_map)
     rows, uses = _lexicon(analyser, tag_map)
     learnt = Morphology.learn(rows, progress=progress)
-    theirs = replace(analyser.theirs, tag_map=[[list(a), list(b)] for a, b in tag_map.lines])
+    lines = [[list(a), list(b)] for a, b in tag_map.lines]
+    theirs = analyser.theirs._replace(tag_map=lines, columns={})
     for sequence in sorted(uses, key=lambda sequence: (-uses[sequence], sequence)):
         for way in tag_map.to_ours(sequence):
             if learnt.knows_tags(text := join_tags(way)):
@@ -49,7 +50,9 @@ def learn_from(
     own = analyser.fst if analyser.generator is None else analyser.generator
     fsts = {key: not_negative(own), **analyser.sections}
     return Morphology(
-        Archive(with_source(learnt.archive, fsts, theirs, analyser.symbols, analyser.alphabet))
+        Archive(
+            with_source(learnt.archive.as_far(), fsts, theirs, analyser.symbols, analyser.alphabet)
+        )
     )
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from fst_analogy.archive import far
 from fst_analogy.archive.archive import Archive, is_ours
+from fst_analogy.archive.container import FAR_MAGIC
 from fst_analogy.archive.packing import read_fst
 from fst_analogy.errors import InputError
 from fst_analogy.interop.att import Machine
@@ -62,8 +63,8 @@ def read_openfst(data: bytes, name: str, entry: str | None) -> Machine:
 
 def _vector_entries(data: bytes) -> dict[str, memoryview]:
     """An stlist FAR, or a const or compact FST, is converted first."""
-    if data.startswith((far.FAR_MAGIC, far.FST_MAGIC)):
-        is_far = data.startswith(far.FAR_MAGIC)
+    if data.startswith((FAR_MAGIC, far.FST_MAGIC)):
+        is_far = data.startswith(FAR_MAGIC)
         entries = far.read_entries(data) if is_far else {"": memoryview(data)}
         if all(map(far.is_vector, entries.values())):
             return entries

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from fst_analogy import labels
-from fst_analogy.archive.archive import THEIR_ANALYSER, THEIR_GENERATOR
+from fst_analogy.archive.container import THEIR_ANALYSER, THEIR_GENERATOR
 from fst_analogy.archive.weights import BACK_OFF
 from fst_analogy.interop.algebra import any_tags, any_word, retagger
 from fst_analogy.morphology import Morphology

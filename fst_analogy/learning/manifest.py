@@ -1,7 +1,5 @@
 """Writes the manifest of a compiled grid."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from fst_analogy.archive.grid_index import ParadigmGrid, Part
@@ -57,7 +55,7 @@ def describe(
 def with_list(manifest: Manifest, grammar: Grammar) -> Manifest:
     """The manifest of an archive that has also learnt from a word list."""
     found = len(grammar.lexemes) - len(grammar.table_lexemes)
-    return replace(manifest, counts=manifest.counts | {"found_lemmas": found}, has_list=True)
+    return manifest._replace(counts=manifest.counts | {"found_lemmas": found}, has_list=True)
 
 
 def _optional_tags(part: Part) -> list[str]:

@@ -1,10 +1,10 @@
 """An archive that was learnt from another toolkit's transducer also keeps that transducer."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from fst_analogy.archive.archive import SECTIONS, THEIR_ANALYSER, THEIR_GENERATOR, Archive
+from fst_analogy.archive.archive import Archive
+from fst_analogy.archive.container import SECTIONS, THEIR_ANALYSER, THEIR_GENERATOR
 from fst_analogy.archive.manifest import Theirs
 from fst_analogy.archive.packing import pack, read_fst, serialize
 from fst_analogy.equations.strings import one_byte
@@ -25,7 +25,7 @@ def with_source(
     alphabet: str,
 ) -> bytes:
     letters = "".join(sorted({*archive.manifest.alphabet, *alphabet}))
-    manifest = replace(archive.manifest, theirs=theirs, symbols=symbols, alphabet=letters)
+    manifest = archive.manifest._replace(theirs=theirs, symbols=symbols, alphabet=letters)
     own = {key: bytes(archive.fst_bytes(key)) for key in archive.transducers}
     added = {key: serialize(fst) for key, fst in fsts.items()}
     return pack(own | added, archive.index(), manifest.to_bytes())

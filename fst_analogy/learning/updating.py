@@ -83,10 +83,9 @@ class Update:
         self.rows += [row._replace(form="") for row in rows if row.lemma in gone]
         self.rows = [row._replace(lemma=lemma_of(row.lemma)) for row in self.rows]
         self._aliases.update(new.aliases)
-        self._aliases.lemmas = {key: w for key, w in self._aliases.lemmas.items() if w not in gone}
-        self._aliases.homonyms = {
-            key: own for key, own in self._aliases.homonyms.items() if key in self._aliases.lemmas
-        }
+        named = {key: lemma for key, lemma in self._aliases.lemmas.items() if lemma not in gone}
+        homonyms = {key: own for key, own in self._aliases.homonyms.items() if key in named}
+        self._aliases = self._aliases._replace(lemmas=named, homonyms=homonyms)
         sheet_rows = [
             SheetRow(
                 self._lemma(lemma), tuple(self._column(tags, False) for tags in columns), traits

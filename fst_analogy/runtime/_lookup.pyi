@@ -1,23 +1,25 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 
 from fst_analogy.records import Reading
 
+def check_fst(fst: memoryview | bytes) -> None:
+    """Raises ValueError unless these are the bytes of an OpenFst transducer that makes sense."""
+
+def pack(
+    fst: memoryview | bytes, inverted: bool = False, traced: bool = False, ceiling: float = ...
+) -> bytes:
+    """Turns an OpenFst transducer into the kernel's layout, less the arcs that weigh `ceiling`."""
+
 class Letters:
-    """For each character, the texts that stand for it, and whether it needs no tidying."""
-
-    def __init__(self, letters: dict[str, tuple[list[str], bool]]) -> None: ...
-
-class Constraint:
-    """An answer must hold one text of each list, and not weigh within `skipped`."""
-
-    def __init__(self, lists: list[list[bytes]], skipped: tuple[float, float] = (0, 0)) -> None: ...
+    def __init__(self, spellings: dict[str, list[str]]) -> None:
+        """For each character of a transducer, `spellings` has the texts that may stand for it."""
 
 class Runner:
-    def __init__(
-        self, fst: memoryview | bytes, inverted: bool = False, traced: bool = False
-    ) -> None: ...
+    def __init__(self, packed: memoryview | bytes) -> None: ...
     @property
-    def size(self) -> tuple[int, int]: ...
+    def size(self) -> tuple[int, int]:
+        """The numbers of states and arcs before packing."""
+    def accepts(self, text: str, ceiling: float) -> bool: ...
     def outputs(self, text: str, ceiling: float) -> list[tuple[bytes, float]]:
         """Each answer lighter than `ceiling`, and its weight. Ties keep the arcs' order."""
     def spellings(
@@ -31,50 +33,75 @@ class Runner:
     ) -> tuple[list[tuple[int, str]], bool]:
         """The length and input of each start of the text; and whether more text may add some."""
 
-class Inflector(Runner):
+class Characters:
     def __init__(
         self,
-        fst: memoryview | bytes,
-        letters: Letters,
-        normal_form: str | None,
-        columns: dict[str, bytes],
-        max_cost: float,
+        describe: Callable[[str], tuple[int, int, str, str, str, str]],
+        letters: Iterable[str],
+        marks_lost_in_capitals: int,
+        longest_acronym: int,
     ) -> None: ...
-    def best(self, lemma: str, tags: str) -> str | None: ...
+    def shape_of(self, word: str) -> int: ...
+    def recased(self, word: str, how: int) -> str: ...
+    def differences(self, typed: str, listed: str) -> int: ...
+
+class Constraint:
+    """An answer must hold one text of each list, and not weigh within `skipped`."""
+
+    def __init__(self, lists: list[list[bytes]], skipped: tuple[float, float] = (0, 0)) -> None: ...
+
+class Plans:
+    def __init__(self, plans: Sequence[object]) -> None:
+        """This takes a `variants.Plan` for each shape of word."""
+
+class Column:
+    def __init__(self, labels: bytes, plans: Plans) -> None: ...
+
+class Inflector:
+    def __init__(
+        self,
+        runner: Runner,
+        characters: Characters,
+        settings: object,
+        find_column: Callable[[str], Column | None],
+    ) -> None: ...
+    def best(self, lemma: str, tags: str) -> str | None:
+        """Gives None unless the tags are a column's, and its best form needs no respelling."""
     def best_of_each(self, pairs: list[tuple[str, str]]) -> list[str | None]: ...
-    def entries(self, key: str, tags: str) -> list[tuple[str, float]]: ...
+    def inflect(
+        self, lemma: str, tags: str, n: int
+    ) -> tuple[list[Reading], dict[int, tuple[str, bool]]]:
+        """For each reading that is of another spelling of the lemma, the dict has that spelling,
+        and whether it may be another word."""
+    def readings(self, lemma: str, tags: str, n: int) -> list[Reading]:
+        """The transducer's answers for this very spelling."""
     def lightest(self, lemmas: list[str], tags: list[str]) -> tuple[list[str], list[float]]:
         """Each cell's best form as the transducer has it, or an empty one; and its weight."""
 
-    def readings(self, lemma: str, tags: str, n: int) -> list[Reading]: ...
-
-class Analyzer(Runner):
+class Analyzer:
+    runner: Runner
     def __init__(
         self,
-        fst: memoryview | bytes,
-        letters: Letters,
-        normal_form: str | None,
-        tags: dict[bytes, str],
-        other_tags: Callable[[bytes], tuple[str, str]],
-        guesses: int,
-        back_off: float,
-        max_cost: float,
+        runner: Runner,
+        characters: Characters,
+        settings: object,
+        free: Plans,
+        constrained: Plans,
+        read_labels: Callable[[bytes], tuple[str, str]],
     ) -> None: ...
-    def best(
-        self, form: str, n: int, constraint: Constraint | None = None
-    ) -> list[Reading] | None: ...
-    def lemma(self, form: str, constraint: Constraint | None = None) -> str | None: ...
+    def analyze(self, form: str, n: int, constraints: Sequence[Constraint] | None) -> list[Reading]:
+        """An `n` of 0 asks for every reading in the lexicon, or else for a few guesses."""
+    def lemma(self, form: str, constraints: Sequence[Constraint] | None) -> str | None: ...
+    def analyze_each(
+        self, forms: list[str], n: int, constraint: Constraint | None
+    ) -> list[list[Reading] | None]:
+        """Gives None for a form that is not text, or that has no reading under the constraint."""
     def lemma_of_each(self, forms: list[str]) -> list[str | None]: ...
-    def best_of_each(
-        self, forms: list[str], n: int, constraint: Constraint | None = None
-    ) -> list[list[Reading] | None]: ...
-    def entries(self, key: str) -> list[tuple[str, float]]: ...
-    def has(self, form: str, constraint: Constraint | None = None) -> bool:
-        """Whether the lexicon has this very string."""
-    def lines(self, forms: list[str], n: int, hfst: bool = False) -> list[str | None]: ...
-    def knows(self, form: str) -> bool | None: ...
-    def listed_for(self, form: str, constraint: Constraint | None = None) -> list[Reading]:
-        """The readings that no rule gave."""
-    def readings(
-        self, form: str, n: int, constraint: Constraint | None = None
-    ) -> list[Reading]: ...
+    def lines(self, forms: list[str], n: int, hfst: bool, write_other: Callable[[int], str]) -> str:
+        """`write_other` is given the position of each form that has no plain answer."""
+    def readings(self, form: str, n: int) -> list[Reading]:
+        """The transducer's answers for this very spelling."""
+    def listed_for(self, form: str) -> list[Reading]:
+        """Those of them that no rule gave."""
+    def has(self, form: str) -> bool:
+        """Whether one of them is no guess."""

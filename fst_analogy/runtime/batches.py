@@ -1,4 +1,4 @@
-"""Answers many queries at once: most in the kernel, and the rest one by one in Python."""
+"""Answers many queries at once: most together in the kernel, and the rest one by one."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice

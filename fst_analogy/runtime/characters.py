@@ -29,6 +29,13 @@ def is_optional_mark(character: str) -> bool:
     return kind >= 200 or (0 < kind <= 36 and kind not in (8, 9))
 
 
+def is_unstable(character: str) -> bool:
+    """Whether Unicode's normalisation may change it, or join it to the character before it."""
+    is_jamo = "\u1100" <= character <= "\u11ff"
+    is_mark = unicodedata.category(character)[0] == "M"
+    return is_jamo or is_mark or not unicodedata.is_normalized("NFD", character)
+
+
 def is_invisible(character: str) -> bool:
     name = unicodedata.name(character, "")
     return unicodedata.category(character) == "Cf" or bool(_INVISIBLE.search(name))

@@ -6,25 +6,27 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <string_view>
 
 namespace runtime {
 
-constexpr int kLastBytes = 6;
+constexpr int kLastBytes = 7;
 
 // A set of numbers modulo 128. A string's number is a sum over its bytes, so
 // putting more bytes in front of a set of strings rotates the set.
 struct Sums {
   uint64_t words[2] = {};
 
+  bool operator==(const Sums&) const = default;
+
   static unsigned of(std::string_view text) {
     unsigned sum = 0;
     for (uint8_t byte : text) sum += (byte * byte + byte * 7u) * 0x9E3779B1u >> 25;
     return sum % 128;
   }
-  bool has(unsigned sum) const { return words[sum / 64] >> sum % 64 & 1; }
   void add(const Sums& other, unsigned turn) {
     const uint64_t low = other.words[turn / 64], high = other.words[1 - turn / 64];
     turn %= 64;
@@ -40,10 +42,7 @@ struct Outline {
   uint32_t last[kLastBytes] = {};  // Its last byte, the one before, and so on, modulo 32.
 
   static uint32_t bit(uint8_t byte) { return 1u << byte % 32; }
-  bool operator!=(const Outline& other) const {
-    return std::memcmp(&tags, &other.tags, sizeof tags) || lengths != other.lengths ||
-           std::memcmp(last, other.last, sizeof last);
-  }
+  bool operator==(const Outline&) const = default;
 
   void add_end() { tags.words[0] |= 1, lengths |= 1; }
 
@@ -78,6 +77,8 @@ struct Outline {
   }
 };
 
+static_assert(sizeof(Outline) == 48, "an image holds an outline's bytes as they are");
+
 // The outline of one input.
 class Sought {
  public:
@@ -88,13 +89,19 @@ class Sought {
     for (size_t i = 0; i < kLastBytes; ++i) last_[i] = i < cut ? Outline::bit(input[cut - 1 - i]) : 0;
   }
 
-  bool may_follow(const Outline& outline, const uint8_t* at) const {
+  // `outline` points to the bytes of one, and `at` is how far the input has been read.
+  bool may_follow(const uint8_t* outline, const uint8_t* at) const {
     if (at > word_end_) return true;
     const size_t left = std::min<size_t>(word_end_ - at, 31);
-    uint32_t missing = ~outline.lengths & 1u << left;
-    for (size_t i = 0; i < kLastBytes; ++i) missing |= i < left ? last_[i] & ~outline.last[i] : 0;
-    return !missing & outline.tags.has(tags_);
+    uint32_t masks[1 + kLastBytes];
+    std::memcpy(masks, outline + offsetof(Outline, lengths), sizeof masks);
+    if (!(masks[0] >> left & 1) || !has_tags(outline, tags_)) return false;
+    uint32_t missing = 0;
+    for (size_t i = 0; i < kLastBytes; ++i) missing |= i < left ? last_[i] & ~masks[1 + i] : 0;
+    return !missing;
   }
+
+  static bool has_tags(const uint8_t* outline, unsigned sum) { return outline[sum / 8] >> sum % 8 & 1; }
 
  private:
   const uint8_t* word_end_;

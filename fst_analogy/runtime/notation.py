@@ -50,7 +50,8 @@ class Notation:
             for tag, text in _LABELS.findall(labels)
         )
 
-    def read_labels(self, labels: bytes) -> tuple[str, str]:
+    @staticmethod
+    def read_labels(labels: bytes) -> tuple[str, str]:
         """The lemma and the tags. Text after a tag, such as a clitic's lemma, counts as one too."""
         pieces = _LABELS.findall(labels.decode(errors="replace"))
         at = next((at for at, (_, text) in enumerate(pieces) if text), len(pieces))

@@ -38,9 +38,9 @@ class Queries:
         lookup = self._lookup
         return lookup.inventory.knows(self._known(tags)) or lookup.notation.are_their_tags(tags)
 
-    def _constraints(self, tags: str) -> list[Constraint | None]:
-        """What an analysis should have, from the strictest wish down to None, which is anything."""
-        return [*self._constraints_of(self._lookup.notation.read_tags(tags)), None]
+    def _constraints(self, tags: str) -> list[Constraint]:
+        """What an analysis should have, from the strictest wish down."""
+        return self._constraints_of(self._lookup.notation.read_tags(tags))
 
     def _known(self, tags: str) -> str:
         return self._lookup.inventory.known_among(tags) if self._ignores else tags

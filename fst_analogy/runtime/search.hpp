@@ -2,6 +2,7 @@
 // first. Weights are never negative, so a path stops once it cannot place.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "equations/bits.hpp"
@@ -25,34 +26,35 @@ struct Constraint {
   }
 };
 
+// One query and its answers. It is used again and again, so that a lookup allocates nothing.
 struct Query {
   const Constraint* constraint = nullptr;
   std::string input;
-  std::vector<Answer> answers;  // Lightest first.
+  std::vector<Answer> answers;  // The lightest comes first.
   std::string texts;
 
   std::string_view text(size_t i) const { return {texts.data() + answers[i].at, answers[i].size}; }
 };
 
-// One that a thread uses again and again, so that a lookup allocates nothing.
-inline Query& scratch(const Constraint* constraint) {
-  thread_local Query query;
-  query.constraint = constraint;
-  return query;
-}
-
 class Search {
  public:
-  // Looks for paths lighter than `ceiling`.
-  Search(const Transducer& fst, Query& query, size_t wanted, float ceiling)
-      : fst_(fst), input_(reinterpret_cast<const uint8_t*>(query.input.data())), end_(input_ + query.input.size()),
-        sought_(query.input), constraint_(query.constraint), answers_(query.answers), texts_(query.texts), wanted_(wanted), bound_(ceiling) {
+  // It looks for paths lighter than `ceiling`. Once one is lighter than `cutoff`, all must be.
+  Search(const Transducer& fst, Query& query, size_t wanted, float ceiling, float cutoff)
+      : fst_(fst), end_(bytes_of(query.input) + query.input.size()), sought_(query.input), constraint_(query.constraint),
+        answers_(query.answers), texts_(query.texts), wanted_(wanted), cutoff_(cutoff), bound_(ceiling) {
     answers_.clear(), texts_.clear();
-    visit(fst.start, input_, output_, 0, nullptr, 0);
+    visit({Transducer::kStart, 0, bytes_of(query.input), output_}, nullptr, 0);
   }
 
  private:
-  static constexpr int kMaxDepth = 2000, kMaxSteps = 5000000, kMaxOutput = 16384, kMaxTexts = 1 << 28;
+  static constexpr int kMaxDepth = 2000, kMaxSteps = 5000000, kMaxOutput = 16384, kMaxTexts = 1 << 28, kBlock = 16;
+
+  struct Place {
+    uint32_t node;
+    float weight;
+    const uint8_t* in;
+    char* out;
+  };
 
   // The nodes passed since the last byte was read. Meeting one again is an epsilon cycle.
   struct Trail {
@@ -62,42 +64,49 @@ class Search {
 
   [[noreturn]] static void give_up() { throw std::invalid_argument("an FST has too many or too long paths for one word"); }
 
-  void follow(const Transducer::Arc& arc, const uint8_t* in, char* out, float weight, const Trail* trail, int depth) {
-    if ((weight += arc.weight) >= bound_ || arc.reads > size_t(end_ - in)) return;
-    const char* text = arc.input();
-    const Transducer::Node& target = fst_.node(arc.target);
-    analogy::prefetch(&target), analogy::prefetch(&target + 1), analogy::prefetch(&target + 2);
-    for (uint32_t i = 1; i < arc.reads; ++i)  // The first is the arc's key.
-      if (uint8_t(text[i]) != in[i]) return;
-    if (!sought_.may_follow(target.outline, in + arc.reads)) return;
-    if (arc.writes > size_t(output_ + kMaxOutput - out)) give_up();
-    for (uint32_t i = 0; i < arc.writes; i += Transducer::kPadding)
-      std::memcpy(out + i, text + arc.reads + i, Transducer::kPadding);
-    visit(arc.target, in + arc.reads, out + arc.writes, weight, arc.reads ? nullptr : trail, depth + 1);
+  // Moves along an arc, if the input allows that and the path can still place.
+  bool advance(Place& place, Arc arc) {
+    analogy::prefetch(fst_.address(arc.target));
+    const size_t reads = arc.label.reads(), writes = arc.label.writes();
+    if ((place.weight += arc.label.weight()) >= bound_ || reads > size_t(end_ - place.in)) return false;
+    for (size_t i = 0; i < reads; ++i)
+      if (arc.label.input()[i] != place.in[i]) return false;
+    if (const uint8_t* outline = fst_.outline(arc.target); outline && !sought_.may_follow(outline, place.in + reads)) return false;
+    if (writes > size_t(output_ + kMaxOutput - place.out)) give_up();
+    for (size_t i = 0; i < writes; i += kBlock) std::memcpy(place.out + i, arc.label.output() + i, kBlock);
+    place.node = arc.target, place.in += reads, place.out += writes;
+    return true;
   }
 
-  void visit(uint32_t number, const uint8_t* in, char* out, float weight, const Trail* before, int depth) {
+  void branch(const Place& from, Arc arc, const Trail* trail, int depth) {
+    if (Place place = from; advance(place, arc)) visit(place, place.in == from.in ? trail : nullptr, depth + 1);
+  }
+
+  // The last way on from a node is taken by the loop, and only the others by recursion.
+  void visit(Place place, const Trail* before, int depth) {
     if (depth > kMaxDepth) give_up();
     for (const Trail* passed = before; passed; passed = passed->before, ++steps_)
-      if (passed->node == number) return;
-    const Transducer::Node& node = fst_.node(number);
-    const uint8_t* keys = node.keys();
-    const Transducer::Arc* arcs = node.arcs();
-    for (Trail trail{number, before};; trail.before = nullptr) {
-      if ((steps_ += 1 + node.idle) > kMaxSteps) give_up();
-      if (in == end_ && weight + node.final < bound_) accept({output_, size_t(out - output_)}, weight + node.final);
-      for (uint32_t i = 0; i < node.idle; ++i) follow(arcs[i], in, out, weight, &trail, depth);
-      if (in == end_) return;
-      uint32_t i = node.idle;
-      if (node.count - i > 8) {
-        const void* found = std::memchr(keys + i, *in, node.count - i);
-        i = found ? uint32_t(static_cast<const uint8_t*>(found) - keys) : node.count;
+      if (passed->node == place.node) return;
+    for (Node node = fst_.node(place.node);; before = nullptr) {
+      if ((steps_ += 1 + node.unkeyed) > kMaxSteps) give_up();
+      const bool at_end = place.in == end_;
+      if (at_end && place.weight + node.final < bound_) accept({output_, size_t(place.out - output_)}, place.weight + node.final);
+      const Trail trail{place.node, before};
+      for (uint32_t i = 0; i < node.unkeyed; ++i) branch(place, fst_.arc(node, i), &trail, depth);
+      if (at_end) return;
+      const uint8_t key = key_of(place.in, end_ - place.in);
+      uint32_t i = node.find(key);
+      const bool is_found = i < node.keyed;
+      for (; i + 1 < node.keyed && node.keys[i + 1] == key; ++i, ++steps_) branch(place, fst_.arc(node, node.unkeyed + i), &trail, depth);
+      if (!node.loop) {
+        if (!is_found || !advance(place, fst_.arc(node, node.unkeyed + i))) return;
+        node = fst_.node(place.node);
+        continue;
       }
-      while (i < node.count && keys[i] < *in) ++i;
-      for (; i < node.count && keys[i] == *in; ++i, ++steps_) follow(arcs[i], in, out, weight, nullptr, depth);
-      if (node.loop < 0 || !fst_.loops[node.loop][*in] || weight >= bound_) return;
-      if (out == output_ + kMaxOutput) give_up();
-      *out++ = char(*in++);
+      if (is_found) branch(place, fst_.arc(node, node.unkeyed + i), &trail, depth);
+      if (!node.copies(*place.in) || place.weight >= bound_) return;
+      if (place.out == output_ + kMaxOutput) give_up();
+      *place.out++ = char(*place.in++);
     }
   }
 
@@ -113,23 +122,25 @@ class Search {
     auto at = std::find_if(answers_.begin(), answers_.end(), [&](const Answer& a) { return a.weight > weight; });
     answers_.insert(at, {uint32_t(texts_.size()), uint32_t(text.size()), weight});
     if ((texts_ += text).size() > kMaxTexts) give_up();
-    if (answers_.size() == wanted_) bound_ = answers_.back().weight;
+    if (answers_.size() == wanted_) bound_ = std::min(bound_, answers_.back().weight);
+    if (weight < cutoff_) bound_ = std::min(bound_, cutoff_);
   }
 
   const Transducer& fst_;
-  const uint8_t *const input_, *const end_;
+  const uint8_t* const end_;
   const Sought sought_;
   const Constraint* const constraint_;
   std::vector<Answer>& answers_;
   std::string& texts_;
   const size_t wanted_;
+  const float cutoff_;
   float bound_;
   size_t steps_ = 0;
-  char output_[kMaxOutput + Transducer::kPadding];
+  char output_[kMaxOutput + kBlock];
 };
 
-inline void search(const Transducer& fst, Query& query, size_t wanted, float ceiling) {
-  Search run(fst, query, wanted, ceiling);
+inline void search(const Transducer& fst, Query& query, size_t wanted, float ceiling, float cutoff = 0) {
+  Search run(fst, query, wanted, ceiling, cutoff);
 }
 
 }  // namespace runtime

@@ -1,60 +1,57 @@
-"""The one account of case and spelling: which of the table's words a typed word may stand for.
+"""What the characters of a typed word are to one table, and how an answer follows their spelling.
 
 Two words have the same *key* if they differ only in case, marks, invisible characters and
-look-alike punctuation. The kernel lists the table's words with a query's key, and `Speller`
-says how sure each is, how to guess where there is none, and how to write an answer as the
-query was written.
+look-alike punctuation. `variants` says which of the table's words with its key a query may mean.
 """
 
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from enum import IntEnum
 from functools import lru_cache
 from string import ascii_letters, digits, punctuation
 from typing import NamedTuple
 
 from fst_analogy.archive.manifest import Spelling
 from fst_analogy.first_use import on_first_use
-from fst_analogy.labels import check_word_text
+from fst_analogy.labels import check_word_text, escape, is_word
 from fst_analogy.runtime.characters import (
     is_invisible,
     is_optional_mark,
+    is_unstable,
     look_alikes,
     parts,
     script,
 )
-from fst_analogy.runtime.oddities import ADDRESS_MARKS
+from fst_analogy.runtime.oddities import ADDRESS_MARKS, oddity
 
 _USUAL = ascii_letters + digits + punctuation + " "
 _GREEK_ACCENT = re.compile("(?<=[Α-Ω\u0308])[\u0300\u0301\u0342]")
 
 
-class Likeness(IntEnum):
-    """Of a query and a word of the table with its key."""
+class Trait:
+    """The bits that the kernel is told of a character."""
 
-    SAME = 0
-    """They differ only in look-alikes, invisible characters, and capitals that the query adds."""
-    LIKELY = 1
-    """The query lacks a capital or a kind of mark: `ano` may be `año`, or a word of its own."""
-    POSSIBLE = 2
-    """Its writer does type the marks in which they differ, and so probably meant them."""
-
-
-class Match(NamedTuple):
-    likeness: Likeness
-    capitals: int
-    """How many of them differ; -1 for the query itself."""
-    weight: float
-    word: str
+    CAPITAL, SMALL, LETTER, NUMERIC, SPACE = 1, 2, 4, 8, 16
+    UNTIDY = 32
+    """A word with it must go through `Speller.prepare`."""
+    UNSTABLE = 64
+    """A word with it may not be in the table's normal form."""
+    STRAY, OWN_SCRIPT = 128, 256
+    """A word with both may have a letter of another script in place of one that looks the same."""
+    IN_ADDRESS = 512
 
 
-class _Details(NamedTuple):
-    """What a key leaves out, by place in the key."""
+class Prepared(NamedTuple):
+    """A word that the kernel cannot read unaided. All but the first are escaped as labels."""
 
-    marks: set[tuple[int, str]]
-    capitals: set[int]
+    cleaned: str
+    exact: str
+    tidy: str
+    look_alike: str
+    """The tidy word with the table's own order of marks, or with its letters for those of other
+    scripts. It is empty if that changes nothing."""
+    is_address: bool
 
 
 def clean(word: str) -> str:
@@ -65,15 +62,9 @@ def clean(word: str) -> str:
     return word
 
 
-def encodings(word: str, spelling: Spelling) -> list[str]:
-    """The canonically equivalent strings worth looking up. The first is the one to guess from."""
-    if word.isascii():
-        return [word]
-    composed, decomposed = unicodedata.normalize("NFC", word), unicodedata.normalize("NFD", word)
-    usual = {"NFC": composed, "NFD": decomposed}.get(spelling.normal_form or "")
-    if usual:
-        return list(dict.fromkeys([usual, word]))
-    return list(dict.fromkeys([word, spelling.irregular.get(composed, word), composed, decomposed]))
+def in_spelling(word: str, spelling: Spelling) -> str:
+    """In the table's normal form, if it has one."""
+    return unicodedata.normalize(spelling.normal_form, word) if spelling.normal_form else word  # type: ignore[arg-type]
 
 
 def key(word: str) -> str:
@@ -111,17 +102,51 @@ class Speller:
         self._dotted_i = dotted_i
         scripts = Counter(script(c) for c in alphabet if c.islower())
         self._script = max(scripts, key=scripts.__getitem__, default="")
-        self._plain = set(filter(self._is_plain, {*self._letters, *_USUAL}))
         self._tidied = lru_cache(maxsize=4096)(self._tidy_character)
 
-    def keys(self) -> dict[str, tuple[list[str], bool]]:
-        """For the kernel: each character's key, and whether it may guess from it unaided."""
-        plain = self._plain - ADDRESS_MARKS
-        return {c: ([key(c)], c in plain) for c in sorted({*self._letters, *_USUAL})}
+    @property
+    def letters(self) -> list[str]:
+        """The characters that a word of the lexicon may have."""
+        return sorted({*self._alphabet, *_USUAL})
 
-    def capitals(self) -> dict[str, tuple[list[str], bool]]:
+    @property
+    def marks_lost_in_capitals(self) -> int:
+        """In capitals `ß` is `SS`, so there it makes no difference."""
+        return self._bits(mark for mark in self._marks if len(mark.upper()) > 1)
+
+    def describe(self, character: str) -> tuple[int, int, str, str, str, str]:
+        """For the kernel: its traits, its marks, its key, and how it is written in other cases."""
+        capital = character.isupper()
+        plain = (
+            "I" if character == "İ" else "ı" if character == "I" and self._dotted_i else character
+        )
+        traits = (
+            Trait.CAPITAL * capital
+            | Trait.SMALL * character.islower()
+            | Trait.LETTER * character.isalpha()
+            | Trait.NUMERIC * character.isnumeric()
+            | Trait.SPACE * character.isspace()
+            | Trait.UNTIDY * (not self._is_tidy(character))
+            | Trait.UNSTABLE * is_unstable(character)
+            | Trait.STRAY * self._may_be_mistyped(character)
+            | Trait.OWN_SCRIPT * (script(character) == self._script)
+            | Trait.IN_ADDRESS * (character in ADDRESS_MARKS)
+        )
+        # A Greek sigma has another shape at the end of a word.
+        lower = (self.lower(character), self.lower(f"a{character}")[1:]) if capital else ("", "")
+        title = self.capitalize(character)
+        return traits, self._bits(parts(plain).marks), key(character), *lower, title
+
+    def prepare(self, word: str, spelling: Spelling) -> Prepared:
+        word = clean(word)
+        tidy = in_spelling(self.tidy(word), spelling)
+        other = spelling.irregular.get(tidy) or self.with_look_alikes(tidy)
+        other = escape(other) if other != tidy else ""
+        return Prepared(word, escape(word), escape(tidy), other, oddity(tidy) == "address")
+
+    def capitals(self) -> dict[str, list[str]]:
         """For the kernel: each character, and the capital that running text may have for it."""
-        return {c: ([c, *{self.upper(c), c.upper()} - {c}], True) for c in sorted(self._alphabet)}
+        return {c: [c, *{self.upper(c), c.upper()} - {c}] for c in sorted(self._alphabet)}
 
     def lower(self, word: str) -> str:
         dotless = word.replace("I", "ı") if self._has_dotted_i(word) else word
@@ -141,7 +166,7 @@ class Speller:
 
     def tidy(self, word: str) -> str:
         """With the table's own character for each that only looks like it, and none unseen."""
-        if self._plain.issuperset(word) or self._letters.issuperset(word):
+        if self._letters.issuperset(word) or self._plain.issuperset(word):
             return word
         return "".join(map(self._tidied, unicodedata.normalize("NFC", word))).strip()
 
@@ -151,47 +176,12 @@ class Speller:
             return text
         return "".join(own if len(own := self._tidied(c)) == 1 else c for c in text)
 
-    def variants(self, word: str) -> list[str]:
-        """A tidy word, and the same with the table's look-alikes for letters from elsewhere."""
-        if self._plain.issuperset(word):
-            return [word]
-        odd = {c for c in word if self._is_stray(c) or (c not in self._letters and not c.isascii())}
+    def with_look_alikes(self, word: str) -> str:
+        """A tidy word of the table's script, with its look-alikes for letters from elsewhere."""
+        odd = set(filter(self._may_be_mistyped, word))
         if not odd or not any(script(c) == self._script for c in word):
-            return [word]
-        own = {
-            ord(c): self._look_alike(c, self._script)
-            for c in odd
-            if c.isalpha() and not parts(c).marks
-        }
-        return list(dict.fromkeys([word, word.translate(own)]))
-
-    def matches(self, word: str, entries: Iterable[tuple[str, float]]) -> list[Match]:
-        """Of weighted words with this word's key, those that it may stand for, likeliest first."""
-        found, own = [], None
-        for entry, weight in entries:
-            if entry == word:
-                found.append(Match(Likeness.SAME, -1, weight, entry))
-                continue
-            if entry == self.lower(word):
-                found.append(Match(Likeness.SAME, sum(map(str.isupper, word)), weight, entry))
-                continue
-            own, theirs = own or self._details(word), self._details(entry)
-            # In capitals, `ß` is `SS`.
-            marks, every = (
-                {(at, m) for at, m in side.marks if at not in own.capitals or len(m.upper()) < 2}
-                for side in (theirs, own)
-            )
-            typed = {(at, mark) for at, mark in every if self._has_mark(mark)}
-            if every == marks and theirs.capitals <= own.capitals:
-                likeness = Likeness.SAME
-            elif typed <= marks and {m for _, m in typed}.isdisjoint(m for _, m in marks - typed):
-                likeness = Likeness.LIKELY
-            elif typed <= marks or marks <= typed:
-                likeness = Likeness.POSSIBLE
-            else:
-                continue
-            found.append(Match(likeness, len(own.capitals ^ theirs.capitals), weight, entry))
-        return sorted(found)
+            return word
+        return word.translate({ord(c): self._look_alike(c, self._script) for c in odd})
 
     def respell(self, form: str, lemma: str, typed: str) -> str:
         """A form of the table's `lemma`, with the marks and the case that `typed` gives it."""
@@ -227,7 +217,7 @@ class Speller:
         )
 
     def _with_marks(self, form: str, lemma: str, typed: str) -> str:
-        own, theirs = ({mark for _, mark in self._details(w).marks} for w in (typed, lemma))
+        own, theirs = self._marks_of(typed), self._marks_of(lemma)
         lost = theirs - own
         # Whoever leaves out one point leaves out all.
         if has_points(lemma) and not has_points(typed):
@@ -236,40 +226,47 @@ class Speller:
         for at, (old, new) in enumerate(zip(before, after, strict=False)):
             if letters[at : at + 1] != [old] or key(old) != key(new):
                 break
-            if (
-                all(c in self._alphabet for c in new[1:])
-                and self._details(new).marks != self._details(old).marks
+            if all(c in self._alphabet for c in new[1:]) and self._marks_of(new) != self._marks_of(
+                old
             ):
                 letters[at] = new
         return "".join(_without(c, lost) for c in "".join(letters))
 
-    def _details(self, word: str) -> _Details:
-        details, at = _Details(set(), set()), 0
+    def _marks_of(self, word: str) -> set[str]:
         if self._has_dotted_i(word):
-            word = word.replace("I", "\0").replace("İ", "I")
-        for character in word:
-            base, marks = parts("ı" if character == "\0" else character)
-            at += len(base)
-            if marks:
-                details.marks.update((at, mark) for mark in marks)
-            if character.isupper() or character == "\0":
-                details.capitals.add(at)
-        return details
+            word = word.replace("I", "ı").replace("İ", "I")
+        return {mark for character in word for mark in parts(character).marks}
+
+    @on_first_use
+    def _marks(self) -> dict[str, int]:
+        """A bit for each mark that the table uses. The bit 1 stands for any other mark."""
+        used = sorted(
+            {mark for c in self._letters for mark in parts(c).marks if mark in self._letters}
+        )
+        return {mark: 2 << number % 63 for number, mark in enumerate(used)}
+
+    def _bits(self, marks: Iterable[str]) -> int:
+        return sum({self._marks.get(mark, 1) for mark in marks})
 
     def _has_dotted_i(self, word: str) -> bool:
         return self._dotted_i or "İ" in word
 
-    def _has_mark(self, mark: str) -> bool:
-        """One that no word of the table has, such as a stress mark, tells none apart."""
-        return mark in self._letters
+    def _is_tidy(self, character: str) -> bool:
+        is_label = is_word(character) and character != "<"
+        return is_label and self._tidied(character) == character
 
-    def _is_plain(self, character: str) -> bool:
-        has_order = unicodedata.combining(character) and not is_optional_mark(character)
-        is_kept = character in self._letters or not self._own_punctuation.get(key(character))
-        return is_kept and not has_order and not self._is_stray(character)
+    def _may_be_mistyped(self, character: str) -> bool:
+        is_odd = self._is_stray(character) or not (
+            character in self._letters or character.isascii()
+        )
+        return is_odd and character.isalpha() and not parts(character).marks
 
     def _is_stray(self, character: str) -> bool:
         return character.swapcase() != character and script(character) != self._script != ""
+
+    @on_first_use
+    def _plain(self) -> set[str]:
+        return {c for c in (*self._letters, *_USUAL) if self._tidied(c) == c}
 
     @on_first_use
     def _own_punctuation(self) -> dict[str, str]:

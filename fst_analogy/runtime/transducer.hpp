@@ -1,192 +1,181 @@
-// Reads an OpenFst vector FST with byte labels into a form that is quick to run.
-// Chains of states with one way in and one way out become single arcs that carry
-// strings, and a state's copy loops become one set of bytes.
+// A transducer in the packed layout, which a search reads where it lies. docs/image.md has a
+// diagram of the bytes, and packer.hpp makes them from an OpenFst transducer.
 #pragma once
 
-#include <array>
+#include <bit>
 #include <cmath>
-#include <new>
+#include <cstdint>
+#include <cstring>
+#include <stdexcept>
+#include <string_view>
+#include <vector>
 
 #include "runtime/lookahead.hpp"
-#include "runtime/vector_fst.hpp"
+#include "runtime/utf8.hpp"
 
 namespace runtime {
 
-// A search waits mostly for memory, so all that it needs of a node lies in one piece:
-// the node, each arc's first byte, the arcs, and their strings.
-struct Transducer {
-  struct Arc {
-    uint32_t target, text;  // The input, then the output, lie `text` bytes after the arc.
-    float weight;
-    uint16_t reads, writes;
+static_assert(std::endian::native == std::endian::little, "the packed layout is little-endian");
 
-    const char* input() const { return reinterpret_cast<const char*>(this) + text; }
-  };
-  struct Node {
-    Outline outline;
-    float final;
-    uint32_t idle, count;  // Arcs that read nothing come first; the rest are sorted by key.
-    int32_t loop;          // -1 for none.
+// Nothing in the layout is aligned, so every number is read by copying.
+template <class T>
+T load(const uint8_t* at) {
+  T value;
+  std::memcpy(&value, at, sizeof value);
+  return value;
+}
 
-    const uint8_t* keys() const { return reinterpret_cast<const uint8_t*>(this + 1); }
-    const Arc* arcs() const { return reinterpret_cast<const Arc*>(keys() + (count + 3) / 4 * 4); }
-  };
-  using ByteSet = std::array<bool, 256>;
+inline void require(bool condition, const char* problem) {
+  if (!condition) throw std::invalid_argument(problem);
+}
 
-  const Node& node(uint32_t at) const { return *reinterpret_cast<const Node*>(&memory_[at]); }
+// An arc is filed under a key, which is one byte that stands for the first character it reads.
+// Letters of the same script differ in their last byte, so the key is made from that.
+inline uint8_t key_of(const uint8_t* text, size_t size) {
+  if (text[0] < 0xC0) return text[0];
+  return 0xC0 | text[std::min(character_size(text[0]), size) - 1];
+}
 
-  std::vector<ByteSet> loops;
-  uint32_t start = 0;
-  size_t state_count = 0, arc_count = 0;
+struct Header {
+  uint32_t states, arcs;  // These count the OpenFst transducer, for `info`.
+  uint32_t node_bytes, label_bytes, outlines, loops;
+  uint8_t arc_size, target_bits, unused[2];
+};
 
-  // If `traced`, each character read is noted in the output: by kPaired if its arc also writes, else by kAlone.
-  static constexpr char kPaired = 1, kAlone = 2;
+// What an arc reads, writes and weighs. Arcs that agree in all three share one label.
+struct Label {
+  static constexpr size_t kHead = 7;
+  const uint8_t* at;
 
-  void read(const char* data, size_t size, bool inverted = false, bool traced = false) {
-    const VectorFst fst(data, size, inverted);
-    const std::vector<int32_t> order = node_states(fst);
-    std::vector<int32_t> node_of(fst.states(), -1);
-    for (size_t i = 0; i < order.size(); ++i) node_of[order[i]] = int32_t(i);
-    memory_.reserve((order.size() * (sizeof(Node) + 12) + arc_count * (sizeof(Arc) + 4)) / sizeof(uint64_t));
-    std::vector<uint32_t> places;
-    std::vector<Arc> own;
-    std::string pool, written;
-    for (const size_t state : order) {
-      ByteSet loop{};
-      bool loops_here = false;
-      own.clear(), pool.clear();
-      for (size_t i = 0; i < fst.arcs(state); ++i) {
-        VectorFst::Arc step = fst.arc(state, i);
-        if (!traced && size_t(step.target) == state && step.input && step.input == step.output && step.weight == 0) {
-          loop[step.input] = loops_here = true;
-          continue;
-        }
-        Arc arc{0, uint32_t(pool.size()), 0, 0, 0};
-        for (written.clear();; step = fst.arc(step.target, 0)) {
-          if (step.input) pool += char(step.input);
-          if (traced && step.input && (step.input & 0xC0) != 0x80) written += step.output ? kPaired : kAlone;
-          if (step.output) written += char(step.output);
-          arc.weight += step.weight;
-          if (node_of[step.target] >= 0) break;
-        }
-        if (std::max(pool.size() - arc.text, written.size()) > UINT16_MAX) continue;  // No word is so long.
-        arc.reads = uint16_t(pool.size() - arc.text), pool += written;
-        arc.writes = uint16_t(written.size()), arc.target = node_of[step.target];
-        own.push_back(arc);
-      }
-      places.push_back(add_node(own, pool, fst.final(state), loops_here ? number_of(loop) : -1));
+  float weight() const { return load<float>(at); }
+  size_t reads() const { return at[4]; }
+  size_t writes() const { return at[5]; }
+  const uint8_t* input() const { return at + kHead; }
+  // Most labels copy what they read, so the output may overlap the input.
+  const uint8_t* output() const { return input() + at[6]; }
+  size_t size() const { return kHead + std::max(reads(), at[6] + writes()); }
+};
+
+struct Arc {
+  Label label;
+  uint32_t target;
+};
+
+struct Node {
+  enum Flag { kOutline = 1, kFinal = 2, kLoop = 4, kWide = 8 };
+  static constexpr uint32_t kMaxUnkeyed = 15, kMaxKeyed = 255, kLoopSize = 32;
+
+  const uint8_t *loop = nullptr, *keys, *arcs;
+  float final = INFINITY;
+  // Unkeyed arcs read less than a character, and come first. The others are sorted by key.
+  uint32_t unkeyed, keyed;
+
+  bool copies(uint8_t byte) const { return loop[byte / 8] >> byte % 8 & 1; }
+
+  // Gives the place of the first such key, or else `keyed` or more. It tests eight at a time.
+  uint32_t find(uint8_t key) const {
+    constexpr uint64_t ones = 0x0101010101010101;
+    for (uint32_t i = 0; i < keyed; i += 8) {
+      const uint64_t differences = load<uint64_t>(keys + i) ^ key * ones;
+      if (const uint64_t zeros = (differences - ones) & ~differences & ones << 7) return i + std::countr_zero(zeros) / 8;
     }
-    memory_.resize(memory_.size() + kPadding / sizeof(uint64_t));
-    outline(places);
-    start = places[node_of[fst.start]];
-    for (const uint32_t at : places)
-      for (uint32_t i = 0; i < node(at).count; ++i) const_cast<Arc&>(node(at).arcs()[i]).target = places[node(at).arcs()[i].target];
+    return keyed;
+  }
+};
+
+class Transducer {
+ public:
+  // The bytes end with this many zeros, so that a search may read in blocks of a fixed size.
+  static constexpr size_t kPadding = 32;
+  static constexpr uint32_t kStart = 0;
+  Header header{};
+
+  // The bytes must outlive this object. Everything in them is checked, once, so that no search
+  // needs to: a checksum is no proof of sense.
+  void open(const uint8_t* data, size_t size) {
+    require(size >= sizeof header, "a transducer ends too soon");
+    header = load<Header>(data);
+    const uint64_t outline_bytes = uint64_t(header.outlines) * sizeof(Outline), loop_bytes = uint64_t(header.loops) * Node::kLoopSize;
+    require(size == sizeof header + outline_bytes + loop_bytes + header.node_bytes + header.label_bytes + kPadding && header.node_bytes,
+            "a transducer's parts do not add up to its size");
+    require(header.arc_size <= 8 && header.target_bits <= 32 && header.target_bits < 8 * header.arc_size, "a transducer has arcs of an impossible size");
+    outlines_ = data + sizeof header, loops_ = outlines_ + outline_bytes;
+    nodes_ = loops_ + loop_bytes, labels_ = nodes_ + header.node_bytes;
+    arc_mask_ = ~0ull >> (64 - 8 * header.arc_size), target_mask_ = (1ull << header.target_bits) - 1;
+    check_arcs(node_starts(), label_starts());
   }
 
-  // Lets a search copy in fixed-size blocks without reading past the end.
-  static constexpr size_t kPadding = 16;
+  Node node(uint32_t offset) const {
+    const uint8_t* at = nodes_ + offset;
+    const uint8_t flags = at[0];
+    Node node;
+    node.unkeyed = flags >> 4, node.keyed = at[1], at += 2;
+    at += 3 * (flags & Node::kOutline);
+    if (flags & (Node::kFinal | Node::kLoop | Node::kWide)) {
+      if (flags & Node::kFinal) node.final = load<float>(at), at += 4;
+      if (flags & Node::kLoop) node.loop = loops_ + Node::kLoopSize * number(at), at += 3;
+      if (flags & Node::kWide) node.unkeyed = load<uint32_t>(at), node.keyed = load<uint32_t>(at + 4), at += 8;
+    }
+    node.keys = at, node.arcs = at + node.keyed;
+    return node;
+  }
+
+  Arc arc(const Node& node, size_t i) const {
+    const uint64_t bits = arc_bits(node, i);
+    return {{labels_ + (bits >> header.target_bits)}, uint32_t(bits & target_mask_)};
+  }
+
+  // A search asks for this before it reads the rest of a node. Most nodes have none.
+  const uint8_t* outline(uint32_t offset) const {
+    return nodes_[offset] & Node::kOutline ? outlines_ + sizeof(Outline) * number(nodes_ + offset + 2) : nullptr;
+  }
+
+  const uint8_t* address(uint32_t offset) const { return nodes_ + offset; }
 
  private:
-  // A state is a node unless it has one arc in, one arc out, and is neither start nor final.
-  // These come in topological order but for cycles, and only if the start leads to them.
-  std::vector<int32_t> node_states(const VectorFst& fst) {
-    std::vector<uint8_t> ways_in(fst.states()), seen(fst.states());
-    state_count = fst.states();
-    for (size_t state = 0; state < fst.states(); ++state) {
-      arc_count += fst.arcs(state);
-      for (size_t i = 0; i < fst.arcs(state); ++i) {
-        uint8_t& ways = ways_in[fst.arc(state, i).target];
-        ways += ways < 2;
+  static size_t number(const uint8_t* at) { return load<uint32_t>(at) & 0xFFFFFF; }
+  uint64_t arc_bits(const Node& node, size_t i) const { return load<uint64_t>(node.arcs + i * header.arc_size) & arc_mask_; }
+  uint64_t end_of(const Node& node) const {
+    return uint64_t(node.keys - nodes_) + node.keyed + (uint64_t(node.unkeyed) + node.keyed) * header.arc_size;
+  }
+
+  std::vector<bool> node_starts() const {
+    std::vector<bool> starts(header.node_bytes);
+    for (uint64_t at = 0; at < header.node_bytes;) {
+      const Node own = node(uint32_t(at));
+      const uint8_t* own_outline = outline(uint32_t(at));
+      starts[at] = true, at = end_of(own);
+      require(at <= header.node_bytes, "a node runs past the end");
+      require(own.final >= 0, "a transducer has a negative weight");
+      require((!own_outline || own_outline < loops_) && (!own.loop || own.loop < nodes_), "a node refers to nothing");
+    }
+    return starts;
+  }
+
+  std::vector<bool> label_starts() const {
+    std::vector<bool> starts(header.label_bytes);
+    for (uint64_t at = 0; at < header.label_bytes;) {
+      const Label label{labels_ + at};
+      starts[at] = true, at += label.size();
+      require(at <= header.label_bytes, "a label runs past the end");
+      require(label.weight() >= 0, "a transducer has a negative weight");
+    }
+    return starts;
+  }
+
+  void check_arcs(const std::vector<bool>& nodes, const std::vector<bool>& labels) const {
+    for (uint64_t at = 0; at < header.node_bytes;) {
+      const Node own = node(uint32_t(at));
+      for (size_t i = 0; i < size_t(own.unkeyed) + own.keyed; ++i) {
+        const uint64_t bits = arc_bits(own, i), target = bits & target_mask_, label = bits >> header.target_bits;
+        require(target < nodes.size() && nodes[target] && label < labels.size() && labels[label], "an arc refers to nothing");
       }
+      at = end_of(own);
     }
-    std::vector<int32_t> order;
-    std::vector<std::pair<int32_t, uint32_t>> stack{{int32_t(fst.start), fst.arcs(fst.start)}};
-    for (seen[fst.start] = 1; !stack.empty();) {
-      auto& [state, left] = stack.back();
-      if (!left) {
-        order.push_back(state), stack.pop_back();
-        continue;
-      }
-      int32_t target = fst.arc(state, --left).target;
-      while (!seen[target] && ways_in[target] == 1 && fst.arcs(target) == 1 && std::isinf(fst.final(target)))
-        target = fst.arc(target, 0).target;
-      if (!seen[target]) seen[target] = 1, stack.push_back({target, fst.arcs(target)});
-    }
-    std::reverse(order.begin(), order.end());
-    return order;
   }
 
-  // Sweeps from the last node to the first until nothing changes. Only cycles need
-  // a second sweep.
-  void outline(const std::vector<uint32_t>& places) {
-    std::vector<Sums> rest(places.size());
-    std::vector<uint8_t> changed_in(places.size(), 0);
-    for (uint8_t sweep = 1; sweep < 40; ++sweep) {
-      bool stable = true;
-      for (size_t n = places.size(); n-- > 0;) {
-        const Arc *first = node(places[n]).arcs(), *last = first + node(places[n]).count;
-        auto is_news = [&](const Arc& arc) { return changed_in[arc.target] + (arc.target <= n) >= sweep; };
-        if ((sweep == 1 || std::any_of(first, last, is_news)) && outline_node(n, places, rest)) changed_in[n] = sweep, stable = false;
-      }
-      if (stable) return;
-    }
-    for (const uint32_t at : places) const_cast<Node&>(node(at)).outline.admit_all();
-  }
-
-  bool outline_node(size_t n, const std::vector<uint32_t>& places, std::vector<Sums>& rest) {
-    Node& node = const_cast<Node&>(this->node(places[n]));
-    Outline outline = node.outline;
-    Sums sums = rest[n];
-    if (!std::isinf(node.final)) outline.add_end(), sums.words[0] |= 1;
-    bool cyclic = node.loop >= 0;
-    for (uint32_t i = 0; i < node.count; ++i) {
-      const Arc& arc = node.arcs()[i];
-      const std::string_view text(arc.input(), arc.reads);
-      outline.add_arc(text, this->node(places[arc.target]).outline, rest[arc.target]);
-      sums.add(rest[arc.target], Sums::of(text));
-      cyclic |= arc.target <= n;
-    }
-    if (cyclic) outline.add_loop(0), sums = {{~0ull, ~0ull}};  // Or these would take many sweeps.
-    if (node.loop >= 0) {
-      const ByteSet& loop = loops[node.loop];
-      uint32_t bits = 0;
-      for (int byte = 0; byte < 256; ++byte) bits |= loop[byte] ? Outline::bit(byte) : 0;
-      outline.add_loop(bits);
-      if (loop['<']) outline.admit_all();
-    }
-    const bool changed = outline != node.outline || std::memcmp(&sums, &rest[n], sizeof sums);
-    node.outline = outline, rest[n] = sums;
-    return changed;
-  }
-
-  int32_t number_of(const ByteSet& loop) {
-    for (size_t i = 0; i < loops.size() && i < 16; ++i)
-      if (loops[i] == loop) return int32_t(i);
-    loops.push_back(loop);
-    return int32_t(loops.size() - 1);
-  }
-
-  uint32_t add_node(std::vector<Arc>& own, const std::string& pool, float final, int32_t loop) {
-    auto key = [&](const Arc& arc) { return arc.reads ? uint8_t(pool[arc.text]) : uint8_t(0); };
-    // Light arcs first: an early answer cuts the rest of the search short.
-    std::sort(own.begin(), own.end(), [&](const Arc& p, const Arc& q) {
-      return key(p) != key(q) ? key(p) < key(q) : p.weight != q.weight ? p.weight < q.weight : p.text < q.text;
-    });
-    const size_t at = memory_.size(), count = own.size();
-    const size_t size = sizeof(Node) + (count + 3) / 4 * 4 + count * sizeof(Arc) + pool.size();
-    if (at + size > UINT32_MAX) throw std::invalid_argument("an FST is too large");
-    memory_.resize(at + (size + sizeof(uint64_t) - 1) / sizeof(uint64_t));
-    Node* node = new (&memory_[at]) Node{{}, final, 0, uint32_t(count), loop};
-    for (size_t i = 0; i < count; ++i) {
-      const_cast<uint8_t*>(node->keys())[i] = key(own[i]), node->idle += !own[i].reads;
-      own[i].text += uint32_t((count - i) * sizeof(Arc));
-      new (const_cast<Arc*>(node->arcs()) + i) Arc(own[i]);
-    }
-    pool.copy(reinterpret_cast<char*>(const_cast<Arc*>(node->arcs()) + count), pool.size());
-    return uint32_t(at);
-  }
-
-  std::vector<uint64_t> memory_;
+  const uint8_t *outlines_, *loops_, *nodes_, *labels_;
+  uint64_t arc_mask_, target_mask_;
 };
 
 }  // namespace runtime

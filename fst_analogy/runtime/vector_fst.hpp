@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "runtime/transducer.hpp"
+
 namespace runtime {
 
 // Checks every count, label, weight and target: a checksum is no proof of sense.
@@ -60,9 +62,6 @@ class VectorFst {
   }
 
  private:
-  static void require(bool condition, const char* problem) {
-    if (!condition) throw std::invalid_argument(problem);
-  }
   template <class T>
   T peek(size_t at) const {
     T value;
@@ -80,5 +79,7 @@ class VectorFst {
   bool inverted_;
   std::vector<uint32_t> offsets_;
 };
+
+inline void check_fst(const char* data, size_t size) { VectorFst(data, size, false); }
 
 }  // namespace runtime

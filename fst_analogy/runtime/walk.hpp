@@ -2,52 +2,35 @@
 // may be typed as comes from the caller; outputs play no part.
 #pragma once
 
+#include <array>
+#include <bitset>
+#include <string>
 #include <string_view>
 
 #include "runtime/transducer.hpp"
 
 namespace runtime {
 
-// A trie of characters' bytes. Each character has keys: the bytes of text that it matches.
+// A trie of characters' bytes. Each character has spellings: the texts that may stand for it.
 struct Alphabet {
-  struct Letter {
-    std::vector<std::string> keys;
-    bool plain;
-  };
-  // Above 0, the next row; below, the complement of a letter's number.
+  // An entry above 0 is the next row, and one below is the complement of a character's number.
   std::vector<std::array<int32_t, 256>> next{1};
-  std::vector<Letter> letters;
-  // For each row and byte, the first bytes of the keys that it can lead to, modulo 64.
-  std::vector<std::array<uint64_t, 256>> starts{1};
+  std::vector<std::vector<std::string>> spellings;
+  // For the key of a text, these are the keys of the arcs that may match its start.
+  std::array<std::bitset<256>, 256> arc_keys;
+  std::bitset<256> silent_keys;  // Those of the characters that a text may leave out.
 
-  static uint64_t bit(uint8_t byte) { return 1ull << byte % 64; }
-
-  void add(const std::string& character, const std::vector<std::string>& keys, bool plain) {
-    uint64_t firsts = 0;
-    for (const std::string& key : keys) firsts |= key.empty() ? ~0ull : bit(key[0]);
+  void add(const std::string& character, const std::vector<std::string>& texts) {
+    const uint8_t key = key_of(bytes_of(character), character.size());
+    for (const std::string& text : texts) (text.empty() ? silent_keys : arc_keys[key_of(bytes_of(text), text.size())]).set(key);
     size_t row = 0;
     for (size_t i = 0; i + 1 < character.size(); ++i) {
       const uint8_t byte = character[i];
-      if (!next[row][byte]) next[row][byte] = int32_t(next.size()), next.push_back({}), starts.push_back({});
-      starts[row][byte] |= firsts;
+      if (!next[row][byte]) next[row][byte] = int32_t(next.size()), next.push_back({});
       row = next[row][byte];
     }
-    starts[row][uint8_t(character.back())] = firsts;
-    next[row][uint8_t(character.back())] = ~int32_t(letters.size());
-    letters.push_back({keys, plain});
-  }
-
-  // Appends each character's first key, unless one is not a plain letter.
-  bool fold(std::string_view word, std::string& key) const {
-    int32_t row = 0;
-    for (uint8_t byte : word) {
-      if (!(row = next[row][byte])) return false;
-      if (row > 0) continue;
-      if (!letters[~row].plain) return false;
-      key += letters[~row].keys[0];
-      row = 0;
-    }
-    return true;
+    next[row][uint8_t(character.back())] = ~int32_t(spellings.size());
+    spellings.push_back(texts);
   }
 };
 
@@ -70,7 +53,7 @@ class Walk {
     matches.clear(), word_.clear(), reached_end = false, steps_ = 0;
     static thread_local DeadEnds dead;
     dead_ = dead.ends, walk_ = ++dead.walks;
-    visit(fst.start, {0, 0}, 0, 0);
+    visit(Transducer::kStart, {0, 0}, 0, 0);
   }
 
  private:
@@ -102,7 +85,7 @@ class Walk {
     const int32_t next = alphabet_->next[place.row][byte];
     if (next >= 0) return (place.row = next) > 0;
     place.row = 0;
-    for (const std::string& key : alphabet_->letters[~next].keys) {
+    for (const std::string& key : alphabet_->spellings[~next]) {
       if (!key.empty() && (place.at == text_.size() || key[0] != text_[place.at])) continue;
       if (key.size() > 1 && text_.compare(place.at, key.size(), key)) continue;
       reached_end |= (place.at += uint32_t(key.size())) == text_.size() && tags_.empty();
@@ -111,11 +94,18 @@ class Walk {
     return false;
   }
 
+  // Gives the keys of the arcs that are worth trying from here.
+  std::bitset<256> keys_at(Place place) const {
+    if (place.row || place.at >= text_.size()) return std::bitset<256>().set();
+    return alphabet_->silent_keys | alphabet_->arc_keys[key_of(bytes_of(text_) + place.at, text_.size() - place.at)];
+  }
+
   bool follow(std::string_view bytes, uint32_t target, Place place, float weight, size_t depth) {
     if (weight >= ceiling_) return false;
     for (uint8_t byte : bytes)
       if (!read(byte, place)) return false;
-    if (!prefixes_ && place.at < text_.size() && !fst_->node(target).outline.tags.has(tag_sum_)) return false;
+    const uint8_t* outline = prefixes_ || place.at >= text_.size() ? nullptr : fst_->outline(target);
+    if (outline && !Sought::has_tags(outline, tag_sum_)) return false;
     const size_t before = word_.size();
     word_ += bytes;
     const bool found = visit(target, place, weight, depth + 1);
@@ -129,21 +119,17 @@ class Walk {
     DeadEnd& dead = dead_[state * 0x9E3779B97F4A7C15 >> (64 - DeadEnds::kBits)];
     if (dead.walk == walk_ && dead.state == state && dead.weight <= weight) return false;
     dead = {walk_, state, weight};  // Already, so that a cycle that reads nothing ends.
-    const Transducer::Node& node = fst_->node(number);
+    const Node node = fst_->node(number);
     const bool whole = prefixes_ ? place.at > 0 && tags_.empty() : place.at == text_.size() + tags_.size();
     bool found = whole && !place.row && weight + node.final < ceiling_ && accept(place, weight + node.final);
-    const bool in_word = place.at < text_.size();
-    const uint64_t wanted = in_word ? Alphabet::bit(text_[place.at]) : 0;
-    const uint64_t* starts = alphabet_->starts[place.row].data();
-    for (uint32_t i = 0; i < node.count; ++i) {
-      if (in_word && i >= node.idle && !(starts[node.keys()[i]] & wanted)) continue;
-      const Transducer::Arc& arc = node.arcs()[i];
-      found |= follow({arc.input(), arc.reads}, arc.target, place, weight + arc.weight, depth);
+    const std::bitset<256> keys = keys_at(place);
+    for (uint32_t i = 0; i < node.unkeyed + node.keyed; ++i) {
+      if (i >= node.unkeyed && !keys[node.keys[i - node.unkeyed]]) continue;
+      const auto [label, target] = fst_->arc(node, i);
+      found |= follow(text_of(label.input(), label.reads()), target, place, weight + label.weight(), depth);
     }
-    if (const int loop = node.loop; loop >= 0)
-      for (int byte = 1; byte < 256; ++byte)
-        if (const char c = char(byte); fst_->loops[loop][byte] && (!in_word || starts[byte] & wanted))
-          found |= follow({&c, 1}, number, place, weight, depth);
+    for (int byte = 1; node.loop && byte < 256; ++byte)
+      if (const char c = char(byte); node.copies(byte)) found |= follow({&c, 1}, number, place, weight, depth);
     dead = {found ? 0 : walk_, state, weight};
     return found;
   }

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from fst_analogy.archive.archive import SECTIONS
+from fst_analogy.archive.container import SECTIONS, View
 from fst_analogy.archive.weights import INFERRED, TIER
 from fst_analogy.errors import InputError
 from fst_analogy.labels import escape as to_labels
@@ -51,13 +51,12 @@ class ApertiumAnalyzer(Stream):
         self._restores_case = not dictionary_case
         self._speller, self._notation = lookup.speller, lookup.notation
         self._theirs = Dictionary.of(morphology, analysing=True)
-        self._lexicon: Runner = self._theirs.runner if self._theirs else lookup.analyzer
+        self._lexicon: Runner = self._theirs.runner if self._theirs else lookup.analyzer.runner
         self._ceiling = self._theirs.ceiling if self._theirs else TIER * INFERRED
-        with archive.reading():
-            self._sections = [
-                (k, Runner(archive.fst_bytes(k))) for k in SECTIONS if k in archive.transducers
-            ]
-        self._letters = Letters(self._speller.capitals() | {" ": ([" ", BLANK], True)})
+        self._sections = [
+            (k, archive.runner(View(k))) for k in SECTIONS if k in archive.transducers
+        ]
+        self._letters = Letters(self._speller.capitals() | {" ": [" ", BLANK]})
         own = archive.manifest.theirs.letters
         letter = (
             rf"[\p{{L}}\p{{M}}\p{{Nd}}{regex.escape(own)}]" if own else r"[\p{L}\p{M}\p{Nd}\p{Cf}]"

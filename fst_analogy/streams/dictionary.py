@@ -1,11 +1,10 @@
 """The other toolkit's transducer in an archive, read as `lt-proc` would read it."""
 
-import math
 import re
 from collections.abc import Iterable
 
-from fst_analogy.archive.archive import THEIR_ANALYSER, THEIR_GENERATOR
-from fst_analogy.archive.weights import BACK_OFF
+from fst_analogy.archive.container import Container, View
+from fst_analogy.archive.image import their_view
 from fst_analogy.first_use import on_first_use
 from fst_analogy.morphology import Morphology
 from fst_analogy.runtime._lookup import Runner
@@ -17,23 +16,18 @@ _CONTINUATIONS = bytes(range(0x80, 0xC0))
 
 
 class Dictionary:
-    def __init__(self, morphology: Morphology, key: str, inverted: bool, ceiling: float) -> None:
-        self._archive, self._key = morphology.archive, key
-        self.inverted = inverted
-        self.ceiling = ceiling
+    def __init__(self, archive: Container, view: View) -> None:
+        self._archive, self._view = archive, view
+        self.inverted, self.ceiling = view.inverted, view.ceiling
 
     @classmethod
     def of(cls, morphology: Morphology, analysing: bool) -> "Dictionary | None":
-        keys = morphology.archive.transducers
-        if analysing and morphology.archive.manifest.job and "ANALYZE" in keys:
-            return cls(morphology, "ANALYZE", False, BACK_OFF)
-        key = next((key for key in (THEIR_ANALYSER, THEIR_GENERATOR) if key in keys), None)
-        return cls(morphology, key, (key == THEIR_ANALYSER) != analysing, math.inf) if key else None
+        view = their_view(morphology.archive, analysing)
+        return cls(morphology.archive, view) if view else None
 
     @on_first_use
     def runner(self) -> Runner:
-        with self._archive.reading():
-            return Runner(self._archive.fst_bytes(self._key), self.inverted, traced=True)
+        return self._archive.runner(self._view)
 
     def outputs(self, inputs: Iterable[str]) -> list[tuple[str, str, float]]:
         """Input, output and weight of each path, in `lt-proc`'s order. Taggers depend on it."""

@@ -27,7 +27,7 @@ class ApertiumGenerator(Stream):
         super().__init__()
         if n is not None:
             check_n_best(n)
-        morphology.archive.fst_bytes("INFLECT")
+        morphology.archive.check_key("INFLECT")
         self._morphology, self._n, self._marks = morphology, n, marks
         self._notation = morphology.lookup.notation
         self._theirs = Dictionary.of(morphology, analysing=False)

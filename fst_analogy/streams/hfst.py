@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from fst_analogy import labels
 from fst_analogy.errors import InputError
-from fst_analogy.limits import MAX_WORD
+from fst_analogy.limits import MAX_WORD, check_n_best
 from fst_analogy.morphology import Morphology
 from fst_analogy.runtime.batches import OnError
 from fst_analogy.streams.dictionary import Dictionary
@@ -25,21 +25,25 @@ class HfstLookup:
         self, lines: Sequence[str], n: int | None = None, on_error: OnError | None = None
     ) -> str:
         """The kernel writes plain words' lines itself, if tags are shown as the FST has them."""
-        morphology, out = self._morphology, list[str | None]([None] * len(lines))
-        if self._analyser:
-            out = [self.their_lines(line, n) for line in lines]
-        elif self._notation.is_as_labels:
-            out = morphology.lookup.analyzer.lines(list(lines), n or 0, hfst=True)
-        rest = [at for at, text in enumerate(out) if text is None]
-        words = [lines[at] for at in rest]
-        found = morphology.analyze_batch(
-            words, n, on_error and (lambda at, e: on_error(rest[at], e))
-        )
-        for at, word, readings in zip(rest, words, found, strict=True):
-            out[at] = hfst_lines(
-                word, [(morphology.spell(r.lemma, r.tags), r.cost) for r in readings]
+
+        def write(at: int) -> str:
+            line, readings = lines[at], []
+            if theirs := self.their_lines(line, n):
+                return theirs
+            try:
+                readings = self._morphology.analyze(line, n)
+            except InputError as error:
+                if on_error:
+                    on_error(at, error)
+            return hfst_lines(
+                line, [(self._notation.spell(r.lemma, r.tags), r.cost) for r in readings]
             )
-        return "".join(filter(None, out))
+
+        if n is not None:
+            check_n_best(n)
+        if self._analyser or not self._notation.is_as_labels:
+            return "".join(map(write, range(len(lines))))
+        return self._morphology.lookup.analyzer.lines(list(lines), n or 0, True, write)
 
     def inflect(self, lines: Sequence[str], n: int = 1, on_error: OnError | None = None) -> str:
         out = []

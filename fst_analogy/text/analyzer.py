@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from fst_analogy.archive.archive import Archive
+from fst_analogy.archive.container import Container
 from fst_analogy.errors import InputError
 from fst_analogy.first_use import on_first_use
 from fst_analogy.formats.tokens import CHUNK, Chunk, folded
@@ -27,7 +27,7 @@ MARKED_PROBABILITY = 0.3
 
 
 class TextAnalyzer:
-    def __init__(self, archive: Archive, lookup: Lookup, analyze: Analyze) -> None:
+    def __init__(self, archive: Container, lookup: Lookup, analyze: Analyze) -> None:
         self._archive, self._lookup, self._analyze = archive, lookup, analyze
         self._recall_cut = lru_cache(REMEMBERED)(self._cut)
         self._recall_best = lru_cache(REMEMBERED)(self._best)

@@ -11,6 +11,7 @@ HEAD = 4096
 
 class FileType(StrEnum):
     FAR = "a FAR archive"
+    IMAGE = "a lookup image"
     STLIST = "an stlist FAR archive"
     OPENFST = "an OpenFst transducer"
     HFST = "an HFST transducer"
@@ -31,6 +32,7 @@ class FileType(StrEnum):
 
 _SIGNATURES = {
     FileType.FAR: rb"\x5c\xf3\xb2\x7e",
+    FileType.IMAGE: rb"\x89FSTA",
     FileType.STLIST: rb"\x5c\x51\x56\x00",
     FileType.OPENFST: rb"\xd6\xfd\xb2\x7e",
     FileType.HFST: rb"HFST\x00",

@@ -105,7 +105,7 @@ def read_forms(
     )
     # Where two cells have the same UniMorph tags, only their identifiers tell them apart.
     shared = Counter(cell.get("unimorph") for cell in cells.values())
-    aliases, forms = Aliases(), []
+    aliases, forms = Aliases.none(), []
     for place, row in rows.items():
         lexeme, cell = _lexeme_and_cell(row, parameters)
         about = cells.get(cell, {})
@@ -116,7 +116,7 @@ def read_forms(
                 f"{place}: this is a Paralex or CLDF table, but the row does not name its lexeme "
                 f"and its cell; add the columns Lexeme and Cell, such as go and 1SG.PST"
             )
-        aliases.cells |= {cell: tags} if tags != cell else {}
+        aliases.cells.update({cell: tags} if tags != cell else {})
         part = part_tag(_first(about | lexemes.get(lexeme, {}) | row, "pos"))
         if part and (tags == cell or not stated_part(parse_tags(tags))):
             tags = f"{part};{tags}"

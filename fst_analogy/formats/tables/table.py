@@ -51,7 +51,7 @@ class Table:
     confirmed: set[Triple] = field(default_factory=set)
     """The rows that are marked with `!`."""
     sheet_rows: list[SheetRow] = field(default_factory=list)
-    aliases: Aliases = field(default_factory=Aliases)
+    aliases: Aliases = field(default_factory=Aliases.none)
     unused: Counter[str] = field(default_factory=Counter)
     """How many rows gave no triple, for each reason."""
 

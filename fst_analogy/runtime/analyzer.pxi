@@ -1,0 +1,158 @@
+# Turns the ranker's analyses into readings, lemmas or lines of output.
+
+cdef size_t MAX_CACHED_TAGS = 100_000
+
+
+@cython.final
+cdef class Analyzer(Lexicon):
+    cdef Plans free, constrained
+    cdef object read_labels
+    cdef unordered_map[string_view, PyObject*] tags
+    cdef list held  # These are the keys and values of `tags`.
+
+    def __init__(self, runner, characters, settings, Plans free not None, Plans constrained not None, read_labels):
+        Lexicon.__init__(self, runner, characters, settings)
+        self.free, self.constrained, self.read_labels, self.held = free, constrained, read_labels, []
+
+    cdef object tags_of(self, string_view spelt):
+        found = self.tags.find(spelt)
+        if found != self.tags.end():
+            return <object> dereference(found).second
+        cdef bytes key = spelt.data()[:spelt.size()]
+        tags = self.read_labels(b"_" + key)[1]
+        if self.tags.size() < MAX_CACHED_TAGS:
+            self.held.append((key, tags))
+            self.tags[string_view(<const char*> key, len(key))] = <PyObject*> tags
+        return tags
+
+    cdef list records(self, Desk desk, size_t first, size_t last, typed):
+        cdef const Ranked* answer
+        cdef string_view text, last_lemma
+        cdef size_t i, cut
+        cdef list result = []
+        lemma = None
+        for i in range(first, last):
+            answer = &desk.ranker.ranked[i]
+            text = desk.ranker.text(answer.text)
+            cut = min(text.find(<char> b"<", 0), text.size())
+            if cut == 0:  # Another analyser may write tags before the lemma.
+                last_lemma = string_view()
+                lemma, tags = self.read_labels(text.data()[:text.size()])
+            else:
+                if text.substr(0, cut) != last_lemma:
+                    last_lemma = text.substr(0, cut)
+                    lemma = decode(last_lemma)
+                tags = self.tags_of(text.substr(cut))
+            form = decode(desk.ranker.text(answer.spelling)) if answer.spelling.size else typed
+            result.append(reading(lemma, form, tags, answer))
+        return result
+
+    cdef object lemma_at(self, Desk desk, size_t first, size_t last, const Word* word, typed):
+        if first == last:
+            return typed if typed and word.plan.is_own_lemma else None
+        cdef string_view text = desk.ranker.text(desk.ranker.ranked[first].text)
+        cdef size_t cut = min(text.find(<char> b"<", 0), text.size())
+        if cut == 0:
+            return self.read_labels(text.data()[:text.size()])[0]
+        return typed if text.substr(0, cut) == word.exact else decode(text.substr(0, cut))
+
+    cdef object rank(self, Desk desk, form, size_t n, constraints, Word* word):
+        # Each constraint is tried until one has answers, and last of all none.
+        for constraint in constraints or ():
+            typed = self.read(desk, form, self.constrained, word)
+            desk.ranker.rank(self.model, word[0], n, native(constraint))
+            if not desk.ranker.ranked.empty():
+                return typed
+        typed = self.read(desk, form, self.free, word)
+        desk.ranker.rank(self.model, word[0], n, NULL)
+        return typed
+
+    cdef list rank_each(self, Desk desk, list forms, size_t n, Constraint constraint):
+        cdef Plans plans = self.free if constraint is None else self.constrained
+        cdef list typed = [self.enqueue(desk, form, plans, string_view()) for form in forms]
+        self.rank_all(desk, n, native(constraint))
+        return typed
+
+    cpdef list analyze(self, form, size_t n, constraints):
+        cdef Desk desk = self.borrow()
+        cdef Word word
+        typed = self.rank(desk, form, n, constraints, &word)
+        cdef list found = self.records(desk, 0, desk.ranker.ranked.size(), typed)
+        self.give_back(desk)
+        return found
+
+    def lemma(self, form, constraints):
+        cdef Desk desk = self.borrow()
+        cdef Word word
+        typed = self.rank(desk, form, 1, constraints, &word)
+        found = self.lemma_at(desk, 0, desk.ranker.ranked.size(), &word, typed)
+        self.give_back(desk)
+        return found
+
+    def analyze_each(self, list forms, size_t n, Constraint constraint):
+        cdef Desk desk = self.borrow()
+        cdef list typed = self.rank_each(desk, forms, n, constraint)
+        cdef size_t i
+        cdef list found = [
+            None
+            if typed[i] is None or (constraint is not None and desk.ends[i] == desk.ends[i + 1])
+            else self.records(desk, desk.ends[i], desk.ends[i + 1], typed[i])
+            for i in range(desk.words.size())
+        ]
+        self.give_back(desk)
+        return found
+
+    def lemma_of_each(self, list forms):
+        cdef Desk desk = self.borrow()
+        cdef list typed = self.rank_each(desk, forms, 1, None)
+        cdef size_t i
+        cdef list found = [
+            self.lemma_at(desk, desk.ends[i], desk.ends[i + 1], &desk.words[i], typed[i])
+            for i in range(desk.words.size())
+        ]
+        self.give_back(desk)
+        return found
+
+    def lines(self, list forms, size_t n, bint hfst, write_other):
+        cdef Desk desk = self.borrow()
+        cdef string out
+        cdef size_t i, at, start
+        cdef const Ranked* answer
+        cdef Word word
+        for i in range(<size_t> len(forms)):
+            form, start = forms[i], out.size()
+            desk.ranker.clear()
+            try:
+                if self.rank(desk, form, n, None, &word) is not form:
+                    desk.ranker.clear()
+            except InputError:
+                pass
+            for at in range(desk.ranker.ranked.size()):
+                answer = &desk.ranker.ranked[at]
+                if hfst:
+                    append_hfst_line(out, word.exact, desk.ranker.text(answer.text), answer.cost)
+                else:
+                    append_triple(out, word.exact, desk.ranker.text(answer.text))
+            if out.size() == start or may_have_escapes(view(out).substr(start)):
+                out.resize(start)
+                out.append(<string> write_other(i).encode(errors="replace"))
+            else:
+                out.push_back(b"\n")
+        self.give_back(desk)
+        return PyUnicode_DecodeUTF8(out.data(), out.size(), "replace")
+
+    cdef list exactly(self, str form, size_t n, bint guesses):
+        cdef Desk desk = self.borrow()
+        self.rank_exactly(desk, form, string_view(), n, guesses)
+        cdef list found = self.records(desk, 0, desk.ranker.ranked.size(), form)
+        self.give_back(desk)
+        return found
+
+    def readings(self, str form, size_t n):
+        return self.exactly(form, n, True)
+
+    def listed_for(self, str form):
+        return self.exactly(form, EVERY, False)
+
+    def has(self, str form):
+        return self.runner.accepts(form, self.model.prices.known_below)

@@ -1,0 +1,60 @@
+# Asks a `Speller` about each character once, and so reads most words without Python.
+
+
+@cython.final
+cdef class Characters:
+    cdef NativeCharacters native
+    cdef Alphabet alphabet
+    cdef object describe
+    cdef Py_ssize_t longest_acronym
+
+    def __init__(self, describe, letters, uint64_t marks_lost_in_capitals, Py_ssize_t longest_acronym):
+        self.describe, self.longest_acronym = describe, longest_acronym
+        self.native.marks_lost_in_capitals = marks_lost_in_capitals
+        for letter in letters:
+            spelt = labels.escape(letter)
+            self.alphabet.add(to_labels(spelt), vector[string](1, self.get(ord(spelt)).key))
+
+    cdef inline const Character* get(self, Py_UCS4 code) except NULL:
+        cdef const Character* found = self.native.find(code)
+        return found if found else self.learn(code)
+
+    cdef const Character* learn(self, Py_UCS4 code) except NULL:
+        cdef Character own
+        own.traits, own.marks, key, lower, final_lower, title = self.describe(chr(code))
+        own.key, own.lower, own.final_lower, own.title = to_labels(key), to_labels(lower), to_labels(final_lower), to_labels(title)
+        self.native.add(code, own)
+        # The kernel may put a word in lower case, and then give it a capital again.
+        self.traits(lower)
+        return self.native.find(code)
+
+    cdef uint32_t traits(self, str text, Py_ssize_t start=0) except? 0xFFFFFFFF:
+        # These are the traits of all the characters together.
+        cdef uint32_t found = 0
+        cdef Py_ssize_t at
+        with cython.boundscheck(False), cython.wraparound(False):
+            for at in range(start, len(text)):
+                found |= self.get(text[at]).traits
+        return found
+
+    cdef Shape shape(self, uint32_t first, uint32_t rest, Py_ssize_t length) noexcept:
+        if not (first | rest) & kLetter:
+            return kNumber if (first | rest) & kNumeric else kSymbol
+        if not rest & kCapital:
+            return kCapitalised if first & kCapital else kPlain
+        if not (first | rest) & kSmall:
+            return kAcronym if length <= self.longest_acronym else kCapitals
+        return kMixed if first & kCapital else kInnerCapitals
+
+    def shape_of(self, str word):
+        return self.shape(self.traits(word[:1]), self.traits(word, 1), len(word))
+
+    def recased(self, str word, int how):
+        cdef string out
+        self.traits(word)
+        self.native.append_recased(out, utf8(word), <Case> how)
+        return decode(view(out))
+
+    def differences(self, str typed, str listed):
+        self.traits(typed + listed)
+        return self.native.differences(utf8(typed), utf8(listed))

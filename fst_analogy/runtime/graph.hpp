@@ -1,0 +1,137 @@
+// The first step of packing: an OpenFst transducer with fewer and longer arcs. A chain of states
+// with one way in and one way out becomes one arc, the bytes of a character are read together,
+// and a state's copy loops become one set of bytes.
+#pragma once
+
+#include <array>
+
+#include "runtime/interner.hpp"
+#include "runtime/transducer.hpp"
+#include "runtime/vector_fst.hpp"
+
+namespace runtime {
+
+class Graph {
+ public:
+  struct Edge {
+    uint32_t label, target;
+    uint8_t key;  // An unkeyed arc has 0.
+  };
+  struct Vertex {
+    uint32_t first, count;  // These select its edges.
+    float final;
+    int32_t loop;  // This is an offset in `loops`, or -1.
+  };
+  std::vector<Vertex> vertices;  // A depth-first search meets them in this order.
+  std::vector<uint32_t> finished;  // It leaves them in this order.
+  std::vector<Edge> edges;
+  Interner labels, loops;
+  size_t arc_count = 0;
+
+  // A traced transducer also writes a mark for each character that it reads: kPaired if the same
+  // arc of the original wrote something, and else kAlone.
+  static constexpr char kPaired = 1, kAlone = 2;
+
+  // Arcs that weigh `ceiling` or more are left out.
+  Graph(const VectorFst& fst, bool traced, float ceiling) : fst_(fst), traced_(traced), ceiling_(ceiling), ways_in_(fst.states()) {
+    for (size_t state = 0; state < fst.states(); ++state) {
+      arc_count += fst.arcs(state);
+      for (size_t i = 0; i < fst.arcs(state); ++i) {
+        uint8_t& ways = ways_in_[fst.arc(state, i).target];
+        ways += ways < 2;
+      }
+    }
+    ways_in_[fst.start] = 2;
+    edges.reserve(arc_count);
+    visit_all();
+  }
+
+  Label label(const Edge& edge) const { return {bytes_of(labels.bytes) + edge.label}; }
+
+ private:
+  static constexpr size_t kLongestLabel = 250;
+
+  // The part of an edge that has been read so far, into `input_` and `output_`.
+  struct Path {
+    size_t reads = 0, writes = 0, steps = 0;
+    float weight = 0;
+    bool is_shared = false;  // It has passed a state that other arcs lead to as well.
+  };
+
+  void visit_all() {
+    constexpr uint32_t kUnseen = UINT32_MAX;
+    std::vector<uint32_t> vertex_of(fst_.states(), kUnseen);
+    std::vector<std::pair<uint32_t, uint32_t>> stack;
+    auto number = [&](size_t state) {
+      if (vertex_of[state] == kUnseen) stack.push_back({vertex_of[state] = uint32_t(vertices.size()), 0}), add_vertex(state);
+      return vertex_of[state];
+    };
+    for (number(fst_.start); !stack.empty();) {
+      const auto [vertex, done] = stack.back();
+      if (done == vertices[vertex].count) {
+        finished.push_back(vertex), stack.pop_back();
+        continue;
+      }
+      const size_t edge = vertices[vertex].first + stack.back().second++;
+      const uint32_t target = number(edges[edge].target);
+      edges[edge].target = target;
+    }
+  }
+
+  // Its edges lead to states, until `visit_all` gives those their numbers.
+  void add_vertex(size_t state) {
+    const size_t first = edges.size();
+    std::array<uint8_t, Node::kLoopSize> loop{};
+    bool has_loop = false;
+    for (size_t i = 0; i < fst_.arcs(state); ++i) {
+      const VectorFst::Arc arc = fst_.arc(state, i);
+      if (!traced_ && size_t(arc.target) == state && arc.input && arc.input == arc.output && arc.weight == 0)
+        loop[arc.input / 8] |= 1 << arc.input % 8, has_loop = true;
+      else
+        extend({}, arc);
+    }
+    // Light arcs come first, as an early answer cuts the rest of a search short.
+    auto precedes = [&](const Edge& p, const Edge& q) { return p.key != q.key ? p.key < q.key : label(p).weight() < label(q).weight(); };
+    if (!std::is_sorted(edges.begin() + first, edges.end(), precedes)) std::stable_sort(edges.begin() + first, edges.end(), precedes);
+    vertices.push_back({uint32_t(first), uint32_t(edges.size() - first), fst_.final(state),
+                        has_loop ? int32_t(loops.add(text_of(loop.data(), loop.size()))) : -1});
+  }
+
+  void extend(Path path, VectorFst::Arc arc) {
+    for (;; arc = fst_.arc(arc.target, 0)) {
+      if (arc.input) input_[path.reads++] = uint8_t(arc.input);
+      if (traced_ && arc.input && !is_continuation(arc.input)) output_[path.writes++] = arc.output ? kPaired : kAlone;
+      if (arc.output) output_[path.writes++] = uint8_t(arc.output);
+      if ((path.weight += arc.weight) >= ceiling_) return;
+      const bool is_alone = ways_in_[arc.target] == 1, in_character = path.reads && path.reads < character_size(input_[0]);
+      if (std::max(++path.steps, path.writes) >= kLongestLabel || !std::isinf(fst_.final(arc.target))) break;
+      if (fst_.arcs(arc.target) == 1 && (is_alone || in_character)) {
+        path.is_shared |= !is_alone;
+        continue;
+      }
+      // An edge forks inside its first character, but only where that copies no arc.
+      if (!in_character || !is_alone || path.is_shared) break;
+      for (size_t i = 0; i < fst_.arcs(arc.target); ++i) extend(path, fst_.arc(arc.target, i));
+      return;
+    }
+    const bool is_keyed = path.reads && path.reads >= character_size(input_[0]);
+    edges.push_back({add_label(path), uint32_t(arc.target), is_keyed ? key_of(input_, path.reads) : uint8_t(0)});
+  }
+
+  uint32_t add_label(const Path& path) {
+    const size_t start = std::memcmp(input_, output_, std::min(path.reads, path.writes)) ? path.reads : 0;
+    uint8_t label[Label::kHead + 2 * 256];
+    std::memcpy(label, &path.weight, 4);
+    label[4] = uint8_t(path.reads), label[5] = uint8_t(path.writes), label[6] = uint8_t(start);
+    std::memcpy(label + Label::kHead, input_, path.reads), std::memcpy(label + Label::kHead + start, output_, path.writes);
+    return labels.add(text_of(label, Label{label}.size()));
+  }
+
+  const VectorFst& fst_;
+  const bool traced_;
+  const float ceiling_;
+  std::vector<uint8_t> ways_in_;
+  uint8_t input_[256], output_[256];
+};
+
+}  // namespace runtime
