@@ -10,7 +10,7 @@ PACKAGE = Path("fst_analogy")
 
 # Fused multiply-adds would make archives differ between processors.
 MSVC = ["/std:c++20", "/O2", "/fp:precise", "/utf-8"]
-GCC_OR_CLANG = ["-std=c++20", "-O3", "-g0", "-ffp-contract=off"]
+GCC_OR_CLANG = ["-std=c++20", "-O3", "-g0", "-ffp-contract=off", "-fvisibility=hidden"]
 
 kernels = [
     Extension(

@@ -13,7 +13,7 @@ import pytest
 from conftest import APERTIUM, COMMAND, ROOT, compiled, need_apertium, run
 
 from fst_analogy import Morphology
-from fst_analogy.interop import back_off, learn_from
+from fst_analogy.interop import back_off, export, learn_from
 from fst_analogy.streams import ApertiumAnalyzer, ApertiumGenerator
 
 pytestmark = [
@@ -81,6 +81,16 @@ def test_readings_come_in_lt_procs_order_however_the_text_arrives(archives):
     cuts = sorted([0, len(text), *rng.sample(range(len(text)), len(text) // 5)])
     out = "".join(stream.feed(text[a:b]) for a, b in pairwise(cuts))
     assert (out + stream.flush()).split("$") == expected.split("$")
+
+
+def test_images_stand_in_for_their_archives(archives, tmp_path):
+    analyser, generator = (Morphology.load(path) for path in archives)
+    export(analyser, "lookup", tmp_path / "analyser.fsta", "ANALYZE")
+    export(generator, "lookup", tmp_path / "generator.fsta", "INFLECT")
+    images = [Morphology.load(tmp_path / f"{name}.fsta") for name in ("analyser", "generator")]
+    assert ApertiumAnalyzer(images[0])(TEXT) == ApertiumAnalyzer(analyser)(TEXT)
+    units = "^House<n><pl>$ ^blick<vblex><past>$"
+    assert ApertiumGenerator(images[1])(units) == ApertiumGenerator(generator)(units)
 
 
 def test_dictionary_case(archives):

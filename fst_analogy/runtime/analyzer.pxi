@@ -115,7 +115,7 @@ cdef class Analyzer(Lexicon):
 
     def lines(self, list forms, size_t n, bint hfst, write_other):
         cdef Desk desk = self.borrow()
-        cdef string out
+        cdef Buffer out
         cdef size_t i, at, start
         cdef const Ranked* answer
         cdef Word word
@@ -133,11 +133,12 @@ cdef class Analyzer(Lexicon):
                     append_hfst_line(out, word.exact, desk.ranker.text(answer.text), answer.cost)
                 else:
                     append_triple(out, word.exact, desk.ranker.text(answer.text))
-            if out.size() == start or may_have_escapes(view(out).substr(start)):
-                out.resize(start)
-                out.append(<string> write_other(i).encode(errors="replace"))
+            if out.size() == start or may_have_escapes(contents(out).substr(start)):
+                out.truncate(start)
+                other = write_other(i).encode(errors="replace")
+                out.append(bytes_view(other))
             else:
-                out.push_back(b"\n")
+                out.append(bytes_view(b"\n"))
         self.give_back(desk)
         return PyUnicode_DecodeUTF8(out.data(), out.size(), "replace")
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/buffer.hpp"
 #include "runtime/utf8.hpp"
 
 namespace runtime {
@@ -13,6 +14,7 @@ namespace runtime {
 // `spelling.Trait` explains these.
 enum Trait : uint32_t {
   kCapital = 1, kSmall = 2, kLetter = 4, kNumeric = 8, kSpace = 16, kUntidy = 32, kUnstable = 64, kStray = 128, kOwnScript = 256, kInAddress = 512,
+  kComposed = 1024,
 };
 
 struct Character {
@@ -43,16 +45,16 @@ class Characters {
     if (!(*page)[code & 255]) (*page)[code & 255] = std::make_unique<Character>(character);
   }
 
-  void append_key(std::string& out, std::string_view word) const {
+  void append_key(Buffer& out, std::string_view word) const {
     while (!word.empty()) out += pop(word).key;
   }
 
-  void append_recased(std::string& out, std::string_view word, Case how) const {
+  void append_recased(Buffer& out, std::string_view word, Case how) const {
     for (bool is_first = true; how != kAsTyped && !word.empty() && (is_first || how != kLowerFirst); is_first = false) {
       const std::string_view before = word;
       const Character& character = pop(word);
       if (!(character.traits & kCapital) || (is_first && how == kTitle))
-        out.append(before.data(), word.data());
+        out += before.substr(0, before.size() - word.size());
       else
         out += word.empty() && !is_first ? character.final_lower : character.lower;
     }
@@ -60,14 +62,14 @@ class Characters {
   }
 
   // Gives a capital to the first letter or digit.
-  void append_capitalised(std::string& out, std::string_view word) const {
+  void append_capitalised(Buffer& out, std::string_view word) const {
     while (!word.empty() && word[0] != '<') {
       const std::string_view before = word;
       if (const Character& character = pop(word); character.traits & (kLetter | kNumeric)) {
         out += character.title;
         break;
       }
-      out.append(before.data(), word.data());
+      out += before.substr(0, before.size() - word.size());
     }
     out += word;
   }

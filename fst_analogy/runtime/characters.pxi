@@ -32,9 +32,14 @@ cdef class Characters:
         # These are the traits of all the characters together.
         cdef uint32_t found = 0
         cdef Py_ssize_t at
-        with cython.boundscheck(False), cython.wraparound(False):
-            for at in range(start, len(text)):
-                found |= self.get(text[at]).traits
+        cdef int kind = PyUnicode_KIND(text)
+        cdef void* data = PyUnicode_DATA(text)
+        cdef const Character* known
+        for at in range(start, len(text)):
+            known = self.native.find(PyUnicode_READ(kind, data, at))
+            if not known:
+                known = self.learn(text[at])
+            found |= known.traits
         return found
 
     cdef Shape shape(self, uint32_t first, uint32_t rest, Py_ssize_t length) noexcept:
@@ -50,10 +55,10 @@ cdef class Characters:
         return self.shape(self.traits(word[:1]), self.traits(word, 1), len(word))
 
     def recased(self, str word, int how):
-        cdef string out
+        cdef Buffer out
         self.traits(word)
         self.native.append_recased(out, utf8(word), <Case> how)
-        return decode(view(out))
+        return decode(contents(out))
 
     def differences(self, str typed, str listed):
         self.traits(typed + listed)

@@ -30,10 +30,10 @@ def is_optional_mark(character: str) -> bool:
 
 
 def is_unstable(character: str) -> bool:
-    """Whether Unicode's normalisation may change it, or join it to the character before it."""
+    """Whether Unicode's composition may change it, or join it to the character before it."""
     is_jamo = "\u1100" <= character <= "\u11ff"
     is_mark = unicodedata.category(character)[0] == "M"
-    return is_jamo or is_mark or not unicodedata.is_normalized("NFD", character)
+    return is_jamo or is_mark or not unicodedata.is_normalized("NFC", character)
 
 
 def is_invisible(character: str) -> bool:

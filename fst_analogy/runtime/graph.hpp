@@ -13,14 +13,17 @@ namespace runtime {
 
 class Graph {
  public:
+  static constexpr int16_t kUnkeyed = -1;
   struct Edge {
     uint32_t label, target;
-    uint8_t key;  // An unkeyed arc has 0.
+    int16_t key;
+    bool is_partial;  // It stops inside a character.
   };
   struct Vertex {
     uint32_t first, count;  // These select its edges.
     float final;
     int32_t loop;  // This is an offset in `loops`, or -1.
+    int16_t only_key = kUnkeyed;  // If every path from here starts with the same key, this is it.
   };
   std::vector<Vertex> vertices;  // A depth-first search meets them in this order.
   std::vector<uint32_t> finished;  // It leaves them in this order.
@@ -29,7 +32,7 @@ class Graph {
   size_t arc_count = 0;
 
   // A traced transducer also writes a mark for each character that it reads: kPaired if the same
-  // arc of the original wrote something, and else kAlone.
+  // arc of the original wrote something, and else kAlone. Its tied answers keep the order of the arcs.
   static constexpr char kPaired = 1, kAlone = 2;
 
   // Arcs that weigh `ceiling` or more are left out.
@@ -49,13 +52,14 @@ class Graph {
   Label label(const Edge& edge) const { return {bytes_of(labels.bytes) + edge.label}; }
 
  private:
-  static constexpr size_t kLongestLabel = 250;
+  static constexpr size_t kLongestLabel = 250, kMaxCopies = 8;
 
   // The part of an edge that has been read so far, into `input_` and `output_`.
   struct Path {
     size_t reads = 0, writes = 0, steps = 0;
     float weight = 0;
-    bool is_shared = false;  // It has passed a state that other arcs lead to as well.
+    size_t copies = 0;  // Once it has passed a shared state, this counts the arcs that it copies.
+    bool is_forced = false;  // It starts at a state with no other arc.
   };
 
   void visit_all() {
@@ -69,7 +73,7 @@ class Graph {
     for (number(fst_.start); !stack.empty();) {
       const auto [vertex, done] = stack.back();
       if (done == vertices[vertex].count) {
-        finished.push_back(vertex), stack.pop_back();
+        finish(vertex), stack.pop_back();
         continue;
       }
       const size_t edge = vertices[vertex].first + stack.back().second++;
@@ -81,20 +85,31 @@ class Graph {
   // Its edges lead to states, until `visit_all` gives those their numbers.
   void add_vertex(size_t state) {
     const size_t first = edges.size();
-    std::array<uint8_t, Node::kLoopSize> loop{};
+    std::array<uint8_t, Loop::kSize> loop{};
     bool has_loop = false;
     for (size_t i = 0; i < fst_.arcs(state); ++i) {
       const VectorFst::Arc arc = fst_.arc(state, i);
       if (!traced_ && size_t(arc.target) == state && arc.input && arc.input == arc.output && arc.weight == 0)
         loop[arc.input / 8] |= 1 << arc.input % 8, has_loop = true;
       else
-        extend({}, arc);
+        extend({.is_forced = !traced_ && fst_.arcs(state) == 1}, arc);
     }
-    // Light arcs come first, as an early answer cuts the rest of a search short.
-    auto precedes = [&](const Edge& p, const Edge& q) { return p.key != q.key ? p.key < q.key : label(p).weight() < label(q).weight(); };
-    if (!std::is_sorted(edges.begin() + first, edges.end(), precedes)) std::stable_sort(edges.begin() + first, edges.end(), precedes);
     vertices.push_back({uint32_t(first), uint32_t(edges.size() - first), fst_.final(state),
                         has_loop ? int32_t(loops.add(text_of(loop.data(), loop.size()))) : -1});
+  }
+
+  // An edge that reads nothing takes the key of what must follow it, if there is only one.
+  void finish(uint32_t number) {
+    Vertex& vertex = vertices[number];
+    const auto first = edges.begin() + vertex.first, last = first + vertex.count;
+    for (auto edge = first; edge < last; ++edge)
+      if (edge->key == kUnkeyed && !traced_) edge->key = vertices[edge->target].only_key;
+    // Light arcs come first, as an early answer cuts the rest of a search short.
+    auto precedes = [&](const Edge& p, const Edge& q) { return p.key != q.key ? p.key < q.key : label(p).weight() < label(q).weight(); };
+    if (!std::is_sorted(first, last, precedes)) std::stable_sort(first, last, precedes);
+    const int16_t key = std::isinf(vertex.final) && vertex.count ? first->key : kEndKey;
+    if (vertex.loop < 0 && std::all_of(first, last, [&](const Edge& edge) { return edge.key == key && !edge.is_partial; })) vertex.only_key = key;
+    finished.push_back(number);
   }
 
   void extend(Path path, VectorFst::Arc arc) {
@@ -105,17 +120,19 @@ class Graph {
       if ((path.weight += arc.weight) >= ceiling_) return;
       const bool is_alone = ways_in_[arc.target] == 1, in_character = path.reads && path.reads < character_size(input_[0]);
       if (std::max(++path.steps, path.writes) >= kLongestLabel || !std::isinf(fst_.final(arc.target))) break;
-      if (fst_.arcs(arc.target) == 1 && (is_alone || in_character)) {
-        path.is_shared |= !is_alone;
+      if (fst_.arcs(arc.target) == 1 && (is_alone || in_character || path.is_forced)) {
+        path.copies = std::max<size_t>(path.copies, !is_alone);
         continue;
       }
-      // An edge forks inside its first character, but only where that copies no arc.
-      if (!in_character || !is_alone || path.is_shared) break;
+      // An edge forks inside its first character, but only where that copies few arcs.
+      path.copies = std::max<size_t>(path.copies, !is_alone) * fst_.arcs(arc.target);
+      if (!in_character || path.copies > kMaxCopies) break;
       for (size_t i = 0; i < fst_.arcs(arc.target); ++i) extend(path, fst_.arc(arc.target, i));
       return;
     }
-    const bool is_keyed = path.reads && path.reads >= character_size(input_[0]);
-    edges.push_back({add_label(path), uint32_t(arc.target), is_keyed ? key_of(input_, path.reads) : uint8_t(0)});
+    const bool is_partial = path.reads && path.reads < character_size(input_[0]);
+    const int16_t key = !path.reads ? kUnkeyed : is_partial ? input_[0] : key_of(input_, path.reads);
+    edges.push_back({add_label(path), uint32_t(arc.target), key, is_partial});
   }
 
   uint32_t add_label(const Path& path) {

@@ -99,8 +99,10 @@ cdef class Inflector(Lexicon):
         cdef Query query
         cdef list forms = [], found = []
         for lemma, column in zip(lemmas, tags):
-            query.input = to_labels(lemma)
-            query.input.append(self.known_column(column).labels)
+            spelt = to_labels(lemma)
+            query.input.clear()
+            query.input.append(bytes_view(spelt))
+            query.input.append(view(self.known_column(column).labels))
             search(self.model.fst[0], query, 1, INFINITY)
             query.answers.resize(1)
             found.append(query.answers[0].weight)

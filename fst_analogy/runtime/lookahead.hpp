@@ -11,6 +11,14 @@
 #include <cstring>
 #include <string_view>
 
+#ifdef __GNUC__
+#define ALWAYS_INLINE [[gnu::always_inline]]
+#define NEVER_INLINE [[gnu::noinline]]
+#else
+#define ALWAYS_INLINE
+#define NEVER_INLINE
+#endif
+
 namespace runtime {
 
 constexpr int kLastBytes = 7;
@@ -86,18 +94,20 @@ class Sought {
     const size_t cut = std::min(input.find('<'), input.size());
     word_end_ = reinterpret_cast<const uint8_t*>(input.data()) + cut;
     tags_ = Sums::of(input.substr(cut));
-    for (size_t i = 0; i < kLastBytes; ++i) last_[i] = i < cut ? Outline::bit(input[cut - 1 - i]) : 0;
+    for (size_t i = 0; i < kLastBytes; ++i) needed_[1 + i] = i < cut ? Outline::bit(input[cut - 1 - i]) : 0;
   }
 
   // `outline` points to the bytes of one, and `at` is how far the input has been read.
-  bool may_follow(const uint8_t* outline, const uint8_t* at) const {
+  ALWAYS_INLINE bool may_follow(const uint8_t* outline, const uint8_t* at) const {
     if (at > word_end_) return true;
     const size_t left = std::min<size_t>(word_end_ - at, 31);
-    uint32_t masks[1 + kLastBytes];
+    uint32_t masks[1 + kLastBytes], missing = 0;
     std::memcpy(masks, outline + offsetof(Outline, lengths), sizeof masks);
     if (!(masks[0] >> left & 1) || !has_tags(outline, tags_)) return false;
-    uint32_t missing = 0;
-    for (size_t i = 0; i < kLastBytes; ++i) missing |= i < left ? last_[i] & ~masks[1 + i] : 0;
+    // Only the bytes that are still to be read count. This has no branch, so it is done in a step.
+    static constexpr uint32_t kWindow[2 * (1 + kLastBytes)] = {~0u, ~0u, ~0u, ~0u, ~0u, ~0u, ~0u, ~0u};
+    const uint32_t* counts = kWindow + kLastBytes - std::min<size_t>(left, kLastBytes);
+    for (int i = 0; i < 1 + kLastBytes; ++i) missing |= counts[i] & needed_[i] & ~masks[i];
     return !missing;
   }
 
@@ -106,7 +116,7 @@ class Sought {
  private:
   const uint8_t* word_end_;
   unsigned tags_;
-  uint32_t last_[kLastBytes];
+  uint32_t needed_[1 + kLastBytes] = {};  // These line up with `lengths` and `last`.
 };
 
 }  // namespace runtime

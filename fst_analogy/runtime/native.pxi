@@ -4,7 +4,7 @@ cimport cython
 from cpython.object cimport PyObject, PyTypeObject
 from cpython.ref cimport Py_INCREF
 from cpython.tuple cimport PyTuple_SET_ITEM
-from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
+from cpython.unicode cimport PyUnicode_AsUTF8AndSize, PyUnicode_DATA, PyUnicode_DecodeUTF8, PyUnicode_KIND, PyUnicode_READ
 from cython.operator cimport dereference
 from libc.math cimport INFINITY
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
@@ -47,6 +47,13 @@ cdef extern from "runtime/packer.hpp" namespace "runtime" nogil:
 
 
 cdef extern from "runtime/ranker.hpp" namespace "runtime" nogil:
+    cdef cppclass Buffer:
+        const char* data()
+        size_t size()
+        void clear()
+        void truncate(size_t)
+        void append(string_view) except +
+
     cdef struct Header:
         uint32_t states, arcs
 
@@ -62,7 +69,7 @@ cdef extern from "runtime/ranker.hpp" namespace "runtime" nogil:
         float start "from", stop "to"
 
     cdef cppclass Query:
-        string input
+        Buffer input
         vector[Answer] answers
         string_view text(size_t)
 
@@ -82,7 +89,7 @@ cdef extern from "runtime/ranker.hpp" namespace "runtime" nogil:
         void run(const Transducer&, const Alphabet&, const string&, const string&, float, bint, size_t) except +
 
     cdef enum Trait:
-        kCapital, kSmall, kLetter, kNumeric, kSpace, kUntidy, kUnstable, kStray, kOwnScript, kInAddress
+        kCapital, kSmall, kLetter, kNumeric, kSpace, kUntidy, kUnstable, kStray, kOwnScript, kInAddress, kComposed
 
     cdef enum Case:
         kAsTyped
@@ -99,7 +106,7 @@ cdef extern from "runtime/ranker.hpp" namespace "runtime" nogil:
         uint64_t marks_lost_in_capitals
         const Character* find(uint32_t)
         void add(uint32_t, const Character&) except +
-        void append_recased(string&, string_view, Case) except +
+        void append_recased(Buffer&, string_view, Case) except +
         uint32_t differences(string_view, string_view)
 
     cdef cppclass Prices:
@@ -155,8 +162,8 @@ cdef extern from "runtime/ranker.hpp" namespace "runtime" nogil:
 
 
 cdef extern from "runtime/lines.hpp" namespace "runtime" nogil:
-    void append_hfst_line(string&, string_view, string_view, double) except +
-    void append_triple(string&, string_view, string_view) except +
+    void append_hfst_line(Buffer&, string_view, string_view, double) except +
+    void append_triple(Buffer&, string_view, string_view) except +
 
 
 Py_INCREF(ArchiveError)
@@ -184,6 +191,14 @@ cdef bytes to_labels(str text):
 
 cdef inline string_view view(const string& text) noexcept:
     return string_view(text.data(), text.size())
+
+
+cdef inline string_view contents(const Buffer& text) noexcept:
+    return string_view(text.data(), text.size())
+
+
+cdef inline string_view bytes_view(bytes text) noexcept:
+    return string_view(<const char*> text, len(text))
 
 
 cdef inline string_view utf8(text) except *:

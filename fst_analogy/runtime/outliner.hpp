@@ -50,12 +50,11 @@ class Outliner {
     // Without this, the lengths and sums of a cycle would take many sweeps to settle.
     if (is_cyclic || vertex.loop >= 0) outline.add_loop(0), sums = {{~0ull, ~0ull}};
     if (vertex.loop >= 0) {
-      Node node;
-      node.loop = bytes_of(graph_.loops.bytes) + vertex.loop;
+      const Loop loop{bytes_of(graph_.loops.bytes) + vertex.loop};
       uint32_t bits = 0;
-      for (int byte = 0; byte < 256; ++byte) bits |= node.copies(byte) ? Outline::bit(byte) : 0;
+      for (int byte = 0; byte < 256; ++byte) bits |= loop.copies(byte) ? Outline::bit(byte) : 0;
       outline.add_loop(bits);
-      if (node.copies('<')) outline.admit_all();
+      if (loop.copies('<')) outline.admit_all();
     }
     const bool has_changed = !(outline == outlines[number] && sums == rest_[number]);
     outlines[number] = outline, rest_[number] = sums;

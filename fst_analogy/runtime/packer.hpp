@@ -1,7 +1,6 @@
 // Turns an OpenFst transducer into the packed layout of transducer.hpp.
 #pragma once
 
-#include <cstdlib>
 #include "runtime/outliner.hpp"
 
 namespace runtime {
@@ -13,7 +12,7 @@ class Packer {
   std::string bytes() const {
     Header header{uint32_t(states_), uint32_t(graph_.arc_count)};
     header.label_bytes = uint32_t(graph_.labels.bytes.size());
-    header.outlines = uint32_t(outlines_.bytes.size() / sizeof(Outline)), header.loops = uint32_t(graph_.loops.bytes.size() / Node::kLoopSize);
+    header.outlines = uint32_t(outlines_.bytes.size() / sizeof(Outline)), header.loops = uint32_t(graph_.loops.bytes.size() / Loop::kSize);
     const std::vector<uint32_t> offsets = place_nodes(header);
     std::string out;
     out.reserve(sizeof header + outlines_.bytes.size() + graph_.loops.bytes.size() + header.node_bytes + header.label_bytes + Transducer::kPadding);
@@ -40,17 +39,13 @@ class Packer {
   void choose_outlines() {
     const Outliner outliner(graph_);
     outline_of_.assign(graph_.vertices.size(), kNone);
-    const int mode = getenv("OM") ? atoi(getenv("OM")) : 0;
     for (const Graph::Vertex& vertex : graph_.vertices) {
       const Graph::Edge* edges = graph_.edges.data() + vertex.first;
       for (uint32_t i = 0; i < vertex.count; ++i) {
         const bool shares_key = (i && edges[i - 1].key == edges[i].key) || (i + 1 < vertex.count && edges[i + 1].key == edges[i].key);
-        bool has_rival = vertex.loop >= 0 || shares_key || (!edges[i].key && vertex.count > 1);
-        if (mode == 1) has_rival = true;
-        if (mode == 2) has_rival = vertex.loop >= 0 || (!edges[i].key && vertex.count > 1);
-        if (mode == 3) has_rival = vertex.loop >= 0 || graph_.vertices[edges[i].target].loop >= 0;
+        const bool has_rival = vertex.loop >= 0 || shares_key || (edges[i].key == Graph::kUnkeyed && vertex.count > 1);
         const uint32_t target = edges[i].target;
-        if (has_rival && outline_of_[target] == kNone && graph_.vertices[target].count && outlines_.bytes.size() / sizeof(Outline) < kMaxNumber)
+        if (has_rival && outline_of_[target] == kNone && edges[i].key != kEndKey && outlines_.bytes.size() / sizeof(Outline) < kMaxNumber)
           outline_of_[target] = outlines_.add({reinterpret_cast<const char*>(&outliner.outlines[target]), sizeof(Outline)}) / sizeof(Outline);
       }
     }
@@ -79,15 +74,16 @@ class Packer {
   void append_node(std::string& out, size_t number) const {
     const Graph::Vertex& vertex = graph_.vertices[number];
     const Graph::Edge *first = graph_.edges.data() + vertex.first, *last = first + vertex.count;
-    const Graph::Edge* first_keyed = std::find_if(first, last, [](const Graph::Edge& edge) { return edge.key; });
+    const Graph::Edge* first_keyed = std::find_if(first, last, [](const Graph::Edge& edge) { return edge.key != Graph::kUnkeyed; });
     const size_t unkeyed = first_keyed - first, keyed = last - first_keyed;
     const bool has_outline = outline_of_[number] != kNone, is_final = !std::isinf(vertex.final), has_loop = vertex.loop >= 0;
     const bool is_wide = unkeyed > Node::kMaxUnkeyed || keyed > Node::kMaxKeyed;
-    const size_t flags = has_outline * Node::kOutline | is_final * Node::kFinal | has_loop * Node::kLoop;
-    append(out, is_wide ? flags | Node::kWide : flags | unkeyed << 4 | keyed << 8, 2);
+    const bool has_partial = std::any_of(first, last, [](const Graph::Edge& edge) { return edge.is_partial; });
+    const size_t flags = has_partial * Node::kPartial | has_outline * Node::kOutline | is_final * Node::kFinal | has_loop * Node::kLoop;
+    append(out, is_wide ? flags | Node::kWide : flags | unkeyed << Node::kUnkeyedShift | keyed << 8, 2);
     if (has_outline) append(out, outline_of_[number], 3);
     if (is_final) append(out, std::bit_cast<uint32_t>(vertex.final), 4);
-    if (has_loop) append(out, vertex.loop / Node::kLoopSize, 3);
+    if (has_loop) append(out, vertex.loop / Loop::kSize, 3);
     if (is_wide) append(out, uint64_t(keyed) << 32 | unkeyed, 8);
     for (const Graph::Edge* edge = first_keyed; edge < last; ++edge) out += char(edge->key);
   }

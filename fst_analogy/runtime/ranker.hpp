@@ -63,7 +63,7 @@ class Ranker {
  public:
   // Each call of `rank` adds to these, so they can hold a whole batch.
   std::vector<Ranked> ranked;
-  std::string texts;
+  Buffer texts;
 
   void clear() { ranked.clear(), texts.clear(); }
   std::string_view text(Span span) const { return {texts.data() + span.at, span.size}; }
@@ -71,7 +71,7 @@ class Ranker {
   // An `n` of 0 asks for all the lexicon's answers or, if it has none, for a few guesses.
   void rank(const Model& model, const Word& word, size_t n, const Constraint* constraint) {
     model_ = &model, word_ = &word, n_ = n, first_ = ranked.size(), query_.constraint = constraint;
-    consulted_.clear(), doubtful_.clear(), near_.clear(), blocks_.clear(), unsure_.clear(), is_closed_ = false;
+    consulted_.clear(), doubtful_.clear(), near_.clear(), blocks_.clear(), unsure_.clear(), is_closed_ = has_guesses_ = false;
     if (word.exact.data() != word.tidy.data()) consult(word.exact, false);
     if (!count() && !word.tidy.empty()) consult_cases();
     if (!count() && !word.tidy.empty() && word.plan->walks && !is_closed_) consult_matches();
@@ -106,19 +106,23 @@ class Ranker {
     return span;
   }
 
-  void look_up(std::string_view spelling, size_t wanted, float ceiling, float cutoff = 0) {
-    query_.input.assign(spelling) += word_->tags;
-    search(*model_->fst, query_, wanted, ceiling, cutoff);
+  void look_up(std::string_view spelling, Limits limits) {
+    (query_.input.clear() += spelling) += word_->tags;
+    search(*model_->fst, query_, limits);
+    has_guesses_ = std::isinf(limits.ceiling);
   }
+
+  Limits listed() const { return {n_ ? n_ : kEvery, model_->prices.listed_below, 0, n_ ? 0 : model_->prices.known_below}; }
+  Limits with_guesses() const { return n_ ? Limits{n_, INFINITY} : Limits{model_->guesses, INFINITY, model_->prices.listed_below, model_->prices.known_below}; }
 
   // Prices each answer of the last search, and hands it to `take` with its weight.
   template <class Take>
-  void price(std::string_view spelling, bool capitalises, Take take) {
+  void price(std::string_view spelling, bool capitalises, float ceiling, Take take) {
     const Prices& prices = model_->prices;
     Ledger ledger(prices);
     Span kept{};
-    if (!query_.answers.empty() && spelling != word_->exact) kept = keep(spelling);
-    for (size_t i = 0; i < query_.answers.size(); ++i) {
+    if (!query_.answers.empty() && spelling.data() != word_->exact.data() && spelling != word_->exact) kept = keep(spelling);
+    for (size_t i = 0; i < query_.answers.size() && query_.answers[i].weight < ceiling; ++i) {
       const std::string_view answer = query_.text(i);
       const float weight = query_.answers[i].weight;
       if (answer.empty() || (!prices.no_answer.empty() && answer.ends_with(prices.no_answer))) {
@@ -143,14 +147,15 @@ class Ranker {
   }
 
   // Takes the lexicon's answers for a spelling that is surely the same word.
-  void consult(std::string_view spelling, bool restores_capital) {
+  // With `guesses`, the same search goes on to the rules, in case they are needed later.
+  void consult(std::string_view spelling, bool restores_capital, bool guesses = false) {
     for (const Span span : consulted_)
-      if (text(span) == spelling) return;
-    look_up(spelling, n_ ? n_ : kEvery, model_->prices.listed_below, n_ ? 0 : model_->prices.known_below);
-    if (query_.answers.empty()) return;
+      if ((span.size ? text(span) : word_->exact) == spelling) return;
+    look_up(spelling, guesses ? with_guesses() : listed());
+    if (query_.answers.empty() || query_.answers[0].weight >= model_->prices.listed_below) return;
     const bool is_first = consulted_.empty();
-    consulted_.push_back(keep(spelling));
-    price(spelling, restores_capital, [&](Ranked answer, float weight) {
+    consulted_.push_back(spelling.data() == word_->exact.data() ? Span{} : keep(spelling));
+    price(spelling, restores_capital, model_->prices.listed_below, [&](Ranked answer, float weight) {
       if (restores_capital) answer.spelling = {};
       if (weight >= model_->prices.known_below)
         doubtful_.push_back(answer);
@@ -166,8 +171,11 @@ class Ranker {
   }
 
   void consult_cases() {
-    for (const Case how : word_->plan->spellings)
-      if (!is_full()) consult(recased(how), how == kLowerFirst && word_->plan->restores_capital);
+    const Plan& plan = *word_->plan;
+    for (const Case how : plan.spellings) {
+      const bool guesses = !count() && how == plan.spellings.back() && !plan.guesses.empty() && how == plan.guesses[0].spelling;
+      if (!is_full()) consult(recased(how), how == kLowerFirst && plan.restores_capital, guesses);
+    }
   }
 
   // Walks the lexicon for all the words that have the typed word's key.
@@ -211,8 +219,8 @@ class Ranker {
     const size_t before = blocks_.size();
     for (const auto [match, differences] : near_) {
       const size_t first = unsure_.size();
-      look_up(walk_.matches[match].word, n_ ? n_ : kEvery, model_->prices.listed_below);
-      price(walk_.matches[match].word, false, [&](Ranked answer, float) { unsure_.push_back(answer); });
+      look_up(walk_.matches[match].word, {n_ ? n_ : kEvery, model_->prices.listed_below});
+      price(walk_.matches[match].word, false, INFINITY, [&](Ranked answer, float) { unsure_.push_back(answer); });
       if (first == unsure_.size()) continue;
       const double odds = model_->odds_by_differences[differences | (unsure_[first].tier ? 0 : kIsAttested)];
       for (size_t i = first; i < unsure_.size(); ++i)
@@ -245,10 +253,10 @@ class Ranker {
 
   double add_guess(const Guess& guess) {
     const std::string_view spelling = recased(guess.spelling);
-    look_up(spelling, n_ ? n_ : model_->guesses, INFINITY);
+    if (!has_guesses_ || std::string_view(query_.input).substr(0, query_.input.size() - word_->tags.size()) != spelling) look_up(spelling, with_guesses());
     double odds = guess.odds;
     bool is_first = true;
-    price(spelling, false, [&](Ranked answer, float weight) {
+    price(spelling, false, INFINITY, [&](Ranked answer, float weight) {
       if (weight < model_->prices.listed_below) return;
       if (std::exchange(is_first, false) && word_->plan->guesses.size() > 1)
         odds *= std::pow(word_->plan->odds_per_letter, count_characters(after_shared_start(spelling, text(answer.text))));
@@ -264,7 +272,7 @@ class Ranker {
   // takes those of that guess.
   double leave_alone(const Guess& guess) {
     if (unsure_.empty()) return 0;
-    buffer_.assign(word_->tidy) += query_.constraint ? tags_of(text(unsure_[0].text)) : std::string_view(model_->no_tags);
+    (buffer_.clear() += word_->tidy) += query_.constraint ? tags_of(text(unsure_[0].text)) : std::string_view(model_->no_tags);
     unsure_.push_back({keep(buffer_), {}, 0, uint8_t(model_->prices.guessed_tier), false, false});
     return guess.odds;
   }
@@ -286,9 +294,10 @@ class Ranker {
   const Word* word_;
   size_t n_, first_;
   bool is_closed_;  // The table says that there is no answer.
+  bool has_guesses_;  // The last search went on to the rules.
   Query query_;
   Walk walk_;
-  std::string spelling_, buffer_;
+  Buffer spelling_, buffer_;
   std::vector<Span> consulted_;
   std::vector<Ranked> doubtful_, unsure_;
   std::vector<Near> near_;

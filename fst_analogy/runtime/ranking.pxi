@@ -82,11 +82,13 @@ cdef class Lexicon:
     cdef Plans exact
     cdef object prepare, normal_form
     cdef dict irregular
+    cdef uint32_t unstable
     cdef Desk spare
 
     def __init__(self, Runner runner not None, Characters characters not None, settings):
         self.runner, self.characters, self.exact = runner, characters, settings.exact
         self.prepare, self.normal_form, self.irregular = settings.prepare, settings.spelling.normal_form, settings.spelling.irregular
+        self.unstable = kUnstable | (kComposed if self.normal_form == "NFD" else 0)
         self.model.fst, self.model.characters, self.model.alphabet = &runner.fst, &characters.native, &characters.alphabet
         self.model.odds_by_differences, self.model.no_tags = settings.odds_by_differences, settings.no_tags
         self.model.guesses, self.model.spellings = settings.guesses, SPELLINGS
@@ -131,7 +133,7 @@ cdef class Lexicon:
             or (every & kSpace and (first | characters.get((<str> typed)[length - 1]).traits) & kSpace)
             or (every & kStray and every & kOwnScript)
             or (every & kInAddress and every & kLetter)
-            or (every & kUnstable and not self.is_normal(typed))
+            or (every & self.unstable and not self.is_normal(typed))
         ):
             return self.read_prepared(desk, typed, plans, word)
         word.exact = utf8(typed)

@@ -36,10 +36,11 @@ class Trait:
     UNTIDY = 32
     """A word with it must go through `Speller.prepare`."""
     UNSTABLE = 64
-    """A word with it may not be in the table's normal form."""
+    """A word with it may be in neither normal form."""
     STRAY, OWN_SCRIPT = 128, 256
     """A word with both may have a letter of another script in place of one that looks the same."""
     IN_ADDRESS = 512
+    COMPOSED = 1024
 
 
 class Prepared(NamedTuple):
@@ -128,6 +129,7 @@ class Speller:
             | Trait.SPACE * character.isspace()
             | Trait.UNTIDY * (not self._is_tidy(character))
             | Trait.UNSTABLE * is_unstable(character)
+            | Trait.COMPOSED * (not unicodedata.is_normalized("NFD", character))
             | Trait.STRAY * self._may_be_mistyped(character)
             | Trait.OWN_SCRIPT * (script(character) == self._script)
             | Trait.IN_ADDRESS * (character in ADDRESS_MARKS)

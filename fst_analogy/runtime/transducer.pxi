@@ -43,13 +43,15 @@ cdef class Runner:
 
     def accepts(self, str text, float ceiling):
         cdef Query query
-        query.input = to_labels(text)
+        spelt = to_labels(text)
+        query.input.append(bytes_view(spelt))
         search(self.fst, query, 1, ceiling)
         return not query.answers.empty()
 
     def outputs(self, str text, float ceiling):
         cdef Query query
-        query.input = text.encode(errors="replace")
+        spelt = text.encode(errors="replace")
+        query.input.append(bytes_view(spelt))
         search(self.fst, query, EVERY, ceiling)
         return [(query.text(i).data()[:query.text(i).size()], query.answers[i].weight) for i in range(query.answers.size())]
 

@@ -6,6 +6,7 @@
 #include <bitset>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 #include "runtime/transducer.hpp"
 
@@ -19,10 +20,12 @@ struct Alphabet {
   // For the key of a text, these are the keys of the arcs that may match its start.
   std::array<std::bitset<256>, 256> arc_keys;
   std::bitset<256> silent_keys;  // Those of the characters that a text may leave out.
+  size_t stretch = 1;            // No spelling has more than this many times the bytes of its character.
 
   void add(const std::string& character, const std::vector<std::string>& texts) {
     const uint8_t key = key_of(bytes_of(character), character.size());
-    for (const std::string& text : texts) (text.empty() ? silent_keys : arc_keys[key_of(bytes_of(text), text.size())]).set(key);
+    for (const std::string& text : texts) (text.empty() ? silent_keys : arc_keys[key_of(bytes_of(text), text.size())]).set(key).set(uint8_t(character[0]));
+    for (const std::string& text : texts) stretch = std::max(stretch, (text.size() + character.size() - 1) / character.size());
     size_t row = 0;
     for (size_t i = 0; i + 1 < character.size(); ++i) {
       const uint8_t byte = character[i];
@@ -45,34 +48,27 @@ class Walk {
   std::vector<Match> matches;
   bool reached_end = false;  // Whether some input starts with the whole text and the tags.
 
-  // Paths must weigh less than `ceiling`, and read `tags` after the word.
+  // Paths must weigh less than `ceiling`, and read `tags` after the word. With `prefixes`, a word
+  // may stand for any start of the text. At most `most` words are listed for each length.
   void run(const Transducer& fst, const Alphabet& alphabet, std::string_view text, std::string_view tags,
            float ceiling, bool prefixes, size_t most) {
     fst_ = &fst, alphabet_ = &alphabet, text_ = text, tags_ = tags, ceiling_ = ceiling;
     prefixes_ = prefixes, most_ = most, tag_sum_ = Sums::of(tags);
-    matches.clear(), word_.clear(), reached_end = false, steps_ = 0;
-    static thread_local DeadEnds dead;
-    dead_ = dead.ends, walk_ = ++dead.walks;
-    visit(Transducer::kStart, {0, 0}, 0, 0);
+    matches.clear(), reached_end = false, steps_ = 0;
+    if (!dead_ends_.empty()) dead_ends_ = {};
+    visit(fst.start(), {}, 0);
   }
 
  private:
-  static constexpr size_t kMaxSteps = 2000000, kMaxDepth = 2000;
-
-  // Places from which nothing was found. A new one may push an old one out.
-  struct DeadEnd {
-    uint64_t walk, state;
-    float weight;
-  };
-  struct DeadEnds {
-    static constexpr int kBits = 10;
-    DeadEnd ends[1 << kBits];
-    uint64_t walks;
-  };
+  static constexpr size_t kMaxSteps = 2000000, kMaxDepth = 2000, kMaxInput = 8192;
+  // A short walk is quicker if it remembers nothing.
+  static constexpr size_t kForgetfulSteps = 200;
 
   struct Place {
-    uint32_t at;  // In the text, and then in the tags.
-    int32_t row;  // In the alphabet.
+    uint32_t at = 0;  // This counts bytes of the text, and then of the tags.
+    int32_t row = 0;  // This is the row of the alphabet, which is 0 between characters.
+    uint32_t read = 0;
+    float weight = 0;
   };
 
   bool read(uint8_t byte, Place& place) {
@@ -85,10 +81,11 @@ class Walk {
     const int32_t next = alphabet_->next[place.row][byte];
     if (next >= 0) return (place.row = next) > 0;
     place.row = 0;
-    for (const std::string& key : alphabet_->spellings[~next]) {
-      if (!key.empty() && (place.at == text_.size() || key[0] != text_[place.at])) continue;
-      if (key.size() > 1 && text_.compare(place.at, key.size(), key)) continue;
-      reached_end |= (place.at += uint32_t(key.size())) == text_.size() && tags_.empty();
+    for (const std::string& spelling : alphabet_->spellings[~next]) {
+      size_t same = 0;
+      while (same < spelling.size() && place.at + same < text_.size() && spelling[same] == text_[place.at + same]) ++same;
+      if (same < spelling.size()) continue;
+      reached_end |= (place.at += uint32_t(same)) == text_.size() && tags_.empty();
       return true;
     }
     return false;
@@ -96,47 +93,62 @@ class Walk {
 
   // Gives the keys of the arcs that are worth trying from here.
   std::bitset<256> keys_at(Place place) const {
-    if (place.row || place.at >= text_.size()) return std::bitset<256>().set();
-    return alphabet_->silent_keys | alphabet_->arc_keys[key_of(bytes_of(text_) + place.at, text_.size() - place.at)];
+    if (place.row || (prefixes_ && place.at >= text_.size())) return std::bitset<256>().set();
+    std::bitset<256> keys = place.at > text_.size() ? std::bitset<256>() : alphabet_->silent_keys;
+    if (place.at < text_.size()) return (keys | alphabet_->arc_keys[key_of(bytes_of(text_) + place.at, text_.size() - place.at)]).set(kEndKey, prefixes_);
+    const std::string_view rest = tags_.substr(place.at - text_.size());
+    return rest.empty() || uint8_t(rest[0]) < 0xC0 ? keys.set(key_of(bytes_of(rest), rest.size())) : keys.set();
   }
 
-  bool follow(std::string_view bytes, uint32_t target, Place place, float weight, size_t depth) {
-    if (weight >= ceiling_) return false;
-    for (uint8_t byte : bytes)
-      if (!read(byte, place)) return false;
+  // A word may be longer than its text, by its marks, but it cannot be much shorter.
+  bool may_follow(const uint8_t* outline, Place place) const {
+    const size_t left = text_.size() - place.at, shortest = place.row ? 0 : alphabet_->stretch == 1 ? left : left / alphabet_->stretch;
+    return load<uint32_t>(outline + offsetof(Outline, lengths)) >> std::min<size_t>(shortest, 31) && Sought::has_tags(outline, tag_sum_);
+  }
+
+  ALWAYS_INLINE bool follow(const uint8_t* bytes, size_t size, float weight, const uint8_t* target, Place place, size_t depth) {
+    if ((place.weight += weight) >= ceiling_ || place.read + size > kMaxInput) return false;
+    for (size_t i = 0; i < size; ++i)
+      if (input_[place.read++] = char(bytes[i]); !read(bytes[i], place)) return false;
     const uint8_t* outline = prefixes_ || place.at >= text_.size() ? nullptr : fst_->outline(target);
-    if (outline && !Sought::has_tags(outline, tag_sum_)) return false;
-    const size_t before = word_.size();
-    word_ += bytes;
-    const bool found = visit(target, place, weight, depth + 1);
-    word_.resize(before);
-    return found;
+    return (!outline || may_follow(outline, place)) && visit(target, place, depth + 1);
   }
 
-  bool visit(uint32_t number, Place place, float weight, size_t depth) {
+  bool visit(const uint8_t* at, Place place, size_t depth) {
     if (++steps_ > kMaxSteps || depth > kMaxDepth) return false;
-    const uint64_t state = uint64_t(number) << 32 | uint64_t(place.row) << 18 | place.at;
-    DeadEnd& dead = dead_[state * 0x9E3779B97F4A7C15 >> (64 - DeadEnds::kBits)];
-    if (dead.walk == walk_ && dead.state == state && dead.weight <= weight) return false;
-    dead = {walk_, state, weight};  // Already, so that a cycle that reads nothing ends.
-    const Node node = fst_->node(number);
-    const bool whole = prefixes_ ? place.at > 0 && tags_.empty() : place.at == text_.size() + tags_.size();
-    bool found = whole && !place.row && weight + node.final < ceiling_ && accept(place, weight + node.final);
+    if (steps_ < kForgetfulSteps) return explore(at, place, depth);
+    const uint64_t state = uint64_t(at - fst_->start()) << 32 | uint64_t(place.row) << 18 | place.at;
+    // A place counts as a dead end while it is explored, so that a cycle that reads nothing ends.
+    const auto [dead_end, is_new] = dead_ends_.try_emplace(state, place.weight);
+    if (!is_new && dead_end->second <= place.weight) return false;
+    dead_end->second = place.weight;
+    return explore(at, place, depth) && (dead_ends_.erase(state), true);
+  }
+
+  bool explore(const uint8_t* at, Place place, size_t depth) {
+    const Node node = fst_->node(at);
+    const bool is_whole = prefixes_ ? place.at > 0 && tags_.empty() : place.at == text_.size() + tags_.size();
+    bool found = place.weight + node.final < ceiling_ && is_whole && !place.row && accept(place, place.weight + node.final);
+    auto take = [&](size_t i) {
+      const auto [label, target] = fst_->arc(node.arcs, i);
+      found |= follow(label.input(), label.reads(), label.weight(), target, place, depth);
+    };
+    for (uint32_t i = 0; i < node.unkeyed; ++i) take(i);
     const std::bitset<256> keys = keys_at(place);
-    for (uint32_t i = 0; i < node.unkeyed + node.keyed; ++i) {
-      if (i >= node.unkeyed && !keys[node.keys[i - node.unkeyed]]) continue;
-      const auto [label, target] = fst_->arc(node, i);
-      found |= follow(text_of(label.input(), label.reads()), target, place, weight + label.weight(), depth);
+    for (uint32_t first = 0; first < node.keyed; first += 64) {
+      // Marking the arcs first spares a branch for each key.
+      uint64_t marked = 0;
+      for (uint32_t i = first; i < std::min(first + 64, node.keyed); ++i) marked |= uint64_t(keys[node.keys[i]]) << (i - first);
+      for (; marked; marked &= marked - 1) take(node.unkeyed + first + std::countr_zero(marked));
     }
-    for (int byte = 1; node.loop && byte < 256; ++byte)
-      if (const char c = char(byte); node.copies(byte)) found |= follow({&c, 1}, number, place, weight, depth);
-    dead = {found ? 0 : walk_, state, weight};
+    for (int code = 1; node.loop && code < 256; ++code)
+      if (const uint8_t byte = uint8_t(code); node.loop.copies(byte)) found |= follow(&byte, 1, 0, at, place, depth);
     return found;
   }
 
   // A loop over letters of both cases has more spellings than could ever be listed.
   bool accept(Place place, float weight) {
-    const std::string_view word(word_.data(), word_.size() - tags_.size());
+    const std::string_view word(input_, place.read - tags_.size());
     const size_t length = place.at - tags_.size();
     size_t rivals = 0;
     for (Match& match : matches) {
@@ -156,9 +168,8 @@ class Walk {
   bool prefixes_;
   size_t most_, steps_;
   unsigned tag_sum_;
-  std::string word_;
-  DeadEnd* dead_;
-  uint64_t walk_;
+  std::unordered_map<uint64_t, float> dead_ends_;  // Nothing was found from these, at these weights.
+  char input_[kMaxInput];
 };
 
 }  // namespace runtime
