@@ -207,7 +207,7 @@ class Morphology:
 
         A word is left alone, with the tags `_`, unless a reading is likelier than that.
         """
-        return list(self.text.words(text))
+        return self.text.words(text)
 
     def knows(self, form: str) -> bool:
         """Whether the form has a reading that is no guess."""

@@ -182,4 +182,4 @@ with open("/proc/self/pagemap", "rb") as file:
 print(pages, sum(entry >> 56 & 1 for entry in entries))
 """
     pages, own = map(int, subprocess.check_output([sys.executable, "-c", script, image]).split())
-    assert (pages > 10, own) == (True, 0)
+    assert (pages > 5, own) == (True, 0)

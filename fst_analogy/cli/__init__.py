@@ -4,41 +4,30 @@ import io
 import os
 import sys
 import warnings
+from importlib import import_module
 
 import click
 
-from fst_analogy.cli import (
-    analyze,
-    compile,
-    compose,
-    discover,
-    evaluate,
-    fieldwork,
-    grids,
-    lookup,
-    solve,
-    stats,
-    update,
-)
 from fst_analogy.cli.output import complain
 from fst_analogy.errors import FstAnalogyError
 from fst_analogy.extras import full_install
 from fst_analogy.version import __version__
 
-_MODULES = (
-    compile,
-    lookup,
-    analyze,
-    update,
-    discover,
-    fieldwork,
-    evaluate,
-    stats,
-    compose,
-    solve,
-    grids,
-)
-
+_COMMANDS = {
+    "compile": "compile info",
+    "lookup": "inflect paradigm explain",
+    "analyze": "analyze",
+    "update": "download update audit",
+    "discover": "discover",
+    "fieldwork": "cells elicit classes",
+    "evaluate": "evaluate score benchmark fit",
+    "stats": "stats",
+    "compose": "compose export",
+    "solve": "solve derive draw",
+    "grids": "clusters grids fill",
+}
+"""The commands of each module. A module is imported only when it is needed, to start quickly."""
+_MODULE_OF = {name: module for module, names in _COMMANDS.items() for name in names.split()}
 
 _SECTIONS = {
     "Compile a language": "download compile evaluate info",
@@ -49,8 +38,18 @@ _SECTIONS = {
 
 
 class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(_MODULE_OF)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        # Click suggests the nearest command for an unknown name, and so needs them all.
+        for module in [_MODULE_OF[name]] if name in _MODULE_OF else _COMMANDS:
+            self.commands |= import_module(f"{__name__}.{module}").app.commands
+        return self.commands.get(name)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         """By what users come for. The research tools are only named."""
+        self.get_command(ctx, "")
         rest = dict(self.commands)
         for title, names in _SECTIONS.items():
             with formatter.section(title):
@@ -62,7 +61,6 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[command for module in _MODULES for command in module.app.commands.values()],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(__version__, message="fst-analogy %(version)s")

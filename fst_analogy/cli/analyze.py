@@ -1,28 +1,23 @@
 """`analyze`."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import click
 
+from fst_analogy import streams
 from fst_analogy.cli import options
-from fst_analogy.cli.output import json_line, reading_line
+from fst_analogy.cli.output import analysis_as_json, reading_line
 from fst_analogy.cli.queries import batches, relay
 from fst_analogy.errors import InputError
-from fst_analogy.formats.tokens import CHUNK, Chunk
 from fst_analogy.limits import MAX_WORD, check_n_best
 from fst_analogy.morphology import Morphology
 from fst_analogy.records import Reading
 from fst_analogy.runtime.batches import OnError
 from fst_analogy.runtime.oddities import oddity
-from fst_analogy.streams import ApertiumAnalyzer, ConlluAnalyzer, HfstLookup
-from fst_analogy.streams.hfst import hfst_lines
+from fst_analogy.streams.hfst import HfstLookup, hfst_lines
 from fst_analogy.tags.sets import NO_TAGS
-from fst_analogy.tags.universal import upos_of
-from fst_analogy.text.analyzer import REMEMBERED
-from fst_analogy.text.sentences import sentences
 
 app = click.Group()
 
@@ -66,65 +61,48 @@ def analyze(
     morphology = Morphology.load(archive, min_probability=min_probability)
     morphology.analyze("", tags=tags)  # A mistyped tag is one error, not one for each word.
     if stream == "apertium":
-        relay(ApertiumAnalyzer(morphology, n, dictionary_case), forms, encoding, null_flush)
+        relay(streams.ApertiumAnalyzer(morphology, n, dictionary_case), forms, encoding, null_flush)
     elif stream == "conllu" and text:
-        _write_sentences(morphology, forms, encoding)
+        from fst_analogy.streams.plain_text import SentenceWriter
+
+        writer = SentenceWriter(morphology.text)
+        try:
+            _write_lines(writer.feed, forms, encoding)
+        finally:
+            sys.stdout.write(writer.flush())
     elif stream == "conllu":
         for path in forms or ["-"]:
-            fill = ConlluAnalyzer(morphology).fill
+            fill = streams.ConlluAnalyzer(morphology).fill
             for lines, on_error in batches(None, encoding, path):
                 sys.stdout.write(fill(lines, on_error))
     elif text:
-        write = lru_cache(REMEMBERED)(_word_writer(morphology, stream, n, tags, details))
-        for lines, on_error in batches(forms, encoding):
-            chunks = (chunk for line in _cut(morphology, lines, on_error) for chunk in line)
-            tokens = (token for chunk in chunks for token in chunk)
-            sys.stdout.write("".join([out for t in tokens for out in map(write, t.words, t.parts)]))
+        _write_lines(_text_writer(morphology, stream, n, tags, details), forms, encoding)
     else:
-        writer = _list_writer(morphology, stream, n, tags, details)
+        write = _list_writer(morphology, stream, n, tags, details)
         for lines, on_error in batches(forms, encoding):
-            sys.stdout.write(writer(lines, on_error))
+            sys.stdout.write(write(lines, on_error))
 
 
-def _cut(morphology: Morphology, lines: list[str], on_error: OnError) -> Iterator[list[Chunk]]:
-    """The chunks of each line that is text."""
-    for at, line in enumerate(lines):
-        try:
-            yield list(map(morphology.text.cut, CHUNK.findall(line)))
-        except InputError as error:
-            on_error(at, error)
-
-
-def _write_sentences(morphology: Morphology, given: Sequence[str], encoding: str) -> None:
-    """Writes plain text as CoNLL-U."""
-    write = ConlluAnalyzer(morphology).sentence
-    failure: BaseException | None = None
-
-    def chunks() -> Iterator[Chunk]:
-        """A blank line gives an empty chunk. A failure waits until the last sentence is written."""
-        nonlocal failure
-        try:
-            for lines, on_error in batches(given, encoding):
-                for line in _cut(morphology, lines, on_error):
-                    yield from line or [()]
-        except (InputError, SystemExit) as error:
-            failure = error
-
-    for sentence in sentences(chunks()):
-        sys.stdout.write(write(sentence))
-    if failure:
-        raise failure
+def _write_lines(write: Callable[[str], str], given: Sequence[str], encoding: str) -> None:
+    for lines, on_error in batches(given, encoding):
+        out = []
+        for at, line in enumerate(lines):
+            try:
+                out.append(write(line))
+            except InputError as error:
+                on_error(at, error)
+        sys.stdout.write("".join(out))
 
 
 def _lines(morphology: Morphology, stream: str, details: bool) -> Lines:
     def as_json(word: str, readings: list[Reading], is_own_lemma: bool) -> str:
         lemma = readings[0].lemma if readings else word if is_own_lemma or oddity(word) else None
-        return json_line({"form": word, "lemma": lemma}, readings, ("lemma", "tags"))
+        return analysis_as_json(word, lemma, readings)
 
     def as_triples(word: str, readings: list[Reading], is_own_lemma: bool) -> str:
         if is_own_lemma and not readings:
             readings = [Reading(word, word, NO_TAGS, 0, "guessed")]
-        return "".join(reading_line(r._replace(form=word), details) for r in readings) + "\n"
+        return "".join([reading_line(r, details, word) for r in readings]) + "\n"
 
     def as_hfst(word: str, readings: list[Reading], is_own_lemma: bool) -> str:
         return hfst_lines(word, [(morphology.spell(r.lemma, r.tags), r.cost) for r in readings])
@@ -132,20 +110,37 @@ def _lines(morphology: Morphology, stream: str, details: bool) -> Lines:
     return {"jsonl": as_json, "triples": as_triples, "hfst": as_hfst}[stream]
 
 
-def _word_writer(
+def _text_writer(
     morphology: Morphology, stream: str, n: int | None, tags: str | None, details: bool
-) -> Callable[[str, str], str]:
-    """Writes a word of running text, given any part of speech that cutting has shown."""
-    lines, their_lines = _lines(morphology, stream, details), HfstLookup(morphology).their_lines
+) -> Callable[[str], str]:
+    """Writes a line of running text."""
+    from fst_analogy.formats.tokens import chunks_of
+    from fst_analogy.tags.universal import upos_of
+    from fst_analogy.text.memo import Memo
 
-    def write(word: str, part: str) -> str:
-        if stream == "hfst" and (theirs := their_lines(word, n)):
+    lines, cut, analyze = (
+        _lines(morphology, stream, details),
+        morphology.text.cut,
+        morphology.text.analyze,
+    )
+    their_lines = HfstLookup(morphology).their_lines if stream == "hfst" else None
+
+    def write_word(word: str, part: str = "") -> str:
+        """`part` is any part of speech that cutting has shown."""
+        if their_lines and (theirs := their_lines(word, n)):
             return theirs
-        wanted = tags or (part if upos_of(part) else None)
-        readings = morphology.text.analyze(word, n, wanted) if len(word) <= MAX_WORD else []
-        return lines(word, readings, True)
+        wanted = tags or (part if part and upos_of(part) else None)
+        return lines(word, analyze(word, n, wanted) if len(word) <= MAX_WORD else [], True)
 
-    return write
+    def write_chunk(chunk: str) -> str:
+        out = ""
+        for _, own, parts in cut(chunk):
+            for word, part in zip(own, parts, strict=True):
+                out += write_word(word, part) if part else words[word]
+        return out
+
+    words, chunks = Memo(write_word), Memo(write_chunk)
+    return lambda line: "".join(map(chunks.__getitem__, chunks_of(line)))
 
 
 def _list_writer(

@@ -6,14 +6,13 @@ from pathlib import Path
 
 import click
 
+from fst_analogy import streams
 from fst_analogy.cli import options
-from fst_analogy.cli.output import json_line, print_table, reading_fields, reading_line
+from fst_analogy.cli.output import inflection_as_json, print_table, reading_fields, reading_line
 from fst_analogy.cli.queries import answer_each, batches, relay
 from fst_analogy.errors import InputError
-from fst_analogy.formats.tables.queries import QuerySplitter
 from fst_analogy.limits import MAX_WORD, check_n_best
 from fst_analogy.morphology import Morphology
-from fst_analogy.streams import ApertiumGenerator, HfstLookup
 
 app = click.Group()
 
@@ -34,6 +33,8 @@ def _splitter(
 ) -> Callable[[str], tuple[str, str]]:
     """An argument is never a comment or a header."""
     if tags is None:
+        from fst_analogy.formats.tables.queries import QuerySplitter
+
         return QuerySplitter(morphology.knows_tags, columns)
     return lambda lemma: (lemma.strip(), tags.strip())
 
@@ -70,9 +71,11 @@ def inflect(
         given = None if lemma is None else [morphology.spell(lemma, tags) if tags else lemma]
         if stream == "apertium":
             units = given and [text if "^" in text else f"^{text}$" for text in given]
-            relay(ApertiumGenerator(morphology, n, not no_marks), units, encoding, null_flush)
+            relay(
+                streams.ApertiumGenerator(morphology, n, not no_marks), units, encoding, null_flush
+            )
             return
-        lookup = HfstLookup(morphology)
+        lookup = streams.HfstLookup(morphology)
         for lines, on_error in batches(given, encoding):
             sys.stdout.write(lookup.inflect(lines, n or 1, on_error))
         return
@@ -92,13 +95,8 @@ def inflect(
                 on_error(at, error)
                 word = word[:MAX_WORD].replace("\t", " ")
             if stream == "jsonl":
-                best = {
-                    "lemma": word,
-                    "tags": wanted,
-                    "form": readings[0].form if readings else None,
-                }
-                out.append(json_line(best, readings, ("form",)))
-            elif isinstance(split_query, QuerySplitter) and split_query.at_header:
+                out.append(inflection_as_json(word, wanted, readings))
+            elif getattr(split_query, "at_header", False):
                 out.append("lemma\tform\ttags" + "\tsource\tcost" * details + "\n")
             else:
                 typed = (

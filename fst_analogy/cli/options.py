@@ -3,13 +3,11 @@
 from collections.abc import Callable, Iterable
 from functools import reduce
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import click
 
-from fst_analogy.archive.archive import unless_an_archive
 from fst_analogy.errors import InputError
-from fst_analogy.formats.files.saving import Objection, check_target
 from fst_analogy.limits import MAX_STEPS
 from fst_analogy.neural.settings import Settings
 from fst_analogy.records import AUGMENTATIONS, TEACHERS
@@ -56,13 +54,21 @@ def output(help: str = "The archive to write.", required: bool = True) -> Decora
     return together(named, force)
 
 
+def _unless_an_archive(file: BinaryIO) -> str | None:
+    from fst_analogy.archive.archive import unless_an_archive
+
+    return unless_an_archive(file)
+
+
 def check_output(
     output: str,
     force: bool,
     inputs: Iterable[str | Path | None] = (),
-    objection: Objection | None = unless_an_archive,
+    objection: Callable[[BinaryIO], str | None] | None = _unless_an_archive,
 ) -> None:
     """Refuses, before any long work, a path that cannot or must not be written."""
+    from fst_analogy.formats.files.saving import check_target
+
     check_target(output)
     for path in filter(None, inputs):
         if Path(output).exists() and Path(path).exists() and Path(output).samefile(path):

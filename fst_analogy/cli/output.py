@@ -6,6 +6,8 @@ import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
+from json.encoder import encode_basestring as _quote
 from pathlib import Path
 
 from fst_analogy.records import Progress, Reading
@@ -40,18 +42,33 @@ def reading_fields(reading: Reading, details: bool) -> list[str]:
     return [*fields, reading.source, f"{reading.cost:.2f}"] if details else fields
 
 
-def reading_line(reading: Reading, details: bool) -> str:
-    return "\t".join(reading_fields(reading, details)) + "\n"
+def reading_line(reading: Reading, details: bool, form: str | None = None) -> str:
+    """`form` replaces the reading's own."""
+    lemma, own, tags, cost, source = reading
+    start = f"{lemma}\t{form or own}\t{tags}"
+    return f"{start}\t{source}\t{cost:.2f}\n" if details else f"{start}\n"
 
 
-def json_line(
-    query: dict[str, str | None], readings: Sequence[Reading], keys: Sequence[str]
-) -> str:
+# Calling `json.dumps` for each line would take several times as long as the lookup.
+def analysis_as_json(form: str, lemma: str | None, readings: Sequence[Reading]) -> str:
     listed = [
-        {key: getattr(r, key) for key in keys} | {"cost": round(r.cost, 4), "source": r.source}
-        for r in readings
+        f'{{"lemma": {_quote(own)}, "tags": {_quote(tags)}, {_cost_as_json(cost, source)}}}'
+        for own, _, tags, cost, source in readings
     ]
-    return json.dumps(query | {"readings": listed}, ensure_ascii=False) + "\n"
+    best = "null" if lemma is None else _quote(lemma)
+    return f'{{"form": {_quote(form)}, "lemma": {best}, "readings": [{", ".join(listed)}]}}\n'
+
+
+def inflection_as_json(lemma: str, tags: str, readings: Sequence[Reading]) -> str:
+    listed = [f'{{"form": {_quote(r.form)}, {_cost_as_json(r.cost, r.source)}}}' for r in readings]
+    query = f'"lemma": {_quote(lemma)}, "tags": {_quote(tags)}'
+    best = _quote(readings[0].form) if readings else "null"
+    return f'{{{query}, "form": {best}, "readings": [{", ".join(listed)}]}}\n'
+
+
+@lru_cache(maxsize=16384)
+def _cost_as_json(cost: float, source: str) -> str:
+    return f'"cost": {round(float(cost), 4)}, "source": "{source}"'
 
 
 def print_json(value: object) -> None:

@@ -8,6 +8,7 @@ all the tokens that overlap it are aligned by their longest common subsequence.
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import accumulate
 
 from rapidfuzz.distance import LCSseq
@@ -29,7 +30,7 @@ def score_text(analyzer: TextAnalyzer, treebank: object, encoding: str) -> dict[
     if not conllu.is_conllu(lines):
         raise InputError(f"plain text is scored against CoNLL-U, which {name} is not")
     gold_words, chunks = iter(conllu.read_words(lines, name)), conllu.read_chunks(lines)
-    cut, annotate = analyzer.cut, Annotator(analyzer.analyze).annotate
+    cut, annotate = cache(analyzer.cut), Annotator(analyzer.analyze).annotate
     right, totals = Counter[str](), Counter[str]()
     for gold in chunks:
         text = "".join(token.text for token in gold)

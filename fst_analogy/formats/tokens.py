@@ -27,6 +27,8 @@ and any other piece is its own shape."""
 _LETTERS = frozenset([LOWER, UPPER, INITIAL])
 RUNS = _LETTERS | {NUMBER}
 
+_JOINING: set[str] = set()
+
 Junction = tuple[str, str, str, str]
 """The shapes of two pieces before it and two after it. The outer ones are given only beside
 punctuation, and are empty at the edge of a chunk."""
@@ -42,7 +44,7 @@ class Token(NamedTuple):
 
     @classmethod
     def of(cls, word: str) -> "Token":
-        return cls(word, (word,), ("",))
+        return tuple.__new__(cls, (word, (word,), ("",)))
 
     @classmethod
     def from_fields(cls, fields: Sequence[Any]) -> "Token":
@@ -80,6 +82,10 @@ def _patterns() -> _Patterns:
     return _Patterns(*map(import_late("regex").compile, patterns))
 
 
+def chunks_of(text: str) -> list[str]:
+    return CHUNK.findall(text) if "\u202f" in text else text.split()
+
+
 def pieces_of(chunk: str) -> list[str]:
     """An address is one piece."""
     patterns = _patterns()
@@ -94,6 +100,18 @@ def pieces_of(chunk: str) -> list[str]:
 def folded(text: str) -> str:
     """In lower case and with plain apostrophes. Each character keeps its place."""
     return text.replace("İ", "i").lower().replace("’", "'")
+
+
+def is_run(chunk: str) -> bool:
+    """Whether it has only letters that join, and so is one piece. This is quicker than cutting."""
+    return chunk.isalpha() and (
+        chunk.isascii() or _JOINING.issuperset(chunk) or _learn_joining(chunk)
+    )
+
+
+def _learn_joining(letters: str) -> bool:
+    _JOINING.update(c for c in letters if pieces_of(f"{c}a") == [f"{c}a"])
+    return _JOINING.issuperset(letters)
 
 
 def shape_of(piece: str) -> str:

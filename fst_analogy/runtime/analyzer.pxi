@@ -1,6 +1,7 @@
 # Turns the ranker's analyses into readings, lemmas or lines of output.
 
 cdef size_t MAX_CACHED_TAGS = 100_000
+cdef size_t RECENT = 1 << 14
 
 
 @cython.final
@@ -9,6 +10,7 @@ cdef class Analyzer(Lexicon):
     cdef object read_labels
     cdef unordered_map[string_view, PyObject*] tags
     cdef list held  # These are the keys and values of `tags`.
+    cdef list recent
 
     def __init__(self, runner, characters, settings, Plans free not None, Plans constrained not None, read_labels):
         Lexicon.__init__(self, runner, characters, settings)
@@ -103,13 +105,30 @@ cdef class Analyzer(Lexicon):
         return found
 
     def lemma_of_each(self, list forms):
+        # Batches are mostly running text, which repeats itself. Each form has one slot, by its hash.
+        cdef list found = [None] * len(forms), fresh = []
+        cdef vector[size_t] places
+        cdef size_t i, slot
+        if self.recent is None:
+            self.recent = [None] * (2 * RECENT)
+        cdef list recent = self.recent
+        for i in range(<size_t> len(forms)):
+            form = forms[i]
+            slot = 2 * (<size_t> hash(form) % RECENT) if type(form) is str else 0
+            if type(form) is str and (kept := recent[slot]) is not None and <str> kept == <str> form:
+                found[i] = recent[slot + 1]
+            else:
+                fresh.append(form)
+                places.push_back(i)
+        if not fresh:
+            return found
         cdef Desk desk = self.borrow()
-        cdef list typed = self.rank_each(desk, forms, 1, None)
-        cdef size_t i
-        cdef list found = [
-            self.lemma_at(desk, desk.ends[i], desk.ends[i + 1], &desk.words[i], typed[i])
-            for i in range(desk.words.size())
-        ]
+        cdef list typed = self.rank_each(desk, fresh, 1, None)
+        for i in range(places.size()):
+            found[places[i]] = lemma = self.lemma_at(desk, desk.ends[i], desk.ends[i + 1], &desk.words[i], typed[i])
+            if type(form := fresh[i]) is str and form is typed[i]:
+                slot = 2 * (<size_t> hash(form) % RECENT)
+                recent[slot], recent[slot + 1] = form, lemma
         self.give_back(desk)
         return found
 

@@ -1,6 +1,6 @@
 """Answers many queries at once: most together in the kernel, and the rest one by one."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -22,12 +22,15 @@ def in_batches(
     """`quick` answers what it can of each batch, and `careful` answers the rest."""
     if isinstance(queries, str):
         raise TypeError("a batch must be an iterable of queries, not one str")
+    if type(queries) is list and len(queries) <= _BATCH:
+        batches: Iterable[list[Any]] = [queries]
+    else:
+        pending = iter(queries)
+        batches = iter(lambda: list(islice(pending, _BATCH)), [])
     answers: list[T | None] = []
-    pending: Iterator[Any] = iter(queries)
-    while batch := list(islice(pending, _BATCH)):
+    for batch in batches:
         found = quick(batch)
-        unanswered = [at for at, each in enumerate(found) if each is None] if None in found else []
-        for at in unanswered:
+        for at in [at for at, each in enumerate(found) if each is None] if None in found else ():
             try:
                 found[at] = careful(batch[at])
             except InputError as error:

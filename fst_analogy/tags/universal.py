@@ -46,6 +46,7 @@ def upos_of(tag: str) -> str | None:
     return name and _UPOS_OF.get(name, name)
 
 
+@lru_cache(maxsize=4096)
 def feature_of(tag: str) -> str | None:
     return tag if _FEATURE.fullmatch(tag) else _FEATURE_OF.get(tag.upper())
 

@@ -1,14 +1,13 @@
 """Analyses running text: cuts it into words, and leaves alone those that are better left alone."""
 
 import math
-from collections.abc import Callable, Iterator
-from functools import lru_cache
+from collections.abc import Callable
 
 from fst_analogy.archive.container import Container
 from fst_analogy.errors import InputError
 from fst_analogy.first_use import on_first_use
-from fst_analogy.formats.tokens import CHUNK, Chunk, folded
-from fst_analogy.labels import check_text, is_word
+from fst_analogy.formats.tokens import Chunk, chunks_of, folded
+from fst_analogy.labels import is_word
 from fst_analogy.limits import MAX_WORD
 from fst_analogy.records import Reading, Word
 from fst_analogy.runtime.lookup import Lookup
@@ -17,11 +16,10 @@ from fst_analogy.tags.universal import upos_of
 from fst_analogy.text.conventions import Conventions
 from fst_analogy.text.cutting import Cutter
 from fst_analogy.text.doubt import READINGS, Doubt, Signs, by_lemma
+from fst_analogy.text.memo import Memo
 
 Analyze = Callable[[str, int | None, str | None], list[Reading]]
 
-REMEMBERED = 1 << 16
-"""Running text repeats itself, so this many of the latest answers of each kind are kept."""
 MARKED_PROBABILITY = 0.3
 """That of a word's best lemma, where a word list says that the word is better left alone."""
 
@@ -29,25 +27,29 @@ MARKED_PROBABILITY = 0.3
 class TextAnalyzer:
     def __init__(self, archive: Container, lookup: Lookup, analyze: Analyze) -> None:
         self._archive, self._lookup, self._analyze = archive, lookup, analyze
-        self._recall_cut = lru_cache(REMEMBERED)(self._cut)
-        self._recall_best = lru_cache(REMEMBERED)(self._best)
+        self._is_corpus = archive.manifest.is_corpus
+        self._words, self._best = Memo(self._words_of), Memo(self.best)
 
-    def words(self, text: str) -> Iterator[Word]:
-        for chunk in CHUNK.finditer(text):
-            end = chunk.start()
-            for token in self.cut(chunk[0]):
-                start, end = end, end + len(token.text)
-                for word, part in zip(token.words, token.parts, strict=True):
-                    lemma, _, tags, cost, source = self.best(word, part)
-                    yield Word(start, end, word, lemma, tags, cost, source)
+    def words(self, text: str) -> list[Word]:
+        found, end, new = [], 0, tuple.__new__
+        for chunk in chunks_of(text):
+            at = text.find(chunk, end)
+            end = at + len(chunk)
+            for start, stop, rest in self._words[chunk]:
+                found.append(new(Word, (at + start, at + stop, *rest)))
+        return found
 
     def cut(self, chunk: str) -> Chunk:
         """The tokens of a stretch of text that has no spaces."""
-        return self._recall_cut(chunk) if len(chunk) <= MAX_WORD else self._cut(chunk)
+        return self._cutter.cut(chunk)
 
     def best(self, word: str, part: str = "") -> Reading:
         """The first reading of a word, which may be that it is left alone."""
-        return (self._recall_best if len(word) <= MAX_WORD else self._best)(word, part)
+        try:
+            readings = self.analyze(word, 1, part if part and upos_of(part) else None)
+        except InputError:  # It is too long to be a word.
+            readings = []
+        return readings[0] if readings else Reading(word, word, NO_TAGS, 0.0, "guessed")
 
     def analyze(self, word: str, n: int | None = None, tags: str | None = None) -> list[Reading]:
         """As `Morphology.analyze`, but a reading comes first only if it is likelier than none.
@@ -56,9 +58,11 @@ class TextAnalyzer:
         from running text and so has met every kind of word.
         """
         readings = self._analyze(word, n, tags)
-        if readings and _stops_at_a_mark(word, readings[0]):
+        if not readings or readings[0].source == "attested":
+            return readings
+        if _stops_at_a_mark(word, readings[0]):
             return [Reading(word, word, NO_TAGS, 0.0, "guessed")]
-        if tags or not readings or not self.is_doubtful(word, readings[0]):
+        if tags or self._is_corpus or not self.is_doubtful(word, readings[0]):
             return readings
         if (chance := self._probability(word, readings[0])) > 0.5:
             return readings
@@ -68,7 +72,7 @@ class TextAnalyzer:
 
     def is_doubtful(self, word: str, reading: Reading) -> bool:
         """Whether a reading would change the word, on the strength of analogy alone."""
-        is_sure = reading.source == "attested" or self._archive.manifest.is_corpus
+        is_sure = reading.source == "attested" or self._is_corpus
         return not is_sure and folded(reading.lemma) != folded(word)
 
     def signs(self, word: str) -> Signs:
@@ -94,31 +98,28 @@ class TextAnalyzer:
     def doubt(self) -> Doubt:
         return Doubt(self._archive.manifest)
 
-    def _best(self, word: str, part: str) -> Reading:
-        try:
-            readings = self.analyze(word, 1, part if upos_of(part) else None)
-        except InputError:  # It is too long to be a word.
-            readings = []
-        return readings[0] if readings else Reading(word, word, NO_TAGS, 0.0, "guessed")
-
-    def _cut(self, chunk: str) -> Chunk:
-        check_text(chunk)
-        return self._cutter.cut(chunk)
+    def _words_of(self, chunk: str) -> list[tuple[int, int, tuple[object, ...]]]:
+        """Each word's offsets in the chunk, and its other fields."""
+        found, end = [], 0
+        for text, words, parts in self.cut(chunk):
+            start, end = end, end + len(text)
+            for word, part in zip(words, parts, strict=True):
+                lemma, _, *rest = self.best(word, part) if part else self._best[word]
+                found.append((start, end, (word, lemma, *rest)))
+        return found
 
     @on_first_use
     def _cutter(self) -> Cutter:
-        lookup = self._lookup
+        lookup, has = self._lookup, self._lookup.analyzer.has
 
-        @lru_cache(4096)
         def best_reading(word: str) -> Reading | None:
             is_fit = len(word) <= MAX_WORD and is_word(word)
             return next(iter(self._analyze(word, 1, None)), None) if is_fit else None
 
-        @lru_cache(4096)
         def knows(word: str) -> bool:
             """This skips the search for other spellings, as it is asked about every `word,`."""
             spelt = lookup.in_forms_spelling(word)
-            return lookup.analyzer.has(spelt) or lookup.analyzer.has(lookup.speller.lower(spelt))
+            return has(spelt) or (not spelt.islower() and has(lookup.speller.lower(spelt)))
 
         with self._archive.reading():
             return Cutter(

@@ -8,7 +8,8 @@ from fst_analogy.errors import InputError
 from fst_analogy.runtime.oddities import oddity
 from fst_analogy.tags.sets import NO_TAGS, parse_tags
 from fst_analogy.tags.universal import feature_of, to_universal, upos_of
-from fst_analogy.text.analyzer import REMEMBERED, Analyze
+from fst_analogy.text.analyzer import Analyze
+from fst_analogy.text.memo import REMEMBERED
 
 _READINGS = 50
 """Searched for one with a given lemma."""
@@ -17,9 +18,9 @@ _READINGS = 50
 class Annotation(NamedTuple):
     """As CoNLL-U writes them: `_` is not given."""
 
-    lemma: str = "_"
-    upos: str = "_"
-    feats: str = "_"
+    lemma: str
+    upos: str
+    feats: str
 
 
 class Annotator:
@@ -29,31 +30,31 @@ class Annotator:
     def __init__(self, analyze: Analyze) -> None:
         self._analyze = analyze
         self._universal = lru_cache(None)(lambda tags: to_universal(parse_tags(tags)))
-        self.annotate = lru_cache(REMEMBERED)(self._annotate)
+        self.annotate = lru_cache(REMEMBERED)(self.annotate_afresh)
 
-    def _annotate(
+    def annotate_afresh(
         self, form: str, lemma: str = "_", upos: str = "_", feats: str = "_"
     ) -> Annotation:
-        # A tagger's own labels, such as spaCy's SPACE, say nothing here.
-        known = [upos] * bool(upos_of(upos)) + list(filter(feature_of, feats.split("|")))
+        known = None
+        if upos != "_" or feats != "_":
+            # A tagger's own labels, such as spaCy's SPACE, say nothing here.
+            given = [upos] * bool(upos_of(upos)) + list(filter(feature_of, feats.split("|")))
+            known = ";".join(given) or None
         try:
-            readings = self._analyze(
-                form, 1 if lemma == "_" else _READINGS, ";".join(known) or None
-            )
+            readings = self._analyze(form, 1 if lemma == "_" else _READINGS, known)
         except InputError:  # It is too long to be a word, or is no text.
             readings = []
-        reading = next((r for r in readings if lemma in ("_", r.lemma)), None)
-        if reading and reading.tags != NO_TAGS:
-            own_upos, own_feats = self._universal(reading.tags)
+        if lemma == "_":
+            lemma = readings[0].lemma if readings else form
+        else:
+            readings = [reading for reading in readings if reading.lemma == lemma]
+        if readings and (tags := readings[0].tags) != NO_TAGS:
+            own_upos, own_feats = self._universal(tags)
         else:
             own_upos, own_feats = _kind(form), "_"
         if feats == "_" and upos in ("_", own_upos):
             feats = own_feats
-        return Annotation(
-            reading.lemma if reading else form if lemma == "_" else lemma,
-            own_upos if upos == "_" else upos,
-            feats,
-        )
+        return tuple.__new__(Annotation, (lemma, own_upos if upos == "_" else upos, feats))
 
 
 def _kind(form: str) -> str:

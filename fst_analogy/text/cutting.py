@@ -9,9 +9,11 @@ junction cuts, before any clitic is taken off it.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from operator import mul
+from types import MappingProxyType
 from typing import NamedTuple
 
 from fst_analogy.formats.tokens import (
@@ -21,11 +23,13 @@ from fst_analogy.formats.tokens import (
     cut_by_unicode,
     folded,
     is_punctuation,
+    is_run,
     junctions,
     pieces_of,
     shape_of,
     unicode_odds,
 )
+from fst_analogy.labels import check_text
 from fst_analogy.limits import MAX_WORD
 from fst_analogy.records import Reading
 from fst_analogy.runtime.spelling import shared_start
@@ -63,6 +67,8 @@ class CliticWeights(NamedTuple):
 
 
 BestReading = Callable[[str], Reading | None]
+Gain = tuple[float, bool]
+"""What some pieces gain by their reading, and whether they are a known word."""
 
 
 class Cutter:
@@ -70,17 +76,36 @@ class Cutter:
         self, conventions: Conventions, best_reading: BestReading, knows: Callable[[str], bool]
     ) -> None:
         self._conventions, self._best_reading, self._knows = conventions, best_reading, knows
+        # A word has no clitic unless it starts or ends as one does.
+        self._starts = tuple({kind.removed[::-1] for kind in conventions.proclitics.kinds})
+        self._ends = tuple({kind.removed for kind in conventions.enclitics.kinds})
+        self._recall_bounds = lru_cache(4096)(self._bounds)
 
     def cut(self, chunk: str) -> Chunk:
-        if (chunk.isascii() and chunk.isalpha()) or len(pieces := pieces_of(chunk)) == 1:
+        if is_run(chunk):
             return self._divided(chunk)
-        shapes = list(map(shape_of, pieces))
+        check_text(chunk)
+        if len(pieces := pieces_of(chunk)) == 1:
+            return self._divided(chunk)
+        shapes = tuple(map(shape_of, pieces))
         if len(chunk) > MAX_WORD and all(s in RUNS or is_punctuation(s) for s in shapes):
             return tuple(map(Token.of, cut_by_unicode(chunk)))
-        return tuple(token for unit in self._units(pieces, shapes) for token in self._divided(unit))
+        gains = {}
+        for start, shape in enumerate(shapes):
+            shortest = 2 if shape in RUNS or is_punctuation(shape) else 1
+            for end in range(start + shortest, min(start + MAX_PIECES, len(pieces)) + 1):
+                if gain := self._gain(pieces[start:end], shapes[start:end]):
+                    gains[start, end] = gain
+        is_usual = not gains and len(shapes) <= MAX_PIECES
+        tokens: list[Token] = []
+        for start, end in self._recall_bounds(shapes) if is_usual else self._bounds(shapes, gains):
+            tokens += self._divided("".join(pieces[start:end]))
+        return tuple(tokens)
 
-    def _units(self, pieces: list[str], shapes: list[str]) -> list[str]:
-        """The units with the highest score, by dynamic programming.
+    def _bounds(
+        self, shapes: Sequence[str], gains: Mapping[tuple[int, int], Gain] = MappingProxyType({})
+    ) -> list[tuple[int, int]]:
+        """Where the units with the highest score start and end, by dynamic programming.
 
         Each cut scores its log odds. A known word also earns the positive odds of the junctions
         inside it, so that keeping it whole loses nothing.
@@ -93,13 +118,13 @@ class Cutter:
         best = [(0.0, 0)]
         # An unknown unit may have any length, so only the best place to start one is remembered.
         unknown_start = (-math.inf, 0)
-        for end in range(1, len(pieces) + 1):
+        for end in range(1, len(shapes) + 1):
             single = best[-1][0], end - 1
-            dangling = EDGE_MARK_PENALTY * (is_mark[end - 1] and end < len(pieces))
+            dangling = EDGE_MARK_PENALTY * (is_mark[end - 1] and end < len(shapes))
             options = [single, (unknown_start[0] - dangling, unknown_start[1])]
             for start in range(max(0, end - MAX_PIECES), end):
-                gain, is_known = self._gain(pieces[start:end], shapes[start:end])
-                if gain:
+                if (start, end) in gains:
+                    gain, is_known = gains[start, end]
                     gain += (spared[end - 1] - spared[start]) * is_known
                     options.append((best[start][0] + gain, start))
             unknown_start = max(
@@ -108,16 +133,13 @@ class Cutter:
             )
             score, start = max(options)
             best.append((score + odds[end], start))
-        units, end = [], len(pieces)
+        bounds, end = [], len(shapes)
         while end:
-            units.append("".join(pieces[best[end][1] : end]))
+            bounds.append((best[end][1], end))
             end = best[end][1]
-        return units[::-1]
+        return bounds[::-1]
 
-    def _gain(self, pieces: Sequence[str], shapes: Sequence[str]) -> tuple[float, bool]:
-        """What these pieces gain by their reading, and whether they are a known word."""
-        if len(pieces) == 1 and (shapes[0] in RUNS or is_punctuation(shapes[0])):
-            return 0, False
+    def _gain(self, pieces: Sequence[str], shapes: Sequence[str]) -> Gain | None:
         text = "".join(pieces)
         if self._is_known(text):
             return KNOWN_MARK_BONUS * sum(
@@ -125,20 +147,24 @@ class Cutter:
             ) + LENGTH_TIE_BREAK * len(pieces), True
         has_mark_at_edge = is_punctuation(shapes[0]) or is_punctuation(shapes[-1])
         if has_mark_at_edge or not (reading := self._best_reading(text)):
-            return 0, False
+            return None
         stem, ends = shared_start(folded(text), folded(reading.lemma)), accumulate(map(len, pieces))
         if not stem or self._is_known(text[stem:]):  # Such an ending is a word of its own.
-            return 0, False
+            return None
         explained = sum(end > stem and s not in RUNS for end, s in zip(ends, shapes, strict=True))
-        return KNOWN_MARK_BONUS * explained * math.exp(-reading.cost), False
+        return (
+            (KNOWN_MARK_BONUS * explained * math.exp(-reading.cost), False) if explained else None
+        )
 
     def _is_known(self, text: str) -> bool:
         return self._knows(text) or folded(text) in self._conventions.divisions
 
     def _divided(self, unit: str) -> Chunk:
         conventions = self._conventions
-        if tokens := conventions.divisions.get(folded(unit)):
+        if tokens := conventions.divisions.get(lower := folded(unit)):
             return _spelt_like(unit, tokens)
+        if not (lower.endswith(self._ends) or lower.startswith(self._starts) or "'" in lower):
+            return (Token.of(unit),)
         before, host = self._without_clitic(unit, conventions.proclitics, -1)
         after, host = self._without_clitic(host, conventions.enclitics, 1)
         if not (before or after):

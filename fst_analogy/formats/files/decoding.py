@@ -11,7 +11,6 @@ import webencodings
 from fst_analogy.errors import InputError, LimitError
 from fst_analogy.first_use import import_late
 from fst_analogy.formats.files.signatures import FileType, identify
-from fst_analogy.formats.files.workbooks import read_workbook
 from fst_analogy.labels import BAD_BYTE
 from fst_analogy.limits import MAX_LINE, check_unpacked
 from fst_analogy.records import StrPath
@@ -66,7 +65,8 @@ def read_lines(path: StrPath, encoding: str = "utf-8", name: str | None = None) 
     """The lines that are not blank. A workbook gives the rows of its visible worksheets."""
     data, name = read_bytes(path), name or display_name(path)
     if identify(data) == FileType.XLSX:
-        return [line for s in read_workbook(data, name) if not s.is_hidden for line in s.lines]
+        sheets = import_late("fst_analogy.formats.files.workbooks").read_workbook(data, name)
+        return [line for s in sheets if not s.is_hidden for line in s.lines]
     return list(decode_lines([data], name, encoding))
 
 
