@@ -1,5 +1,6 @@
 """The `fst-analogy` command. Results go to standard output, and all else to standard error."""
 
+import gc
 import io
 import os
 import sys
@@ -69,6 +70,8 @@ def app() -> None:
 
 
 def main() -> None:
+    # A command makes many records and few cycles, so frequent collections only waste its time.
+    gc.set_threshold(200_000)
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", write_through=False)
@@ -78,6 +81,7 @@ def main() -> None:
             with full_install():
                 app(prog_name="fst-analogy", windows_expand_args=False)
         finally:
+            gc.freeze()  # This spares Python a last collection as it exits.
             sys.stdout.flush()
     except BrokenPipeError:
         # The reader has what it wanted. Keep Python's own last flush quiet too.

@@ -20,18 +20,26 @@ class Runner:
     def size(self) -> tuple[int, int]:
         """The numbers of states and arcs before packing."""
     def accepts(self, text: str, ceiling: float) -> bool: ...
-    def outputs(self, text: str, ceiling: float) -> list[tuple[bytes, float]]:
-        """Each answer lighter than `ceiling`, and its weight. Ties keep the arcs' order."""
+    def outputs(self, inputs: list[str], ceiling: float) -> list[tuple[str, str, float]]:
+        """Input, output and weight of each path of a traced transducer, in `lt-proc`'s order."""
     def spellings(
         self, letters: Letters, text: str, tags: bytes, ceiling: float
     ) -> list[tuple[str, float]]:
         """Each word that the text stands for before these tags, and its least weight."""
     def has_lemma(self, letters: Letters, text: str, ceiling: float) -> bool:
         """Whether some input is a word that the text stands for, and then a tag."""
-    def prefixes(
-        self, letters: Letters, text: str, ceiling: float
-    ) -> tuple[list[tuple[int, str]], bool]:
-        """The length and input of each start of the text; and whether more text may add some."""
+
+class Scanner:
+    def __init__(
+        self,
+        lexicon: Runner,
+        ceiling: float,
+        letters: Letters,
+        sections: list[tuple[str, Runner]],
+        rules: object,
+    ) -> None: ...
+    def scan(self, text: str, is_last: bool) -> tuple[str, str]:
+        """Gives what is written for as much of the text as is certain, and the rest of it."""
 
 class Characters:
     def __init__(

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from fst_analogy.first_use import import_late
@@ -69,16 +69,13 @@ def script(character: str) -> str:
 
 
 def look_alikes(character: str) -> set[str]:
-    """By Unicode's list of confusables, which takes 30 ms to load."""
-    near = {other for other in _confusables().get(character, ()) if len(other) == 1}
-    return near.union(*(_confusables()[other] for other in near)) - {character}
+    """By Unicode's list of confusables, which takes 20 ms to load."""
+    near = {other for other in _confusables(character) if len(other) == 1}
+    return near.union(*map(_confusables, near)) - {character}
 
 
-@cache
-def _confusables() -> dict[str, set[str]]:
-    confusables_data = import_late("confusable_homoglyphs.confusables").confusables_data
+def _confusables(character: str) -> set[str]:
+    listed = import_late("confusable_homoglyphs.confusables").confusables_data
     # The list wraps each right-to-left character in direction marks.
-    return {
-        text.strip("\u200e"): {other["c"].strip("\u200e") for other in others}
-        for text, others in confusables_data.items()
-    }
+    others = listed.get(f"\u200e{character}\u200e") or listed.get(character, ())
+    return {other["c"].strip("\u200e") for other in others}

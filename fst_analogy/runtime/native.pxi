@@ -86,7 +86,9 @@ cdef extern from "runtime/ranker.hpp" namespace "runtime" nogil:
     cdef cppclass Walk:
         vector[Match] matches
         bint reached_end
-        void run(const Transducer&, const Alphabet&, const string&, const string&, float, bint, size_t) except +
+        void run(const Transducer&, const Alphabet&, string_view, string_view, float, bint, size_t) except +
+
+    size_t count_characters(string_view)
 
     cdef enum Trait:
         kCapital, kSmall, kLetter, kNumeric, kSpace, kUntidy, kUnstable, kStray, kOwnScript, kInAddress, kComposed
@@ -159,6 +161,16 @@ cdef extern from "runtime/ranker.hpp" namespace "runtime" nogil:
         void clear()
         string_view text(Span)
         void rank(const Model&, const Word&, size_t, const NativeConstraint*) except +raise_damage
+
+
+cdef extern from "runtime/traces.hpp" namespace "runtime" nogil:
+    cdef cppclass Traced:
+        size_t input
+        float weight
+        string text
+
+    Traced untrace(size_t, float, string_view) except +
+    void sort_as_queued(vector[Traced]&) except +
 
 
 cdef extern from "runtime/lines.hpp" namespace "runtime" nogil:

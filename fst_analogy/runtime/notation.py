@@ -29,6 +29,7 @@ class Notation:
             tuple(tags): c for c, found in self._theirs.columns.items() for tags in found
         }
         self._around = lru_cache(maxsize=8192)(self._spell_tags)
+        self._recall_labels = lru_cache(maxsize=8192)(self._spell_labels)
         longest_first = sorted(self._names, key=len, reverse=True)
         self._tag = re.compile("|".join([*map(re.escape, longest_first), _BRACKETED.pattern]))
 
@@ -44,6 +45,12 @@ class Notation:
 
     def spell_labels(self, labels: str, quote: Quote = str) -> str:
         """An analysis in the analyser's own tags, as a transducer wrote it."""
+        lemma, bracket, rest = labels.partition("<")
+        if lemma.isalnum() and not self._theirs.frame:
+            return quote(lemma) + self._recall_labels(bracket + rest, quote)
+        return self._spell_labels(labels, quote)
+
+    def _spell_labels(self, labels: str, quote: Quote) -> str:
         start, end = self._theirs.frame or ("", "")
         return "".join(
             start + quote(unescape(text)) + end if text else self.symbol(unescape(tag))

@@ -291,7 +291,8 @@ class Speller:
         return self._look_alike(character, script(character))
 
     def _look_alike(self, character: str, wanted: str) -> str:
-        near = [c for c in look_alikes(character) if c in self._letters and script(c) == wanted]
+        own = {c for c in self._letters if script(c) == wanted}
+        near = own and own & look_alikes(character)
         return min((c for c in near if c.isupper() == character.isupper()), default=character)
 
 

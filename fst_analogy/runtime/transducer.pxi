@@ -48,29 +48,31 @@ cdef class Runner:
         search(self.fst, query, 1, ceiling)
         return not query.answers.empty()
 
-    def outputs(self, str text, float ceiling):
+    def outputs(self, list inputs, float ceiling):
         cdef Query query
-        spelt = text.encode(errors="replace")
-        query.input.append(bytes_view(spelt))
-        search(self.fst, query, EVERY, ceiling)
-        return [(query.text(i).data()[:query.text(i).size()], query.answers[i].weight) for i in range(query.answers.size())]
+        cdef vector[Traced] paths
+        cdef size_t number, i
+        for number in range(<size_t> len(inputs)):
+            spelt = inputs[number].encode(errors="replace")
+            query.input.clear()
+            query.input.append(bytes_view(spelt))
+            search(self.fst, query, EVERY, ceiling)
+            for i in range(query.answers.size()):
+                paths.push_back(untrace(number, query.answers[i].weight, query.text(i)))
+        sort_as_queued(paths)
+        return [
+            (inputs[paths[i].input], PyUnicode_DecodeUTF8(paths[i].text.data(), paths[i].text.size(), "replace"), paths[i].weight)
+            for i in range(paths.size())
+        ]
 
     def spellings(self, Letters letters not None, str text, bytes tags, float ceiling):
         cdef Walk walk
-        walk.run(self.fst, letters.alphabet, to_labels(text), tags, ceiling, False, SPELLINGS)
+        spelt = to_labels(text)
+        walk.run(self.fst, letters.alphabet, bytes_view(spelt), bytes_view(tags), ceiling, False, SPELLINGS)
         return [(decode(view(walk.matches[i].word)), walk.matches[i].weight) for i in range(walk.matches.size())]
 
     def has_lemma(self, Letters letters not None, str text, float ceiling):
         cdef Walk walk
-        walk.run(self.fst, letters.alphabet, to_labels(text), b"<", ceiling, True, 1)
+        spelt = to_labels(text)
+        walk.run(self.fst, letters.alphabet, bytes_view(spelt), bytes_view(b"<"), ceiling, True, 1)
         return walk.reached_end
-
-    def prefixes(self, Letters letters not None, str text, float ceiling):
-        cdef Walk walk
-        cdef string spelt = to_labels(text)
-        walk.run(self.fst, letters.alphabet, spelt, string(), ceiling, True, SPELLINGS)
-        found = []
-        for i in range(walk.matches.size()):
-            match = &walk.matches[i]
-            found.append((len(decode(view(spelt).substr(0, match.length))), decode(view(match.word))))
-        return found, walk.reached_end

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <array>
-#include <bitset>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -12,14 +11,26 @@
 
 namespace runtime {
 
+struct ByteSet {
+  uint64_t words[4] = {};
+
+  static ByteSet all() { return {{~0ull, ~0ull, ~0ull, ~0ull}}; }
+  bool operator[](uint8_t byte) const { return words[byte / 64] >> byte % 64 & 1; }
+  ByteSet& set(uint8_t byte, bool value = true) { return words[byte / 64] |= uint64_t(value) << byte % 64, *this; }
+  ByteSet operator|(ByteSet other) const {
+    for (int i = 0; i < 4; ++i) other.words[i] |= words[i];
+    return other;
+  }
+};
+
 // A trie of characters' bytes. Each character has spellings: the texts that may stand for it.
 struct Alphabet {
   // An entry above 0 is the next row, and one below is the complement of a character's number.
   std::vector<std::array<int32_t, 256>> next{1};
   std::vector<std::vector<std::string>> spellings;
   // For the key of a text, these are the keys of the arcs that may match its start.
-  std::array<std::bitset<256>, 256> arc_keys;
-  std::bitset<256> silent_keys;  // Those of the characters that a text may leave out.
+  std::array<ByteSet, 256> arc_keys;
+  ByteSet silent_keys;  // Those of the characters that a text may leave out.
   size_t stretch = 1;            // No spelling has more than this many times the bytes of its character.
 
   void add(const std::string& character, const std::vector<std::string>& texts) {
@@ -92,12 +103,12 @@ class Walk {
   }
 
   // Gives the keys of the arcs that are worth trying from here.
-  std::bitset<256> keys_at(Place place) const {
-    if (place.row || (prefixes_ && place.at >= text_.size())) return std::bitset<256>().set();
-    std::bitset<256> keys = place.at > text_.size() ? std::bitset<256>() : alphabet_->silent_keys;
+  ByteSet keys_at(Place place) const {
+    if (place.row) return ByteSet::all();
+    ByteSet keys = place.at > text_.size() ? ByteSet() : alphabet_->silent_keys;
     if (place.at < text_.size()) return (keys | alphabet_->arc_keys[key_of(bytes_of(text_) + place.at, text_.size() - place.at)]).set(kEndKey, prefixes_);
     const std::string_view rest = tags_.substr(place.at - text_.size());
-    return rest.empty() || uint8_t(rest[0]) < 0xC0 ? keys.set(key_of(bytes_of(rest), rest.size())) : keys.set();
+    return rest.empty() || uint8_t(rest[0]) < 0xC0 ? keys.set(key_of(bytes_of(rest), rest.size())) : ByteSet::all();
   }
 
   // A word may be longer than its text, by its marks, but it cannot be much shorter.
@@ -134,15 +145,18 @@ class Walk {
       found |= follow(label.input(), label.reads(), label.weight(), target, place, depth);
     };
     for (uint32_t i = 0; i < node.unkeyed; ++i) take(i);
-    const std::bitset<256> keys = keys_at(place);
+    const ByteSet keys = keys_at(place);
     for (uint32_t first = 0; first < node.keyed; first += 64) {
       // Marking the arcs first spares a branch for each key.
       uint64_t marked = 0;
       for (uint32_t i = first; i < std::min(first + 64, node.keyed); ++i) marked |= uint64_t(keys[node.keys[i]]) << (i - first);
       for (; marked; marked &= marked - 1) take(node.unkeyed + first + std::countr_zero(marked));
     }
-    for (int code = 1; node.loop && code < 256; ++code)
-      if (const uint8_t byte = uint8_t(code); node.loop.copies(byte)) found |= follow(&byte, 1, 0, at, place, depth);
+    for (int word = 0; node.loop && word < 4; ++word)
+      for (uint64_t bytes = load<uint64_t>(node.loop.bytes + 8 * word) & keys.words[word]; bytes; bytes &= bytes - 1) {
+        const uint8_t byte = uint8_t(64 * word + std::countr_zero(bytes));
+        found |= follow(&byte, 1, 0, at, place, depth);
+      }
     return found;
   }
 

@@ -1,34 +1,39 @@
 """Running text to `^form/analysis$`, as `lt-proc` cuts and writes it."""
 
 import re
-from typing import Any
+import unicodedata
+from collections.abc import Callable
+from typing import NamedTuple
 
 from fst_analogy.archive.container import SECTIONS, View
 from fst_analogy.archive.weights import INFERRED, TIER
 from fst_analogy.errors import InputError
 from fst_analogy.labels import escape as to_labels
-from fst_analogy.limits import MAX_WORD, check_n_best
+from fst_analogy.limits import check_n_best
 from fst_analogy.morphology import Morphology
 from fst_analogy.records import Reading
-from fst_analogy.runtime._lookup import Letters, Runner
+from fst_analogy.runtime._lookup import Letters, Scanner
 from fst_analogy.runtime.spelling import is_in_capitals
 from fst_analogy.streams.apertium import BLANK, CACHED, Stream, escape, unescape
 from fst_analogy.streams.dictionary import Dictionary, with_case
 from fst_analogy.tags.sets import NO_TAGS
 
-_LONGEST = 1000
-"""Characters in a unit."""
-_REMEMBERED = 8
-"""Tokens in a step that is worth remembering."""
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _JOINERS = re.compile(r"([+#])")
 
 
-_Step = tuple[int, str]
-"""The characters that the start of a text takes, and what is written for them."""
-_Memory = dict[str, "_Memory | tuple[str, int, str]"]
-"""By token: what is written, the tokens used up, and what is left of the next; or, where that
-depends on the next token, the same by that."""
+class _Rules(NamedTuple):
+    """What the kernel's scanner asks as it cuts a text into units."""
+
+    is_letter: Callable[[str], bool]
+    number_at_start: Callable[[str], tuple[int, bool]]
+    entries_outrank_numbers: bool
+    respell: Callable[[str], str] | None
+    """This gives a text the lexicon's own punctuation, character for character."""
+    write: Callable[[str, bool, list[str], str | None], str]
+    longest: int = 1000
+    """A unit has at most this many characters."""
+    capacity: int = CACHED
 
 
 class ApertiumAnalyzer(Stream):
@@ -41,8 +46,6 @@ class ApertiumAnalyzer(Stream):
     def __init__(
         self, morphology: Morphology, n: int | None = None, dictionary_case: bool = False
     ) -> None:
-        import regex  # Slow to import, and other lookups do without it.
-
         super().__init__()
         if n is not None:
             check_n_best(n)
@@ -50,129 +53,51 @@ class ApertiumAnalyzer(Stream):
         self._morphology, self._n = morphology, n
         self._restores_case = not dictionary_case
         self._speller, self._notation = lookup.speller, lookup.notation
-        self._theirs = Dictionary.of(morphology, analysing=True)
-        self._lexicon: Runner = self._theirs.runner if self._theirs else lookup.analyzer.runner
-        self._ceiling = self._theirs.ceiling if self._theirs else TIER * INFERRED
-        self._sections = [
-            (k, archive.runner(View(k))) for k in SECTIONS if k in archive.transducers
-        ]
-        self._letters = Letters(self._speller.capitals() | {" ": [" ", BLANK]})
-        own = archive.manifest.theirs.letters
-        letter = (
-            rf"[\p{{L}}\p{{M}}\p{{Nd}}{regex.escape(own)}]" if own else r"[\p{L}\p{M}\p{Nd}\p{Cf}]"
+        self._letters = archive.manifest.theirs.letters
+        self._theirs = theirs = Dictionary.of(morphology, analysing=True)
+        respell = None if theirs else self._speller.tidy_punctuation
+        self._scanner = Scanner(
+            theirs.runner if theirs and not archive.manifest.job else lookup.analyzer.runner,
+            theirs.ceiling if theirs else TIER * INFERRED,
+            Letters(self._speller.capitals() | {" ": [" ", BLANK]}),
+            [(key, archive.runner(View(key))) for key in SECTIONS if key in archive.transducers],
+            _Rules(self._is_letter, _number_at_start, bool(theirs), respell, self._write),
         )
-        self._word = regex.compile(f"{letter}{{0,{_LONGEST}}}").match
-        self._tokens = regex.compile(rf"\G{letter}{{0,{_LONGEST}}}+.", regex.DOTALL).findall
-        self._memory: _Memory = {}
-        self._remembered = 0
-        self._units: dict[str, str] = {}
         self._pending = ""
-        self._space_is_no_entry = self._step(" ", False) == (1, " ")
 
     def _answer(self, text: str, is_last: bool) -> str:
         text = self._pending + unescape(text).replace("\u00ad", "")
-        # A token is a word and the character after it, which mostly decide the step, and recur.
-        tokens, memory, out, at = self._tokens(text), self._memory, [], 0
-        cut_word = text[sum(map(len, tokens)) :]
-        while at < len(tokens):
-            known, end = memory.get(tokens[at]), at + 1
-            while type(known) is dict and end < len(tokens):
-                known, end = known.get(tokens[end]), end + 1
-            if type(known) is not tuple and not (known := self._learn(tokens, at, end)):
-                break
-            written, used, left = known
-            out.append(written)
-            at += used
-            if left:
-                tokens[at] = left
-        self._pending = "".join(tokens[at:]) + cut_word
-        while is_last and self._pending:
-            taken, written = self._step(self._pending, True)
-            out.append(written)
-            self._pending = self._pending[taken:]
-        return "".join(out)
+        written, self._pending = self._scanner.scan(text, is_last)
+        return written
 
-    def _learn(self, tokens: list[str], start: int, end: int) -> tuple[str, int, str] | None:
-        """The tokens before `end` may decide the step, and no fewer do."""
-        while True:
-            text = "".join(tokens[start:end])
-            taken, written = self._step(text, len(text) > _LONGEST)
-            if taken or end == len(tokens):
-                break
-            end = min(end + 1 if end - start < _REMEMBERED else 2 * end - start, len(tokens))
-        if not taken:
-            return None
-        if text[taken : taken + 1] == " " and self._space_is_no_entry:
-            taken, written = taken + 1, written + " "
-        at = start
-        while at < end and len(tokens[at]) <= taken:
-            taken, at = taken - len(tokens[at]), at + 1
-        step = written, at - start, tokens[at][taken:] if taken else ""
-        if end - start <= _REMEMBERED and len(text) <= MAX_WORD:
-            self._remember(tokens[start:end], step)
-        return step
+    def _is_letter(self, character: str) -> bool:
+        category = unicodedata.category(character)
+        is_own = character in self._letters if self._letters else category == "Cf"
+        return is_own or category[0] in "LM" or category == "Nd"
 
-    def _remember(self, tokens: list[str], step: tuple[str, int, str]) -> None:
-        self._remembered += 1
-        if self._remembered % CACHED == 0 or len(self._units) > CACHED:
-            self._memory.clear()
-            self._units.clear()
-        memory: Any = self._memory
-        for token in tokens[:-1]:
-            memory = memory.setdefault(token, {})
-        memory[tokens[-1]] = step
-
-    def _step(self, text: str, is_last: bool) -> _Step:
-        """It takes nothing if it depends on what follows."""
-        spelt = text if self._theirs else self._speller.tidy_punctuation(text)
-        entries, is_open = self._lexicon.prefixes(self._letters, spelt, self._ceiling)
-        number = _NUMBER.match(text)
-        if not is_last and (is_open or (number and text[number.end() :] in (".", ","))):
-            return 0, ""
-        # An entry of lttoolbox's special sections need not end where a word does.
-        special = {}
-        for key, section in reversed(self._sections) if entries else ():
-            for length, _ in section.prefixes(self._letters, spelt, 1)[0]:
-                special[length] = key
-        ends = [
-            length
-            for length, _ in entries
-            if (length in special or not self._letters_at(text, length))
-            and (spelt[0], spelt[length - 1]) == (text[0], text[length - 1])
-        ]
-        if number and not (self._theirs and ends) and not self._letters_at(text, number.end()):
-            ends.append(number.end())
-        length = max(ends, default=0) or self._letters_at(text, 0)
-        if not ends and not any(map(str.isalnum, text[:length])):
-            return length or 1, escape(text[: length or 1])
-        form = text[:length].replace(BLANK, " ")
-        if (unit := self._units.get(form)) is None:
-            unit = self._units[form] = self._unit(form, [w for n, w in entries if n == length])
-        if BLANK in text[:length]:
-            # They follow the unit, and from the first of them on, so do its spaces.
-            unit += re.sub(f"[^ {BLANK}]", "", text[text.index(BLANK) : length])
-        kind = special.get(length)
-        return length, " " * (kind == "PREBLANK") + unit + " " * (kind == "POSTBLANK")
-
-    def _letters_at(self, text: str, at: int) -> int:
-        return self._word(text, at).end() - at  # type: ignore[union-attr]
-
-    def _unit(self, form: str, entries: list[str]) -> str:
+    def _write(self, text: str, is_entry: bool, entries: list[str], section: str | None) -> str:
+        """`entries` are the lexicon's spellings of the text, and `section` is any special one."""
+        if not (is_entry or any(map(str.isalnum, text))):
+            return escape(text)
+        form = text.replace(BLANK, " ")
         analyses = self._their_analyses(form, entries) or self._our_analyses(form)
-        return f"^{escape(form)}/{'/'.join(analyses) or f'*{escape(form)}'}$"
+        unit = f"^{escape(form)}/{'/'.join(analyses) or f'*{escape(form)}'}$"
+        if BLANK in text:
+            # Blanks follow the unit, and from the first of them on, so do its spaces.
+            unit += re.sub(f"[^ {BLANK}]", "", text[text.index(BLANK) :])
+        return " " * (section == "PREBLANK") + unit + " " * (section == "POSTBLANK")
 
     def _their_analyses(self, form: str, entries: list[str]) -> list[str]:
-        if not self._theirs:
+        if not (self._theirs and entries):
             return []
         first, typed = self._restores_case and form[0].isupper(), to_labels(form)
         every = first and len(form) > 1 and form[-1].isupper()
-        analyses = (
-            self._notation.spell_labels(
-                labels if entry == typed else with_case(labels, first, every), escape
-            )
-            for entry, labels, _ in self._theirs.outputs(map(to_labels, entries))
-        )
-        return list(dict.fromkeys(analyses))[: self._n]
+        analyses, spell = {}, self._notation.spell_labels
+        for entry, labels, _ in self._theirs.outputs(map(to_labels, entries)):
+            analyses[
+                spell(labels if entry == typed else with_case(labels, first, every), escape)
+            ] = 1
+        return list(analyses)[: self._n]
 
     def _our_analyses(self, form: str) -> list[str]:
         try:
@@ -196,6 +121,12 @@ class ApertiumAnalyzer(Stream):
             return reading.lemma
         restore = self._speller.upper if is_in_capitals(form) else self._speller.capitalize
         return restore(reading.lemma, form)
+
+
+def _number_at_start(text: str) -> tuple[int, bool]:
+    """Its length, and whether more text may make it longer."""
+    end = number.end() if (number := _NUMBER.match(text)) else 0
+    return end, text[end:] in (".", ",")
 
 
 def _escape_lemma(lemma: str) -> str:

@@ -9,11 +9,6 @@ from fst_analogy.first_use import on_first_use
 from fst_analogy.morphology import Morphology
 from fst_analogy.runtime._lookup import Runner
 
-_PAIRED, _ALONE = b"\1", b"\2"
-"""What a traced transducer writes for a character read with and without an output."""
-_TAG = re.compile(rb"<[^>]*>")
-_CONTINUATIONS = bytes(range(0x80, 0xC0))
-
 
 class Dictionary:
     def __init__(self, archive: Container, view: View) -> None:
@@ -31,25 +26,7 @@ class Dictionary:
 
     def outputs(self, inputs: Iterable[str]) -> list[tuple[str, str, float]]:
         """Input, output and weight of each path, in `lt-proc`'s order. Taggers depend on it."""
-        found = [
-            (text, *answer) for text in inputs for answer in self.runner.outputs(text, self.ceiling)
-        ]
-        if len(found) > 1:
-            found.sort(key=lambda path: (path[2], _idle_steps(path[1])))
-        return [
-            (text, traced.translate(None, _PAIRED + _ALONE).decode(errors="replace"), weight)
-            for text, traced, weight in found
-        ]
-
-
-def _idle_steps(traced: bytes) -> list[int]:
-    """The symbols that a path writes without reading, after each character, from the last back.
-
-    `lt-proc` keeps its paths in a queue, and each such step sends one to the back.
-    """
-    short = _TAG.sub(lambda tag: b"<" + _ALONE * len(re.findall(b"[\1\2]", tag[0])), traced)
-    idle = re.sub(b"\1[^\1\2]?", _ALONE, short.translate(None, _CONTINUATIONS))
-    return [len(steps) for steps in reversed(idle.split(_ALONE))]
+        return self.runner.outputs(list(inputs), self.ceiling)
 
 
 def with_case(text: str, first: bool, every: bool) -> str:
