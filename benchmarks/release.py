@@ -7,10 +7,10 @@ PYTHON is an interpreter that has the release installed. A table may be a treeba
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from common import row
@@ -37,17 +37,22 @@ for key, texts in zip(("INFLECT", "ANALYZE"), inputs):
     found.append(micros(lambda text: pynini.shortestpath(text @ fst), queries, 2))
 print(json.dumps(found))
 """
-HEADINGS = "Compile, s", "Archive, MB", "`inflect`, µs", "`analyze`, µs"
+HEADINGS = "Compile, CPU s", "Archive, MB", "`inflect`, µs", "`analyze`, µs"
 STOCK = "Pynini on `INFLECT`, µs", "On `ANALYZE`, µs"
 FORMATS = ".1f", ".1f", ".1f", ".1f", ",.0f", ",.0f"
 
 
+def cpu_seconds():
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def measure(python, table, archive):
     archive.unlink(missing_ok=True)
-    start = time.perf_counter()
+    before = cpu_seconds()
     command = ["-m", "fst_analogy", "compile", "-q", table, "-o", archive]
     subprocess.run([python, "-P", *command], check=True)
-    seconds = time.perf_counter() - start
+    seconds = cpu_seconds() - before
     timings = subprocess.check_output([python, "-P", "-c", TIMING, archive, table])
     return seconds, archive.stat().st_size / 1e6, *json.loads(timings)
 

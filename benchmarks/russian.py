@@ -11,17 +11,19 @@ import random
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from pathlib import Path
 
 from common import command, row
 
 # Each runs in a new process, and prints its first answer's delay, its memory and its speeds.
 RACE = """
-import json, sys, time
+import sys, time
 start = time.perf_counter()
 {}
 analyze("стали")
 first = time.perf_counter() - start
+import json
 figures = []
 for words in json.load(sys.stdin):
     times = []
@@ -38,7 +40,8 @@ OURS = "from fst_analogy import Morphology; analyze = Morphology.load(sys.argv[1
 THEIRS = "import pymorphy3; analyze = pymorphy3.MorphAnalyzer().parse"
 PLAIN = f"sys.modules['dawg'] = None; {THEIRS}"
 """As `pip install pymorphy3` gives it, without its optional C extension."""
-NAMES = "First answer, s", "Resident memory, MB", "Its peak, MB", "Known word, µs", "Unknown, µs"
+NAMES = "First answer, s", "Resident memory, MB", "Its peak, MB"
+SPEEDS = "Known word, µs", "With a capital, µs", "Unknown, µs"
 
 
 def write_table(path):
@@ -55,7 +58,7 @@ def write_table(path):
 
 
 def queries(table):
-    """Random forms; and the same with two letters of the stem changed, where that is no word."""
+    """Random forms; the same with a capital; and with two letters of the stem changed, where that is no word."""
     import pymorphy3
 
     choice, knows = random.Random(0), pymorphy3.MorphAnalyzer().word_is_known
@@ -63,16 +66,18 @@ def queries(table):
         known = [line.split("\t")[1] for line in file if choice.random() < 0.001]
     choice.shuffle(known)
     changed = (w[0] + choice.choice("аоуи") + choice.choice("бвгдж") + w[3:] for w in known)
-    return known, [word for word in changed if len(word) > 5 and not knows(word)]
+    unknown = [word for word in changed if len(word) > 5 and not knows(word)]
+    return known, [word.capitalize() for word in known], unknown
 
 
-def race(setup, words, *args):
-    argv = [sys.executable, "-P", "-c", RACE.format(setup), *args]
-    runs = [
-        json.loads(subprocess.check_output(argv, input=json.dumps(words), text=True))
-        for _ in range(3)
-    ]
-    return map(min, *runs)
+def race(systems, words):
+    """Each system's best figures. They take turns, so that a busy moment harms none alone."""
+    runs = defaultdict(list)
+    for setup, path in systems * 5:
+        argv = [sys.executable, "-P", "-c", RACE.format(setup), path]
+        output = subprocess.check_output(argv, input=json.dumps(words), text=True)
+        runs[setup, path].append(json.loads(output))
+    return [map(min, *own) for own in runs.values()]
 
 
 def main():
@@ -86,23 +91,17 @@ def main():
         cpu, peak = command("compile", table, "-o", whole)
         wall, size = time.perf_counter() - start, whole.stat().st_size / 1e6
         print(f"Compiled in {wall:.0f} s, {cpu:.0f} s of CPU and {peak:,.0f} MB, to {size:.0f} MB")
-    packed = half.with_suffix(".far.xz")
-    for path in half, packed:
-        if not path.exists():
-            command("export", whole, "--to", "far", "--fst", "ANALYZE", "-o", path)
+    image = half.with_suffix(".fsta")
+    for kind, path in ("far", half), ("lookup", image):
+        command("export", whole, "--to", kind, "--fst", "ANALYZE", "-o", path)
     words, data = queries(table), Path(pymorphy3_dicts_ru.get_path()).iterdir()
-    sizes = half.stat().st_size, packed.stat().st_size, *[sum(p.stat().st_size for p in data)] * 2
-    runs = (
-        race(OURS, words, half),
-        race(OURS, words, packed),
-        race(PLAIN, words),
-        race(THEIRS, words),
-    )
-    row("", "Ours", "Ours, from `.xz`", "pymorphy3", "With its C extension", "Ratios")
+    sizes = image.stat().st_size, half.stat().st_size, *[sum(p.stat().st_size for p in data)] * 2
+    runs = race([(OURS, image), (OURS, half), (PLAIN, ""), (THEIRS, "")], words)
+    row("", "Our image", "Our archive", "pymorphy3", "With its C extension", "Ratios")
     row(*["---"] * 6)
     for name, *figures in [
         ("On disk, MB", *(s / 1e6 for s in sizes)),
-        *zip(NAMES, *runs, strict=True),
+        *zip(NAMES + SPEEDS, *runs, strict=True),
     ]:
         row(
             name,

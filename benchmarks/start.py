@@ -34,7 +34,7 @@ def wall(*args):
 
 def main():
     args = arguments(__doc__, ["german", "spanish", "turkish", "arabic"])
-    row("Language", "Archive", "`inflect`, s", "`analyze`, s", "Pynini's inflection, s", "Ratio")
+    row("Language", "Archive; image, MB", "`inflect`, s", "From the image, s", "Pynini, s", "Ratio")
     row(*["---"] * 6)
     for language in args.languages:
         train = args.data / f"{language}-train-high"
@@ -43,14 +43,12 @@ def main():
             far = Path(folder, "language.far")
             command("compile", "-q", train, "-o", far)
             inflect = wall("-m", "fst_analogy", "inflect", far, lemma, tags)
-            analyze = wall("-m", "fst_analogy", "analyze", far, form)
+            command("export", far, "--to", "lookup", "-o", image := far.with_suffix(".fsta"))
+            packed = wall("-m", "fst_analogy", "inflect", image, lemma, tags)
             peer = wall("-c", STOCK, far, labels.encode(lemma, parse_tags(tags)))
-            size = f"{far.stat().st_size / 1e6:.0f} MB"
+            sizes = "; ".join(f"{path.stat().st_size / 1e6:.1f}" for path in (far, image))
         row(
-            language,
-            size,
-            *(f"{t:.2f}" for t in (inflect, analyze, peer)),
-            f"{peer / inflect:.1f}×",
+            language, sizes, *(f"{t:.3f}" for t in (inflect, packed, peer)), f"{peer / packed:.1f}×"
         )
 
 

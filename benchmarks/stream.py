@@ -20,7 +20,7 @@ GRAMMARS = Path(__file__).parents[1] / "grammars"
 
 def wall(argv, text):
     times = []
-    for _ in range(3):
+    for _ in range(5):
         start = time.perf_counter()
         subprocess.run(argv, input=text, stdout=subprocess.DEVNULL, check=True)
         times.append(time.perf_counter() - start)
@@ -36,11 +36,12 @@ def main():
     plain = b"".join(x.removeprefix(b"# text = ") for x in lines if x.startswith(b"# text = "))
     text = subprocess.run(["apertium-destxt"], input=plain, capture_output=True, check=True).stdout
     with tempfile.TemporaryDirectory() as folder:
-        own, both = Path(folder, "own.far"), Path(folder, "both.far")
+        own, both, image = (Path(folder, name) for name in ("own.far", "both.far", "both.fsta"))
         command("compile", "-q", GRAMMARS / "english" / "train.tsv", "-o", own)
         tags = GRAMMARS / "apertium" / "tags.tsv"
         command("compose", "backoff", args.analyser, own, "--tag-map", tags, "-o", both)
-        ours = [sys.executable, "-P", "-m", "fst_analogy", "analyze", both, "--format", "apertium"]
+        command("export", both, "--to", "lookup", "--fst", "ANALYZE", "-o", image)
+        ours = [sys.executable, "-P", "-m", "fst_analogy", "analyze", image, "--format", "apertium"]
         row("Words", "Ours, s", "`lt-proc`, s", "Ratio")
         row(*["---"] * 4)
         for copies in 1, 50:

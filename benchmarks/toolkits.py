@@ -66,7 +66,7 @@ def piped(command, words, folder):
 
 
 def pipes(folder, groups):
-    ours = [sys.executable, "-P", "-m", "fst_analogy", "analyze", "ours.far", "--format"]
+    ours = [sys.executable, "-P", "-m", "fst_analogy", "analyze", "ours.fsta", "--format"]
     forms = {kind: [r.form for r in rows if r.form.isalpha()] for kind, rows in groups.items()}
     mixed = forms["known"] + forms["unknown"]
     for name, peer, form, words, count in [
@@ -76,7 +76,8 @@ def pipes(folder, groups):
         ("known", ["flookup", "ANALYZE.foma"], "hfst", forms["known"], 5 * PIPED_WORDS),
     ]:
         words = list(itertools.islice(itertools.cycle(words), count))
-        times = piped([*ours, form], words, folder), piped(peer, words, folder)
+        turns = [[piped(argv, words, folder) for argv in ([*ours, form], peer)] for _ in range(3)]
+        times = list(map(min, *turns))
         report(f"Pipe of {count:,} {name} words", times[0], f"`{peer[0]}`", times[1])
 
 
@@ -100,7 +101,7 @@ def main():
         morphology = Morphology.learn(train)
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
-            morphology.save(folder / "ours.far")
+            export(morphology, "lookup", folder / "ours.fsta", "ANALYZE")
             export(morphology, "hfst", folder / "INFLECT.hfst")
             for target in "hfst", "foma", "lttoolbox":
                 export(morphology, target, folder / f"ANALYZE.{target}", "ANALYZE")

@@ -13,6 +13,7 @@ import re
 import subprocess
 import sys
 from collections import Counter, defaultdict
+from itertools import chain
 from pathlib import Path
 from statistics import fmean
 
@@ -33,33 +34,43 @@ KEYS = (
 
 TOKENISER = "epochs=10"
 
-# Each runs in a new process, and turns a paragraph at a time into CoNLL-U.
+# Each runs in a new process, on a paragraph or a sentence at a time.
 RACE = """
 import json, sys, time
-paragraphs, start = json.load(sys.stdin), time.perf_counter()
+parts, start = json.load(sys.stdin), time.perf_counter()
 {}
-to_conllu("A b.")
+answer(parts[0][:1])
 ready = time.perf_counter()
-output = "".join(map(to_conllu, paragraphs))
+output = list(map(answer, parts))
 seconds = time.perf_counter() - ready
 peak = next(line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM"))
 print(json.dumps([output, seconds, ready - start, int(peak) / 1e3]))
 """
-PEERS = {
+FROM_TEXT = {
     "fst_analogy": """
 from fst_analogy import Morphology
 from fst_analogy.streams import ConlluAnalyzer
-to_conllu = ConlluAnalyzer(Morphology.load(sys.argv[1])).text""",
+answer = ConlluAnalyzer(Morphology.load(sys.argv[1])).text
+answer("A b.")""",
     "UDPipe 1": """
 from ufal.udpipe import Model, Pipeline
 model = Model.load(sys.argv[2])
-to_conllu = Pipeline(model, "tokenize", Pipeline.DEFAULT, Pipeline.NONE, "conllu").process""",
+answer = Pipeline(model, "tokenize", Pipeline.DEFAULT, Pipeline.NONE, "conllu").process""",
     "simplemma": r"""
 from simplemma import lemmatize, simple_tokenizer
-def to_conllu(text):
+def answer(text):
     words, rest = enumerate(simple_tokenizer(text), 1), "\t_" * 7
     return "".join([f"{n}\t{w}\t{lemmatize(w, sys.argv[3])}{rest}\n" for n, w in words]) + "\n"
 """,
+}
+FROM_TOKENS = {
+    "fst_analogy": """
+from fst_analogy import Morphology
+answer = Morphology.load(sys.argv[1]).lemmatize_batch""",
+    "simplemma": """
+from simplemma import lemmatize
+code = sys.argv[3]
+answer = lambda tokens: [lemmatize(token, code) for token in tokens]""",
 }
 
 
@@ -104,23 +115,50 @@ def lemma_f1(gold, output, path):
     return f"{float(found[1]):.1f}" if found else "drops characters"
 
 
+def fastest(systems, parts, *args):
+    """Each system's quickest run. They take turns, so that a busy moment harms none alone."""
+    runs = defaultdict(list)
+    for name, setup in [*systems.items()] * 5:
+        argv = [sys.executable, "-P", "-c", RACE.format(setup), *args]
+        output = subprocess.check_output(argv, input=json.dumps(parts), text=True)
+        runs[name].append(json.loads(output))
+    return {name: min(own, key=lambda run: run[1]) for name, own in runs.items()}
+
+
+def paragraphs_of(text):
+    sentences = re.findall(r"(?m)^# text = (.*)", text)
+    return [" ".join(sentences[at : at + 10]) for at in range(0, len(sentences), 10)]
+
+
+def tokens_of(text):
+    sentences = (re.findall(r"(?m)^\d+\t([^\t]+)", each) for each in text.split("\n\n"))
+    return list(filter(None, sentences))
+
+
 def race(code, train, gold, archive):
     if not (model := archive.with_suffix(".udpipe")).exists():
         train_udpipe(train, model)
-    sentences = re.findall(r"(?m)^# text = (.*)", gold.read_text("utf-8"))
-    paragraphs = [" ".join(sentences[at : at + 10]) for at in range(0, len(sentences), 10)]
-    for name, setup in PEERS.items():
-        argv = [sys.executable, "-P", "-c", RACE.format(setup), archive, model, code]
-        runs = [
-            json.loads(subprocess.check_output(argv, input=json.dumps(paragraphs), text=True))
-            for _ in range(3)
-        ]
-        output, seconds, start, memory = min(runs, key=lambda run: run[1])
-        score, speed = (
-            lemma_f1(gold, output, archive.with_suffix(".out")),
-            len(words_of(gold)) / seconds,
-        )
-        row(code, name, score, f"{speed:,.0f}", f"{start:.2f}", f"{memory:.0f}")
+    command(
+        "export", archive, "--to", "lookup", "--fst", "ANALYZE", "-o", archive.with_suffix(".fsta")
+    )
+    args, words = (archive.with_suffix(".fsta"), model, code), words_of(gold)
+    short = gold.read_text("utf-8")
+    files = sorted(train.parent.glob(train.name.replace("-train.", "-*.")))
+    whole = "".join(path.read_text("utf-8") for path in files)
+    for task, systems, cut in (
+        ("text", FROM_TEXT, paragraphs_of),
+        ("tokens", FROM_TOKENS, tokens_of),
+    ):
+        longer = fastest(systems, cut(whole), *args)
+        for name, (output, seconds, start, memory) in fastest(systems, cut(short), *args).items():
+            if task == "text":
+                score = lemma_f1(gold, "".join(output), archive.with_suffix(".out"))
+            else:
+                pairs = zip(words, chain.from_iterable(output), strict=True)
+                score = f"{100 * fmean(word.lemma == lemma for word, lemma in pairs):.1f}"
+            speeds = len(words) / seconds, sum(map(len, tokens_of(whole))) / longer[name][1]
+            figures = *(f"{speed:,.0f}" for speed in speeds), f"{start:.2f}", f"{memory:.0f}"
+            row(code, task, name, score, *figures)
 
 
 def published(data):
@@ -170,8 +208,9 @@ def main():
     row("Mean", *(f"{fmean(column):.1f}" for column in zip(*table, strict=True)))
     if raced:
         print()
-        row("Language", "System", "Lemma F1", "Words a second", "Start-up, s", "Memory, MB")
-        row(*["---"] * 6)
+        speeds = "Words a second", "On the whole treebank", "Start-up, s", "Memory, MB"
+        row("Language", "From", "System", "Lemmas", *speeds)
+        row(*["---"] * 8)
     for each in raced:
         race(*each)
 

@@ -35,6 +35,7 @@ from fst_analogy.tags.sets import NO_TAGS
 if TYPE_CHECKING:
     from pynini import Fst
 
+    from fst_analogy.archive.archive import Archive
     from fst_analogy.discovery.patterns import Pattern
     from fst_analogy.fieldwork.explaining import Explainer
     from fst_analogy.fieldwork.reasoner import Reasoner
@@ -132,7 +133,7 @@ class Morphology:
             source, lemmas, tags, predictions, frequencies, options, teacher, running_text
         )
         gone = [remove] if isinstance(remove, str) else remove
-        archive = update(self.archive.as_far(), sources, keep, gone, progress)
+        archive = update(self.far, sources, keep, gone, progress)
         return type(self)(archive, self.unknown_tags, self.min_probability)
 
     @classmethod
@@ -439,7 +440,7 @@ class Morphology:
         from fst_analogy.archive.pruning import pruned
         from fst_analogy.archive.rescaling import rescaled
 
-        fst: Fst = read_fst(self.archive.as_far(), key)
+        fst: Fst = read_fst(self.far, key)
         if self.min_probability and key in ("ANALYZE", "INFLECT", *HALVES):
             backs_off = self.archive.manifest.job == "back-off"
             fst = pruned(fst, self.min_probability, key == "ANALYZE", backs_off)
@@ -449,7 +450,7 @@ class Morphology:
         """The lexicon and the guesser of INFLECT or ANALYZE. Any answer of the first is better."""
         from fst_analogy.archive.packing import read_halves
 
-        return read_halves(self.archive.as_far(), key)
+        return read_halves(self.far, key)
 
     def _solve(self, lemma: str, tags: str, n: int) -> list[Reading]:
         """The transducer's answers or, for tags that have no column, the grid's."""
@@ -460,6 +461,13 @@ class Morphology:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.archive, self.unknown_tags, self.min_probability)
+
+    @on_first_use
+    def far(self) -> "Archive":
+        """The archive, for the jobs that a lookup image cannot do."""
+        from fst_analogy.archive.archive import as_archive
+
+        return as_archive(self.archive)
 
     @on_first_use
     def text(self) -> "TextAnalyzer":
@@ -480,7 +488,7 @@ class Morphology:
         with full_install():
             from fst_analogy.learning.contents import Contents
 
-        return Contents(self.archive.as_far(), self.lookup)
+        return Contents(self.far, self.lookup)
 
     @on_first_use
     def reasoner(self) -> "Reasoner":

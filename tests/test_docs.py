@@ -24,12 +24,13 @@ def test_python_examples(page, tmp_path, monkeypatch):
     exec("\n".join(blocks), {})
 
 
-@pytest.mark.parametrize("page", ["recipes.md", "tutorial.md"])
+@pytest.mark.parametrize("page", ["image.md", "recipes.md", "tutorial.md"])
 def test_shell_examples(page, tmp_path):
     for tool, package in ("farextract", "libfst-tools"), ("hfst-lookup", "hfst"), ("foma", "foma"):
         need_tool(tool, package)
     need_apertium()
     (tmp_path / "grammars").symlink_to(ROOT / "grammars")
+    compiled("spanish").save(tmp_path / "spanish.far")
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)
     script = "\n".join([f'fst-analogy() {{ {shlex.join(COMMAND)} "$@"; }}', *blocks])
     done = subprocess.run(["bash", "-exc", script], cwd=tmp_path, capture_output=True, text=True)

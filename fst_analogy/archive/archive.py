@@ -102,9 +102,6 @@ class Archive(Container):
             fields = json.loads(far.from_chunks(far.read_symbols(self._entries[MANIFEST])[1:]))
         super().__init__(data, name, fields)
 
-    def as_far(self) -> "Archive":
-        return self
-
     def packed(self, view: View) -> bytes:
         with self.reading():
             return pack(self.fst_bytes(view.key), view.inverted, view.traced, view.ceiling)
@@ -210,3 +207,13 @@ class Archive(Container):
             if [join_tags(tags) for tags in grid.columns] != self.manifest.columns:
                 raise ValueError("the grid index and the manifest have different columns")
             return grid, fields.get("grammar")
+
+
+def as_archive(source: Container) -> Archive:
+    """For a job that needs OpenFst's transducers or the grid."""
+    if not isinstance(source, Archive):
+        raise InputError(
+            f"{source.name} is a lookup image, which only inflects and analyses; "
+            f"use the archive that it was exported from"
+        )
+    return source

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from struct import error as StructError
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 from zlib import error as ZlibError
 
 from fst_analogy.archive.manifest import FORMAT_VERSION, MORPHOLOGY, Manifest
@@ -15,9 +15,6 @@ from fst_analogy.errors import ArchiveError, FstAnalogyError, InputError
 from fst_analogy.first_use import import_late, on_first_use
 from fst_analogy.records import StrPath
 from fst_analogy.runtime._lookup import Runner
-
-if TYPE_CHECKING:
-    from fst_analogy.archive.archive import Archive
 
 FAR_MAGIC, IMAGE_MAGIC = b"\x5c\xf3\xb2\x7e\x01\x00\x00\x00", b"\x89FSTA\r\n\x1a"
 
@@ -85,10 +82,6 @@ class Container(ABC):
     @abstractmethod
     def packed(self, view: View) -> bytes | memoryview:
         """A transducer in the kernel's layout."""
-
-    @abstractmethod
-    def as_far(self) -> "Archive":
-        """This, for a job that needs OpenFst's transducers or the grid."""
 
     @abstractmethod
     def save(

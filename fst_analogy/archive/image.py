@@ -9,7 +9,7 @@ import struct
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, BinaryIO, NoReturn
+from typing import Any, BinaryIO
 
 from fst_analogy.archive.container import (
     IMAGE_MAGIC,
@@ -66,12 +66,6 @@ class Image(Container):
         if view not in self._entries:
             raise InputError(f"{self.name} has only the other direction; export it without --fst")
         return self._entries[view]
-
-    def as_far(self) -> NoReturn:
-        raise InputError(
-            f"{self.name} is a lookup image, which only inflects and analyses; "
-            f"use the archive that it was exported from"
-        )
 
     def save(
         self, path: StrPath, overwrite: bool = False, discard_other_updates: bool = False

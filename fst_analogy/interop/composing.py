@@ -197,7 +197,7 @@ def _retagged_patterns(
     names = {join_tags(ours): join_tags(theirs) for ours, theirs in converted.items() if theirs}
     patterns = (
         own._replace(cells={names[tags]: cell for tags, cell in own.cells.items() if tags in names})
-        for own in (morphology.patterns if morphology.archive.as_far().has_grid else [])
+        for own in (morphology.patterns if morphology.far.has_grid else [])
     )
     return [pattern for pattern in patterns if pattern.cells]
 

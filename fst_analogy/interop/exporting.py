@@ -66,7 +66,7 @@ def export(
     if to not in (targets := ["lookup", "fst", *_WRITERS]):
         raise InputError(f"unknown target {to!r}; choose one of {', '.join(targets)}")
     labels.check_text(alphabet)
-    archive, direction = morphology.archive.as_far(), key
+    archive, direction = morphology.far, key
     key = key or "INFLECT"
     if direction or to != "lookup":
         archive.check_key(key)
@@ -102,7 +102,7 @@ def _archive_of(morphology: Morphology, directions: list[str]) -> bytes:
     """With no grid, and with what the streams need of an analyser that it was learnt from."""
     if others := [key for key in directions if key not in _DIRECTIONS]:
         raise InputError(f"an archive holds ANALYZE or INFLECT, not {others[0]}; use --to fst")
-    archive = morphology.archive.as_far()
+    archive = morphology.far
     sections = SECTIONS if "ANALYZE" in directions else ()
     kept = {*directions, THEIR_ANALYSER, THEIR_GENERATOR, *sections}
     fsts = {key: bytes(archive.fst_bytes(key)) for key in archive.transducers if key in kept}

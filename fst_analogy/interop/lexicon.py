@@ -50,9 +50,7 @@ def learn_from(
     own = analyser.fst if analyser.generator is None else analyser.generator
     fsts = {key: not_negative(own), **analyser.sections}
     return Morphology(
-        Archive(
-            with_source(learnt.archive.as_far(), fsts, theirs, analyser.symbols, analyser.alphabet)
-        )
+        Archive(with_source(learnt.far, fsts, theirs, analyser.symbols, analyser.alphabet))
     )
 
 

@@ -196,7 +196,7 @@ class Ranker {
   }
 
   // The spellings share the probability by their odds. The best answer of the likeliest one
-  // leads, and the others follow by their costs.
+  // leads, unless a word of the lexicon costs less, and the others follow by their costs.
   void add_unsure(bool is_known) {
     if (is_known) near_.clear();
     const double guessed = add_guesses();
@@ -206,7 +206,9 @@ class Ranker {
     for (const Block& block : blocks_)
       for (size_t i = block.first; i < block.last && block.odds != total; ++i) unsure_[i].cost -= std::log(block.odds / total);
     if (blocks_.size() > 1) {
-      const size_t leader = std::max_element(blocks_.begin(), blocks_.end(), [](const Block& a, const Block& b) { return a.odds < b.odds; })->first;
+      size_t leader = std::max_element(blocks_.begin(), blocks_.end(), [](const Block& a, const Block& b) { return a.odds < b.odds; })->first;
+      for (const Block& block : blocks_)
+        if (unsure_[block.first].is_near && unsure_[block.first].cost < unsure_[leader].cost) leader = block.first;
       std::rotate(unsure_.begin(), unsure_.begin() + leader, unsure_.begin() + leader + 1);
       std::stable_sort(unsure_.begin() + 1, unsure_.end(), [](const Ranked& a, const Ranked& b) { return a.cost < b.cost; });
     }
