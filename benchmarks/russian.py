@@ -58,7 +58,7 @@ def write_table(path):
 
 
 def queries(table):
-    """Random forms; the same with a capital; and with two letters of the stem changed, where that is no word."""
+    """Random forms, also with a capital; and non-words that differ from them in two letters."""
     import pymorphy3
 
     choice, knows = random.Random(0), pymorphy3.MorphAnalyzer().word_is_known

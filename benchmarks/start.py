@@ -38,7 +38,7 @@ def main():
     row(*["---"] * 6)
     for language in args.languages:
         train = args.data / f"{language}-train-high"
-        lemma, form, tags = read_table(train).triples[0]
+        lemma, _, tags = read_table(train).triples[0]
         with tempfile.TemporaryDirectory() as folder:
             far = Path(folder, "language.far")
             command("compile", "-q", train, "-o", far)

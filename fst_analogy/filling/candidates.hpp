@@ -49,7 +49,7 @@ class Ballot {
   explicit Ballot(const ParadigmGrid& grid) : grid_(grid), settings_(*grid.settings) {}
 
   void collect(Routes& routes, const Row& row, const Alternations& alternations) {
-    candidates.clear();
+    candidates.clear(), hashes_.clear();
     std::fill_n(turnout, int(kRoutes), Turnout{});
     choose_siblings(routes, row);
     vote(kLemma, routes.attested, *row.lemma, 1, row);
@@ -105,8 +105,10 @@ class Ballot {
   }
 
   Candidate& candidate(const Word& form) {
-    for (Candidate& known : candidates)
-      if (known.form == form) return known;
+    const size_t hash = std::hash<WordView>()(form);
+    for (size_t i = 0; i < hashes_.size(); ++i)
+      if (hashes_[i] == hash && candidates[i].form == form) return candidates[i];
+    hashes_.push_back(hash);
     return candidates.emplace_back(Candidate{form, {}, 0, {}});
   }
 
@@ -315,6 +317,7 @@ class Ballot {
   std::vector<std::pair<float, const Donor*>> nearest_;
   std::vector<Solution> solutions_;
   std::vector<Tally> tallies_;
+  std::vector<size_t> hashes_;  // These are of the candidates' forms.
   std::vector<int> voted_;
   std::vector<std::pair<float, int>> fitting_;
   std::vector<Solved> solved_;

@@ -121,18 +121,21 @@ class EditModel {
     return tags;
   }
 
-  // Scores the edits from `first` on. `chances` is only scratch space.
-  Score score(const Vector& tags, WordView lemma, const std::vector<Edit>& edits, size_t first, std::vector<float>& chances) const {
-    Score found;
+  // Scores the edits from `first` on. `sums` gets the score up to each edit, and may come with some
+  // of these from another form that starts with the same edits. `chances` is only scratch space.
+  Score score(const Vector& tags, WordView lemma, const std::vector<Edit>& edits, size_t first, std::vector<Score>& sums,
+              std::vector<float>& chances) const {
+    Score found = sums.empty() ? Score{} : sums.back();
     Cursor cursor(lemma, grid_.vowels);
     for (size_t i = 0; i < edits.size(); cursor.advance(edits[i++])) {
-      if (i < first) continue;
+      if (i < first + sums.size()) continue;
       const Vector state = hidden(tags, embed(cursor.clues()));
       auto log_of = [&](int outcome) { return std::log((outcome < 0 ? 0 : chances[outcome]) + settings_.edit_smoothing); };
       softmax(state, false, chances);
       float operation = log_of(edits[i].operation), letter = 0;
       if (edits[i].operation == kInsert) softmax(state, true, chances), letter = log_of(letters_.find(edits[i].letter));
       found.operations += operation, found.letters += letter, found.worst = std::min(found.worst, operation + letter);
+      sums.push_back(found);
     }
     return found;
   }

@@ -83,15 +83,20 @@ class Describer {
     if (!tags_) tags_ = model.embed_tags(routes_.tags);
     const Vector tags = model.with_traits(*tags_, lemma);
     const size_t count = std::min(ballot.candidates.size(), grid_.settings->max_edit_candidates);
-    edits_.resize(std::max(edits_.size(), count)), scores_.resize(count);
+    edits_.resize(std::max(edits_.size(), count)), sums_.resize(edits_.size()), scores_.resize(count);
     size_t shared = 2 * kMaxWord;
     for (size_t i = 0; i < count; ++i) {
       list_edits(lemma.form, ballot.candidates[i].form, grid_.vowels, edits_[i]);
-      shared = std::min<size_t>(shared, std::ranges::mismatch(edits_[0], edits_[i]).in1 - edits_[0].begin());
+      shared = std::min<size_t>(shared, same_edits(0, i));
     }
     auto total = [](EditModel::Score score) { return score.operations + score.letters; };
     float best = -1e30f, odds = 0;
-    for (size_t i = 0; i < count; ++i) best = std::max(best, total(scores_[i] = model.score(tags, lemma.form, edits_[i], shared, chances_)));
+    for (size_t i = 0; i < count; ++i) {
+      sums_[i].clear();
+      for (size_t j = 0; j < i; ++j)
+        if (const size_t same = same_edits(i, j) - shared; same > sums_[i].size()) sums_[i].assign(sums_[j].begin(), sums_[j].begin() + same);
+      best = std::max(best, total(scores_[i] = model.score(tags, lemma.form, edits_[i], shared, sums_[i], chances_)));
+    }
     for (auto score : scores_) odds += std::exp((total(score) - best) / 2);
     for (size_t i = 0; i < count; ++i, x += kFeatures) {
       const auto score = scores_[i];
@@ -101,6 +106,8 @@ class Describer {
       std::copy_n(values, kPerEdits, x);
     }
   }
+
+  size_t same_edits(size_t i, size_t j) const { return std::ranges::mismatch(edits_[i], edits_[j]).in1 - edits_[i].begin(); }
 
   // Visits a word's endings (side 0) and beginnings (side 1) of up to four characters.
   template <class Visit>
@@ -171,6 +178,7 @@ class Describer {
   std::optional<Vector> tags_;
   std::vector<std::vector<Edit>> edits_;
   std::vector<EditModel::Score> scores_;
+  std::vector<std::vector<EditModel::Score>> sums_;
   std::vector<float> chances_;
   Numbering edges_, trigrams_;
   std::vector<float> edge_counts_;
