@@ -26,10 +26,12 @@ def seconds(job: Callable[[], object], repeats: int = 1) -> float:
     return min(times)
 
 
-def command(*args: object, output: object = subprocess.DEVNULL) -> tuple[float, float]:
+def command(
+    *args: object, output: object = subprocess.DEVNULL, stdin: object = None
+) -> tuple[float, float]:
     """The CPU seconds and peak megabytes of one `fst-analogy` command, start-up included."""
     argv = [sys.executable, "-P", "-m", "fst_analogy", *map(str, args)]
-    process = subprocess.Popen(argv, stdout=output)
+    process = subprocess.Popen(argv, stdin=stdin, stdout=output)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = status
     if status:
