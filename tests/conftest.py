@@ -1,7 +1,9 @@
+import fcntl
 import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -25,6 +27,13 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    if "FST_ANALOGY_TEST_ARCHIVES" not in os.environ:
+        folder = tempfile.TemporaryDirectory()
+        config.add_cleanup(folder.cleanup)
+        os.environ["FST_ANALOGY_TEST_ARCHIVES"] = folder.name
 
 
 def lacking(reason):
@@ -65,6 +74,16 @@ def run(*args, stdin="", **options):
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     assert "Traceback" not in done.stderr
     return done
+
+
+def from_data(name):
+    """A public file, as the command compiles it. That is slow, so all workers share the result."""
+    path = Path(os.environ["FST_ANALOGY_TEST_ARCHIVES"], f"{name.replace('/', '-')}.far")
+    with path.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not path.exists():
+            assert run("compile", DATA / name, "-o", path).returncode == 0
+    return Morphology.load(path)
 
 
 def refusal(*args, **options):

@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from conftest import ROOT, refusal, run, sample
+from conftest import ROOT, from_data, refusal, run, sample
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -185,7 +185,7 @@ def test_a_real_table_does_not_mangle_function_words(data):
     ("name", "bare", "tagged"), [("en_partut", 96.5, 98.5), ("wo_wtb", 92.5, 94)]
 )
 def test_real_treebanks(data, name, bare, tagged):
-    learnt = Morphology.learn(data / "ud2.5" / f"{name}-ud-train.conllu")
+    learnt = from_data(f"ud2.5/{name}-ud-train.conllu")
     scores = learnt.evaluate(data / "ud2.5" / f"{name}-ud-dev.conllu")
     assert scores["accuracy"] > bare
     assert scores["accuracy_given_upos"] > tagged

@@ -5,8 +5,8 @@ from functools import cache
 from itertools import groupby
 
 import pytest
-from conftest import DATA, compiled, run
-from hypothesis import given
+from conftest import compiled, from_data, run
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from test_treebanks import ud_tool
 
@@ -45,9 +45,8 @@ def table(*pairs):
     return Morphology.learn([(*pair.split("/")[::-1], f"X;T{n}") for n, pair in enumerate(pairs)])
 
 
-@cache
 def from_treebank(name):
-    return Morphology.learn(DATA / "ud2.5" / f"{name}-ud-train.conllu")
+    return from_data(f"ud2.5/{name}-ud-train.conllu")
 
 
 def test_clitics_and_elisions_that_a_table_has_are_cut_off():
@@ -142,6 +141,7 @@ def test_what_is_no_text_is_refused(english):
 
 
 @pytest.mark.xdist_group("treebanks")
+@pytest.mark.xdist_group("treebanks")
 @pytest.mark.parametrize(
     ("name", "text", "expected"),
     [
@@ -180,3 +180,16 @@ def test_plain_text_is_scored_as_universal_dependencies_does(data, name, floor, 
     for own in "Tokens", "Words", "Lemmas", "UPOS":
         assert float(ours[f"{own.lower()}_f1"]) == pytest.approx(float(theirs[own]), abs=0.011)
     assert float(ours["lemmas_f1"]) > floor
+
+
+@settings(max_examples=400)
+@given(st.lists(st.text("aAé.,'(-", min_size=1, max_size=5), max_size=8))
+def test_a_chunk_is_cut_alike_whatever_came_before_it(chunks):
+    seasoned = dotted_words().text
+    for chunk in chunks:
+        assert seasoned.cut(chunk) == Morphology(dotted_words().archive).text.cut(chunk)
+
+
+@cache
+def dotted_words():
+    return Morphology.learn([(word, word, "N") for word in ("a.", "'a", "é.a", "aa", "..", "A-")])

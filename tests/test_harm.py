@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pynini
 import pytest
-from conftest import ROOT, compiled, lacking, refusal, run
+from conftest import ROOT, compiled, from_data, lacking, refusal, run
 
 from fst_analogy import InputWarning, Morphology, acceptor, best_output
 from fst_analogy.formats.files.decoding import read_lines
@@ -94,7 +94,7 @@ def test_an_analyser_reads_what_its_inflector_writes(indonesian):
 
 @pytest.mark.xdist_group("indonesian")
 def test_a_passive_that_the_map_lacks_stays_unknown_to_apertium(data, indonesian):
-    table = Morphology.learn(data / "unimorph" / "ind")
+    table = from_data("unimorph/ind")
     tags = TagMap(
         [("<n>", "N"), ("<sg>", "SG"), ("<pl>", "PL"), ("<vblex>", "V"), ("<actv>", "ACT")]
     )

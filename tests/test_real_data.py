@@ -1,7 +1,7 @@
 """Real files compile as they are, and accuracy on dev sets does not slip."""
 
 import pytest
-from conftest import refusal, run
+from conftest import from_data, refusal
 
 from fst_analogy import Morphology
 from fst_analogy.evaluation.datasets import find_runs
@@ -37,10 +37,8 @@ def test_dev_accuracy(data, language, size, inflect, analyze):
         *(f"sigmorphon2023/{name}.trn" for name in ("arz", "jap")),
     ],
 )
-def test_a_published_file_compiles_with_no_option(data, name, tmp_path):
-    assert run("compile", data / name, "-o", tmp_path / "x.far").returncode == 0
-    rows = read_table(data / name).triples[::7]
-    assert given_back(Morphology.load(tmp_path / "x.far"), rows) == 100
+def test_a_published_file_compiles_with_no_option(data, name):
+    assert given_back(from_data(name), read_table(data / name).triples[::7]) == 100
 
 
 def test_layered_tags_keep_swahilis_cells_apart(data):

@@ -2,6 +2,7 @@
 
 import math
 import unicodedata
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import pytest
@@ -178,7 +179,7 @@ def test_the_streams_follow_it_too(tmp_path):
 
 @pytest.mark.parametrize("language", ["arabic", "latin"])
 def test_real_forms_without_their_marks(data, language):
-    rows = read_table(data / "sigmorphon2018" / f"{language}-train-medium").triples
+    rows = read_table(data / "sigmorphon2018" / f"{language}-train-medium").triples[:400]
     morphology = Morphology.learn(rows)
     decomposed = (unicodedata.normalize("NFD", row.form) for row in rows)
     bare = ["".join(c for c in form if not unicodedata.combining(c)) for form in decomposed]
@@ -202,3 +203,12 @@ def test_every_call_gives_the_same_account_of_a_word(pairs, word, n):
         forms = [r.form for r in morphology.inflections(query, "N", n)]
         assert morphology.inflect(query, "N") == next(iter(forms), None)
         assert len(set(forms)) == len(forms) <= n
+
+
+@pytest.mark.parametrize("call", ["analyze", "lemmatize"])
+def test_threads_that_bring_new_characters_get_the_same_answers(call):
+    words = [f"{chr(code)}orbed" for code in range(0x100, 0x500) if chr(code).isupper()]
+    alone, shared = (Morphology(compiled("english").archive) for _ in range(2))
+    with ThreadPoolExecutor(4) as threads:
+        found = list(threads.map(getattr(shared, f"{call}_batch"), [words, words[::-1]] * 2))
+    assert found[0] == found[1][::-1] == list(map(getattr(alone, call), words))

@@ -27,7 +27,8 @@ and any other piece is its own shape."""
 _LETTERS = frozenset([LOWER, UPPER, INITIAL])
 RUNS = _LETTERS | {NUMBER}
 
-_JOINING: set[str] = set()
+_IN_RUNS: set[str] = set()
+"""These are the characters met so far that can continue a run of letters."""
 
 Junction = tuple[str, str, str, str]
 """The shapes of two pieces before it and two after it. The outer ones are given only beside
@@ -102,16 +103,24 @@ def folded(text: str) -> str:
     return text.replace("İ", "i").lower().replace("’", "'")
 
 
-def is_run(chunk: str) -> bool:
-    """Whether it has only letters that join, and so is one piece. This is quicker than cutting."""
-    return chunk.isalpha() and (
-        chunk.isascii() or _JOINING.issuperset(chunk) or _learn_joining(chunk)
-    )
+def is_run(text: str) -> bool:
+    """Whether it is one piece, of letters. This is quicker than cutting it."""
+    if text.isascii():
+        return text.isalpha()
+    if not _IN_RUNS.issuperset(text):
+        if not all(map(_continues_run, text)):
+            return False
+        _IN_RUNS.update(text)
+    return _shape_of_first(text[0]) in _LETTERS
 
 
-def _learn_joining(letters: str) -> bool:
-    _JOINING.update(c for c in letters if pieces_of(f"{c}a") == [f"{c}a"])
-    return _JOINING.issuperset(letters)
+@lru_cache(maxsize=16384)
+def _continues_run(character: str) -> bool:
+    return len(pieces_of(f"a{character}")) == 1
+
+
+def is_lone_mark(piece: str) -> bool:
+    return len(piece) == 1 and unicodedata.category(piece)[0] == "P"
 
 
 def shape_of(piece: str) -> str:

@@ -19,7 +19,6 @@ class Runner:
     @property
     def size(self) -> tuple[int, int]:
         """The numbers of states and arcs before packing."""
-    def accepts(self, text: str, ceiling: float) -> bool: ...
     def outputs(self, inputs: list[str], ceiling: float) -> list[tuple[str, str, float]]:
         """Input, output and weight of each path of a traced transducer, in `lt-proc`'s order."""
     def spellings(
@@ -95,6 +94,7 @@ class Analyzer:
         settings: object,
         free: Plans,
         constrained: Plans,
+        either_case: Plans,
         read_labels: Callable[[bytes], tuple[str, str]],
     ) -> None: ...
     def analyze(self, form: str, n: int, constraints: Sequence[Constraint] | None) -> list[Reading]:
@@ -112,4 +112,4 @@ class Analyzer:
     def listed_for(self, form: str) -> list[Reading]:
         """Those of them that no rule gave."""
     def has(self, form: str) -> bool:
-        """Whether one of them is no guess."""
+        """Whether the lexicon has it, as typed or in lower case, and not as a guess."""

@@ -1,20 +1,22 @@
 # Turns the ranker's analyses into readings, lemmas or lines of output.
 
 cdef size_t MAX_CACHED_TAGS = 100_000
+cdef int INFERRED = weights.INFERRED
 cdef size_t RECENT = 1 << 14
 
 
 @cython.final
 cdef class Analyzer(Lexicon):
-    cdef Plans free, constrained
+    cdef Plans free, constrained, either_case
     cdef object read_labels
     cdef unordered_map[string_view, PyObject*] tags
     cdef list held  # These are the keys and values of `tags`.
     cdef list recent
 
-    def __init__(self, runner, characters, settings, Plans free not None, Plans constrained not None, read_labels):
+    def __init__(self, runner, characters, settings, Plans free not None, Plans constrained not None, Plans either_case not None, read_labels):
         Lexicon.__init__(self, runner, characters, settings)
-        self.free, self.constrained, self.read_labels, self.held = free, constrained, read_labels, []
+        self.free, self.constrained, self.either_case = free, constrained, either_case
+        self.read_labels, self.held = read_labels, []
 
     cdef object tags_of(self, string_view spelt):
         found = self.tags.find(spelt)
@@ -175,4 +177,12 @@ cdef class Analyzer(Lexicon):
         return self.exactly(form, EVERY, False)
 
     def has(self, str form):
-        return self.runner.accepts(form, self.model.prices.known_below)
+        if len(form) > MAX_WORD:
+            return False
+        cdef Desk desk = self.borrow()
+        cdef Word word
+        self.read(desk, form, self.either_case, &word)
+        desk.ranker.rank(self.model, word, 1, NULL)
+        cdef bint found = not desk.ranker.ranked.empty() and desk.ranker.ranked[0].tier < INFERRED
+        self.give_back(desk)
+        return found

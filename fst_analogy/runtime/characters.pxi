@@ -23,19 +23,19 @@ cdef class Characters:
         cdef Character own
         own.traits, own.marks, key, lower, final_lower, title = self.describe(chr(code))
         own.key, own.lower, own.final_lower, own.title = to_labels(key), to_labels(lower), to_labels(final_lower), to_labels(title)
-        self.native.add(code, own)
         # The kernel may put a word in lower case, and then give it a capital again.
         self.traits(lower)
+        self.native.add(code, own)
         return self.native.find(code)
 
-    cdef uint32_t traits(self, str text, Py_ssize_t start=0) except? 0xFFFFFFFF:
+    cdef uint32_t traits(self, str text, Py_ssize_t start=0, Py_ssize_t end=-1) except? 0xFFFFFFFF:
         # These are the traits of all the characters together.
         cdef uint32_t found = 0
         cdef Py_ssize_t at
         cdef int kind = PyUnicode_KIND(text)
         cdef void* data = PyUnicode_DATA(text)
         cdef const Character* known
-        for at in range(start, len(text)):
+        for at in range(start, len(text) if end < 0 else end):
             known = self.native.find(PyUnicode_READ(kind, data, at))
             if not known:
                 known = self.learn(text[at])

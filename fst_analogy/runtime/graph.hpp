@@ -32,10 +32,10 @@ class Graph {
   size_t arc_count = 0;
 
   // A traced transducer also writes a mark for each character that it reads: kPaired if the same
-  // arc of the original wrote something, and else kAlone. Its tied answers keep the order of the arcs.
+  // arc of the original wrote something, and else kAlone. It is merged less, as merging would reorder ties.
   static constexpr char kPaired = 1, kAlone = 2;
 
-  // Arcs that weigh `ceiling` or more are left out.
+  // An edge that would weigh `ceiling` or more is left out.
   Graph(const VectorFst& fst, bool traced, float ceiling) : fst_(fst), traced_(traced), ceiling_(ceiling), ways_in_(fst.states()) {
     for (size_t state = 0; state < fst.states(); ++state) {
       arc_count += fst.arcs(state);
@@ -52,13 +52,13 @@ class Graph {
   Label label(const Edge& edge) const { return {bytes_of(labels.bytes) + edge.label}; }
 
  private:
-  static constexpr size_t kLongestLabel = 250, kMaxCopies = 8;
+  static constexpr size_t kLongestLabel = 250, kMaxDuplicates = 8;
 
   // The part of an edge that has been read so far, into `input_` and `output_`.
   struct Path {
     size_t reads = 0, writes = 0, steps = 0;
     float weight = 0;
-    size_t copies = 0;  // Once it has passed a shared state, this counts the arcs that it copies.
+    size_t duplicates = 0;  // This is 0 until it passes a shared state. Then each fork multiplies it.
     bool is_forced = false;  // It starts at a state with no other arc.
   };
 
@@ -82,7 +82,7 @@ class Graph {
     }
   }
 
-  // Its edges lead to states, until `visit_all` gives those their numbers.
+  // The new edges lead to OpenFst's states, until `visit_all` turns those into vertices.
   void add_vertex(size_t state) {
     const size_t first = edges.size();
     std::array<uint8_t, Loop::kSize> loop{};
@@ -121,12 +121,12 @@ class Graph {
       const bool is_alone = ways_in_[arc.target] == 1, in_character = path.reads && path.reads < character_size(input_[0]);
       if (std::max(++path.steps, path.writes) >= kLongestLabel || !std::isinf(fst_.final(arc.target))) break;
       if (fst_.arcs(arc.target) == 1 && (is_alone || in_character || path.is_forced)) {
-        path.copies = std::max<size_t>(path.copies, !is_alone);
+        path.duplicates = std::max<size_t>(path.duplicates, !is_alone);
         continue;
       }
-      // An edge forks inside its first character, but only where that copies few arcs.
-      path.copies = std::max<size_t>(path.copies, !is_alone) * fst_.arcs(arc.target);
-      if (!in_character || path.copies > kMaxCopies) break;
+      // An edge forks inside its first character, unless that duplicates many shared arcs.
+      path.duplicates = std::max<size_t>(path.duplicates, !is_alone) * fst_.arcs(arc.target);
+      if (!in_character || path.duplicates > kMaxDuplicates) break;
       for (size_t i = 0; i < fst_.arcs(arc.target); ++i) extend(path, fst_.arc(arc.target, i));
       return;
     }
@@ -136,6 +136,7 @@ class Graph {
   }
 
   uint32_t add_label(const Path& path) {
+    // The output shares the bytes of the input if one is the start of the other.
     const size_t start = std::memcmp(input_, output_, std::min(path.reads, path.writes)) ? path.reads : 0;
     uint8_t label[Label::kHead + 2 * 256];
     std::memcpy(label, &path.weight, 4);

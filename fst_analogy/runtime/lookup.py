@@ -106,7 +106,7 @@ class Lookup:
             return Column(spell_tags(parse_tags(text)).encode(), plans(*self._casing_of(text)))
 
         prices = Prices(TIER * INFERRED, TIER * GUESSED, 0, False, b"", self._max_cost)
-        settings = self._settings(prices, self._manifest.lemma_spelling, analyses=False)
+        settings = self._settings(prices, self._manifest.lemma_spelling, is_analysis=False)
         return Inflector(
             self._archive.runner(View("INFLECT")), self._characters, settings, find_column
         )
@@ -122,9 +122,10 @@ class Lookup:
             return Analyzer(
                 self._archive.runner(View("ANALYZE")),
                 self._characters,
-                self._settings(prices, manifest.form_spelling, analyses=True),
+                self._settings(prices, manifest.form_spelling, is_analysis=True),
                 Plans(variants.analysis_plans(manifest, has_tags=False)),
                 Plans(variants.analysis_plans(manifest, has_tags=True)),
+                Plans([variants.IN_EITHER_CASE] * len(variants.Shape)),
                 Notation.read_labels,
             )
 
@@ -195,14 +196,14 @@ class Lookup:
                         form = respell(guess.form, own, typed)
             yield Reading(reading.lemma, form, *reading[2:])
 
-    def _settings(self, prices: Prices, spelling: Spelling, analyses: bool) -> Settings:
+    def _settings(self, prices: Prices, spelling: Spelling, is_analysis: bool) -> Settings:
         is_corpus, every = self._manifest.is_corpus, range(variants.Difference.COMBINATIONS)
         listed = variants.EXACT._replace(guesses=())
         return Settings(
             prices,
             partial(self.speller.prepare, spelling=spelling),
             spelling,
-            [variants.odds_of(differences, is_corpus, analyses) for differences in every],
+            [variants.odds_of(differences, is_corpus, is_analysis) for differences in every],
             Plans([variants.EXACT] + [listed] * len(variants.Shape)),
         )
 

@@ -140,7 +140,7 @@ cdef extern from "runtime/ranker.hpp" namespace "runtime" nogil:
         const Alphabet* alphabet
         Prices prices
         vector[double] odds_by_differences
-        size_t guesses, spellings
+        size_t max_guesses, max_spellings
         string no_tags
 
     cdef cppclass Word:

@@ -36,8 +36,8 @@ struct Model {
   const Alphabet* alphabet;
   Prices prices;
   std::vector<double> odds_by_differences;
-  size_t guesses, spellings;
-  std::string no_tags;
+  size_t max_guesses, max_spellings;
+  std::string no_tags;  // This follows the lemma of a word that is left alone.
 };
 
 struct Word {
@@ -54,9 +54,9 @@ struct Span {
 struct Ranked {
   Span text, spelling;  // An empty spelling stands for the word as the caller gave it.
   double cost;
-  uint8_t tier;
-  bool is_sure;  // No least probability removes it.
-  bool is_near;  // Its spelling may be another word.
+  uint8_t tier;  // This is a tier of `archive/weights.py`. All rules count as the first of theirs.
+  bool is_sure;  // It is kept even if it is less probable than the user allows.
+  bool is_near;  // It is for a similar word of the lexicon, which the user may not have meant.
 };
 
 class Ranker {
@@ -80,7 +80,7 @@ class Ranker {
       for (const Ranked& answer : doubtful_) add(answer);
       if (!is_closed_ && !word.tidy.empty() && (!n || count() < n)) add_unsure(is_known);
     }
-    finish(n ? n : is_known || !near_.empty() ? SIZE_MAX : model.guesses);
+    finish(n ? n : is_known || !near_.empty() ? SIZE_MAX : model.max_guesses);
   }
 
  private:
@@ -112,8 +112,14 @@ class Ranker {
     has_guesses_ = std::isinf(limits.ceiling);
   }
 
-  Limits listed() const { return {n_ ? n_ : kEvery, model_->prices.listed_below, 0, n_ ? 0 : model_->prices.known_below}; }
-  Limits with_guesses() const { return n_ ? Limits{n_, INFINITY} : Limits{model_->guesses, INFINITY, model_->prices.listed_below, model_->prices.known_below}; }
+  // Paths below `listed_below` are the lexicon's, and it is sure of those below `known_below`.
+  Limits listed() const {
+    return {.wanted = n_ ? n_ : kEvery, .ceiling = model_->prices.listed_below, .cutoff = n_ ? 0 : model_->prices.known_below};
+  }
+  Limits with_guesses() const {
+    if (n_) return {.wanted = n_, .ceiling = INFINITY};
+    return {.wanted = model_->max_guesses, .ceiling = INFINITY, .free_below = model_->prices.listed_below, .cutoff = model_->prices.known_below};
+  }
 
   // Prices each answer of the last search, and hands it to `take` with its weight.
   template <class Take>
@@ -125,14 +131,16 @@ class Ranker {
     for (size_t i = 0; i < query_.answers.size() && query_.answers[i].weight < ceiling; ++i) {
       const std::string_view answer = query_.text(i);
       const float weight = query_.answers[i].weight;
+      // An inflector writes nothing for a cell that has no form.
       if (answer.empty() || (!prices.no_answer.empty() && answer.ends_with(prices.no_answer))) {
         is_closed_ |= answer.empty() && !i && weight < prices.listed_below;
         break;
       }
       if (ledger.charge(weight); !n_ && ledger.is_far_fetched()) break;
-      const bool is_ours = prices.back_off && weight >= prices.back_off;
+      // Behind another toolkit's analyser, even an attested word of ours is only a guess.
+      const bool backs_off = prices.back_off && weight >= prices.back_off;
       const Span own = capitalises ? keep_capitalised(answer) : keep(answer);
-      take(Ranked{own, kept, ledger.cost, uint8_t(is_ours ? prices.guessed_tier : std::min(ledger.tier, prices.guessed_tier)), !ledger.tier, false}, weight);
+      take(Ranked{own, kept, ledger.cost, uint8_t(backs_off ? prices.guessed_tier : std::min(ledger.tier, prices.guessed_tier)), !ledger.tier, false}, weight);
     }
   }
 
@@ -183,7 +191,7 @@ class Ranker {
     for (const std::string_view typed : {word_->tidy, word_->look_alike}) {
       if (typed.empty() || !near_.empty() || (typed.data() != word_->tidy.data() && !consulted_.empty())) return;
       buffer_.clear(), model_->characters->append_key(buffer_, typed);
-      walk_.run(*model_->fst, *model_->alphabet, buffer_, word_->tags, model_->prices.listed_below, false, model_->spellings);
+      walk_.run(*model_->fst, *model_->alphabet, buffer_, word_->tags, model_->prices.listed_below, false, model_->max_spellings);
       std::vector<Match>& matches = walk_.matches;
       std::sort(matches.begin(), matches.end(), [](const Match& a, const Match& b) { return a.weight != b.weight ? a.weight < b.weight : a.word < b.word; });
       for (size_t i = 0; i < matches.size(); ++i) {
@@ -204,7 +212,8 @@ class Ranker {
     const double total = 1 + add_near_matches();
     if (blocks_.empty()) return;
     for (const Block& block : blocks_)
-      for (size_t i = block.first; i < block.last && block.odds != total; ++i) unsure_[i].cost -= std::log(block.odds / total);
+      if (block.odds != total)
+        for (size_t i = block.first; i < block.last; ++i) unsure_[i].cost -= std::log(block.odds / total);
     if (blocks_.size() > 1) {
       size_t leader = std::max_element(blocks_.begin(), blocks_.end(), [](const Block& a, const Block& b) { return a.odds < b.odds; })->first;
       for (const Block& block : blocks_)
@@ -215,7 +224,7 @@ class Ranker {
     for (const Ranked& answer : unsure_) add(answer);
   }
 
-  // Gives the sum of the odds.
+  // Adds a block for each similar word of the lexicon, and gives the sum of their odds.
   double add_near_matches() {
     double total = 0;
     const size_t before = blocks_.size();
@@ -233,7 +242,7 @@ class Ranker {
     return total;
   }
 
-  // Gives the sum of the odds.
+  // Adds a block for each spelling that the plan guesses from, and gives the sum of their odds.
   double add_guesses() {
     double total = 0;
     for (const Guess& guess : word_->plan->guesses) {
@@ -301,8 +310,9 @@ class Ranker {
   Walk walk_;
   Buffer spelling_, buffer_;
   std::vector<Span> consulted_;
-  std::vector<Ranked> doubtful_, unsure_;
-  std::vector<Near> near_;
+  std::vector<Ranked> doubtful_;  // The lexicon has these for the very word, but only as guesses.
+  std::vector<Ranked> unsure_;    // These are the answers of all the blocks.
+  std::vector<Near> near_;        // The walk found these similar words.
   std::vector<Block> blocks_;
 };
 

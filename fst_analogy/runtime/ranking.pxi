@@ -91,7 +91,7 @@ cdef class Lexicon:
         self.unstable = kUnstable | (kComposed if self.normal_form == "NFD" else 0)
         self.model.fst, self.model.characters, self.model.alphabet = &runner.fst, &characters.native, &characters.alphabet
         self.model.odds_by_differences, self.model.no_tags = settings.odds_by_differences, settings.no_tags
-        self.model.guesses, self.model.spellings = settings.guesses, SPELLINGS
+        self.model.max_guesses, self.model.max_spellings = settings.guesses, SPELLINGS
         cdef Prices* own = &self.model.prices
         own.tier_weight, own.guessed_tier = weights.TIER, weights.GUESSED
         (
@@ -122,17 +122,18 @@ cdef class Lexicon:
     cdef object read(self, Desk desk, typed, Plans plans, Word* word):
         # Fills in the word, and gives it as it should stand in a record.
         cdef Characters characters = self.characters
-        cdef uint32_t first, rest, every
+        cdef uint32_t first, inner, last, rest, every
         cdef Py_ssize_t length = len(<str> typed) if type(typed) is str else 0
         if not 0 < length <= MAX_WORD:
             return self.read_prepared(desk, typed, plans, word)
-        first, rest = characters.get((<str> typed)[0]).traits, characters.traits(typed, 1)
-        every = first | rest
+        first, last = characters.get((<str> typed)[0]).traits, characters.get((<str> typed)[length - 1]).traits
+        inner = characters.traits(typed, 1, length - 1)
+        rest, every = inner | (last if length > 1 else 0), first | inner | last
         if (
             every & kUntidy
-            or (every & kSpace and (first | characters.get((<str> typed)[length - 1]).traits) & kSpace)
+            or (first | last) & kSpace
             or (every & kStray and every & kOwnScript)
-            or (every & kInAddress and every & kLetter)
+            or (inner & kInAddress and every & kLetter)
             or (every & self.unstable and not self.is_normal(typed))
         ):
             return self.read_prepared(desk, typed, plans, word)

@@ -1,5 +1,5 @@
 # Cuts running text into the longest entries of a lexicon. `streams/analysis.py` says what a letter
-# and a number are, and writes each distinct unit.
+# and a number are, and writes each distinct stretch that is cut off.
 
 
 @cython.final
@@ -16,7 +16,7 @@ cdef class Scanner:
     # A token is a word and the character after it. For each, this has what is written and how many
     # characters that takes; or, where these depend on the next token, another such dict.
     cdef dict memory
-    cdef dict entries, others  # These have what is written for a text that is an entry, or is none.
+    cdef dict entries, others  # These remember what is written for entries and numbers, and for all else.
 
     def __init__(self, Runner lexicon not None, float ceiling, Letters letters not None, list sections, rules):
         self.lexicon, self.ceiling, self.letters, self.sections, self.rules = lexicon, ceiling, letters, sections, rules
@@ -60,15 +60,15 @@ cdef class Scanner:
         return self.word_end(text, at) + 1
 
     cdef tuple learn(self, str text, Py_ssize_t start, Py_ssize_t end, bint is_last):
-        # The text up to `end` may decide the step, and no fewer tokens do.
-        cdef Py_ssize_t size = len(text), taken, count
+        # The tokens before the one that ends at `end` are known to be too few to decide the step.
+        cdef Py_ssize_t size = len(text), taken, reach
         while end <= size:
             if (found := self.step(text[start:end], end - start > self.longest)) is not None:
                 break
             # A long entry is tried at ever longer lengths, so that it takes few walks.
-            count = end + (end - start if end - start > MAX_WORD else 0)
+            reach = end + (end - start if end - start > MAX_WORD else 0)
             end = self.token_end(text, end)
-            while end < min(count, size):
+            while end < min(reach, size):
                 end = self.token_end(text, end)
         else:
             return self.step(text[start:], True) if is_last else None
@@ -96,7 +96,7 @@ cdef class Scanner:
         cdef str spelt = self.rules.respell(text) if self.respells else text
         cdef bytes spelt_labels = to_labels(spelt)
         cdef string_view wanted = bytes_view(spelt_labels)
-        cdef Py_ssize_t length = 0, own, number = 0
+        cdef Py_ssize_t length = 0, span, number = 0
         cdef size_t i
         self.walk.run(self.lexicon.fst, self.letters.alphabet, wanted, string_view(), self.ceiling, True, SPELLINGS)
         if text[0].isdecimal():
@@ -112,9 +112,10 @@ cdef class Scanner:
             for i in range(self.section_walk.matches.size()):
                 special.setdefault(count_characters(wanted.substr(0, self.section_walk.matches[i].length)), key)
         for i in range(self.walk.matches.size()):
-            own = count_characters(wanted.substr(0, self.walk.matches[i].length))
-            if own > length and (self.word_end(text, own) == own or own in special):
-                length = own if spelt[0] == text[0] and spelt[own - 1] == text[own - 1] else length
+            span = count_characters(wanted.substr(0, self.walk.matches[i].length))
+            if span > length and (self.word_end(text, span) == span or span in special):
+                # A quotation mark beside a word must not pass for the lexicon's apostrophe.
+                length = span if spelt[0] == text[0] and spelt[span - 1] == text[span - 1] else length
         if number and not (length and self.rules.entries_outrank_numbers) and self.word_end(text, number) == number:
             length = max(length, number)
         cdef bint is_entry = length

@@ -41,13 +41,6 @@ cdef class Runner:
     def size(self):
         return self.fst.header.states, self.fst.header.arcs
 
-    def accepts(self, str text, float ceiling):
-        cdef Query query
-        spelt = to_labels(text)
-        query.input.append(bytes_view(spelt))
-        search(self.fst, query, 1, ceiling)
-        return not query.answers.empty()
-
     def outputs(self, list inputs, float ceiling):
         cdef Query query
         cdef vector[Traced] paths

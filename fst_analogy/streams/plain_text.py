@@ -1,6 +1,7 @@
 """Plain text as CoNLL-U."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain
 
 from fst_analogy.formats.tokens import Chunk, chunks_of
@@ -10,11 +11,12 @@ from fst_analogy.text.memo import Memo
 from fst_analogy.text.sentences import stretches
 
 _BLANKS = "\t_" * 7
+_SPACED, _UNSPACED = "_\n", "SpaceAfter=No\n"
 _NUMBERS = list(map(str, range(1, 1001)))
 
 _Range = tuple[int, int, str]
 """For a multiword token: the words before it, its own words, and its line after the numbers."""
-_Stretch = tuple[str, list[str], list[_Range], bool, bool]
+_Stretch = tuple[str, tuple[str, ...], tuple[_Range, ...], bool, bool]
 """For a chunk's part in one sentence: its text with any space after it, its words' lines after
 their numbers, its multiword tokens, and whether it may start a sentence and may end one."""
 
@@ -23,8 +25,12 @@ class SentenceWriter:
     """Takes a text line by line, and gives each sentence as soon as it is complete."""
 
     def __init__(self, analyzer: TextAnalyzer) -> None:
-        self._cut, self._annotate = analyzer.cut, Annotator(analyzer.analyze).annotate_afresh
+        self._framed, self._annotate = (
+            analyzer.cutter.framed,
+            Annotator(analyzer.analyze).annotate_afresh,
+        )
         self._stretches, self._fields = Memo(self._stretches_of), Memo(self._fields_of)
+        self._marks = lru_cache(4096)(lambda own: self._stretch(own, True, stretches(own)[0][1]))
         self._texts: list[str] = []
         self._lines: list[str] = []
         self._ranges: list[_Range] = []
@@ -39,7 +45,9 @@ class SentenceWriter:
             if has_ended and may_start:
                 out.append(self.flush())
             if ranges:
-                self._ranges += [(len(lines) + before, *rest) for before, *rest in ranges]  # type: ignore[misc]
+                self._ranges += [
+                    (len(lines) + before, count, rest) for before, count, rest in ranges
+                ]
             texts.append(text)
             lines += own
             has_ended = may_end
@@ -62,28 +70,33 @@ class SentenceWriter:
         self._has_ended = False
         return f"# sent_id = {self._count}\n# text = {text}\n{''.join(parts)}\n"
 
-    def _stretches_of(self, chunk: str) -> list[_Stretch]:
-        tokens, fields = self._cut(chunk), self._fields
-        if tokens == ((chunk, (chunk,), ("",)),) and chunk[0].isalnum():
-            # Most chunks are one word, and this spares them the general case.
-            return [(chunk + " ", [fields[chunk] + "_\n"], [], not chunk[0].islower(), False)]
-        parts = stretches(tokens)
-        return [
-            self._stretch(own, number == len(parts), may_end)
-            for number, (own, may_end) in enumerate(parts, 1)
-        ]
+    def _stretches_of(self, chunk: str) -> Sequence[_Stretch]:
+        before, tokens, after = self._framed(chunk)
+        word, words, parts = tokens[0]
+        if before or len(tokens) + len(words) > 2 or parts[0] or not word[0].isalnum():
+            own = stretches(before + tokens + after)
+            return [
+                self._stretch(tokens, number == len(own), may_end)
+                for number, (tokens, may_end) in enumerate(own, 1)
+            ]
+        # Most chunks are one word and perhaps some marks, and this spares them the general case.
+        fields, may_start = self._fields[word], not word[0].islower()
+        if not after:
+            return ((chunk + " ", (fields + _SPACED,), (), may_start, False),)
+        _, lines, _, _, may_end = self._marks(after)
+        return ((chunk + " ", (fields + _UNSPACED, *lines), (), may_start, may_end),)
 
     def _stretch(self, tokens: Chunk, is_spaced: bool, may_end: bool) -> _Stretch:
         text, lines, ranges = "", list[str](), []
         for number, (form, words, parts) in enumerate(tokens, 1):
             text += form
-            misc = "_\n" if is_spaced and number == len(tokens) else "SpaceAfter=No\n"
+            misc = _SPACED if is_spaced and number == len(tokens) else _UNSPACED
             if len(words) > 1:
                 ranges.append((len(lines), len(words), f"\t{form}{_BLANKS}\t{misc}"))
-                misc = "_\n"
+                misc = _SPACED
             for word, part in zip(words, parts, strict=True):
                 lines.append((self._fields_of(word, part) if part else self._fields[word]) + misc)
-        return text + " " * is_spaced, lines, ranges, not text[0].islower(), may_end
+        return text + " " * is_spaced, tuple(lines), tuple(ranges), not text[0].islower(), may_end
 
     def _fields_of(self, word: str, part: str = "_") -> str:
         """All of a word's fields but the first and the last, between tabs."""

@@ -41,7 +41,7 @@ class TextAnalyzer:
 
     def cut(self, chunk: str) -> Chunk:
         """The tokens of a stretch of text that has no spaces."""
-        return self._cutter.cut(chunk)
+        return self.cutter.cut(chunk)
 
     def best(self, word: str, part: str = "") -> Reading:
         """The first reading of a word, which may be that it is left alone."""
@@ -109,21 +109,16 @@ class TextAnalyzer:
         return found
 
     @on_first_use
-    def _cutter(self) -> Cutter:
-        lookup, has = self._lookup, self._lookup.analyzer.has
+    def cutter(self) -> Cutter:
+        has = self._lookup.analyzer.has
 
         def best_reading(word: str) -> Reading | None:
             is_fit = len(word) <= MAX_WORD and is_word(word)
             return next(iter(self._analyze(word, 1, None)), None) if is_fit else None
 
-        def knows(word: str) -> bool:
-            """This skips the search for other spellings, as it is asked about every `word,`."""
-            spelt = lookup.in_forms_spelling(word)
-            return has(spelt) or (not spelt.islower() and has(lookup.speller.lower(spelt)))
-
         with self._archive.reading():
             return Cutter(
-                Conventions.from_text(self._archive.manifest.conventions), best_reading, knows
+                Conventions.from_text(self._archive.manifest.conventions), best_reading, has
             )
 
 

@@ -10,10 +10,8 @@ junction cuts, before any clitic is taken off it.
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain
 from operator import mul
-from types import MappingProxyType
 from typing import NamedTuple
 
 from fst_analogy.formats.tokens import (
@@ -22,6 +20,7 @@ from fst_analogy.formats.tokens import (
     Token,
     cut_by_unicode,
     folded,
+    is_lone_mark,
     is_punctuation,
     is_run,
     junctions,
@@ -49,6 +48,8 @@ MIN_CLITIC_SHARE = 0.03
 MAX_COST = 4.0
 SHORT_HOST = 3
 """A host is short if it has fewer letters than this."""
+_MOST_MARKS, _LONGEST_FRAME = 32, 3
+"""These bound the number of frames that are remembered."""
 
 
 class CliticWeights(NamedTuple):
@@ -79,31 +80,65 @@ class Cutter:
         # A word has no clitic unless it starts or ends as one does.
         self._starts = tuple({kind.removed[::-1] for kind in conventions.proclitics.kinds})
         self._ends = tuple({kind.removed for kind in conventions.enclitics.kinds})
-        self._recall_bounds = lru_cache(4096)(self._bounds)
+        self._marks = ""
+        self._frames: dict[tuple[str, str, str], tuple[Chunk, Chunk] | None] = {}
 
     def cut(self, chunk: str) -> Chunk:
-        if is_run(chunk):
-            return self._divided(chunk)
+        before, tokens, after = self.framed(chunk)
+        return before + tokens + after
+
+    def framed(self, chunk: str) -> tuple[Chunk, Chunk, Chunk]:
+        """If the chunk is one word between marks, this gives the tokens of its three parts.
+
+        Unless the lexicon has the word together with a mark, only its shape matters to the cuts.
+        So each such frame is cut once. Any other chunk has all its tokens in the middle.
+        """
+        if not is_run(word := chunk.strip(self._marks)):
+            return (), self._tokens(self._units(chunk)), ()
+        if len(word) == len(chunk):
+            return (), self._divided(chunk), ()
+        before, _, after = chunk.partition(word)
+        if len(chunk) > MAX_WORD or len(before + after) > _LONGEST_FRAME:
+            return (), self._tokens(self._units(chunk)), ()
+        for start in range(len(before) + 1):
+            for end in range(len(after) + 1):
+                if (start or end) and self._is_known(
+                    before[len(before) - start :] + word + after[:end]
+                ):
+                    return (), self._tokens(self._units(chunk)), ()
+        if (key := (before, shape_of(word), after)) not in self._frames:
+            units = self._units(chunk)
+            at = units.index(word) if word in units else None
+            self._frames[key] = (
+                None if at is None else (self._tokens(units[:at]), self._tokens(units[at + 1 :]))
+            )
+        if frame := self._frames[key]:
+            return frame[0], self._divided(word), frame[1]
+        return (), self._tokens(self._units(chunk)), ()
+
+    def _tokens(self, units: list[str]) -> Chunk:
+        return tuple(chain.from_iterable(map(self._divided, units)))
+
+    def _units(self, chunk: str) -> list[str]:
         check_text(chunk)
         if len(pieces := pieces_of(chunk)) == 1:
-            return self._divided(chunk)
+            return pieces
         shapes = tuple(map(shape_of, pieces))
+        for mark in pieces[0], pieces[-1]:
+            if len(self._marks) < _MOST_MARKS and mark not in self._marks and is_lone_mark(mark):
+                self._marks += mark
         if len(chunk) > MAX_WORD and all(s in RUNS or is_punctuation(s) for s in shapes):
-            return tuple(map(Token.of, cut_by_unicode(chunk)))
+            return cut_by_unicode(chunk)
         gains = {}
         for start, shape in enumerate(shapes):
             shortest = 2 if shape in RUNS or is_punctuation(shape) else 1
             for end in range(start + shortest, min(start + MAX_PIECES, len(pieces)) + 1):
                 if gain := self._gain(pieces[start:end], shapes[start:end]):
                     gains[start, end] = gain
-        is_usual = not gains and len(shapes) <= MAX_PIECES
-        tokens: list[Token] = []
-        for start, end in self._recall_bounds(shapes) if is_usual else self._bounds(shapes, gains):
-            tokens += self._divided("".join(pieces[start:end]))
-        return tuple(tokens)
+        return ["".join(pieces[start:end]) for start, end in self._bounds(shapes, gains)]
 
     def _bounds(
-        self, shapes: Sequence[str], gains: Mapping[tuple[int, int], Gain] = MappingProxyType({})
+        self, shapes: Sequence[str], gains: Mapping[tuple[int, int], Gain]
     ) -> list[tuple[int, int]]:
         """Where the units with the highest score start and end, by dynamic programming.
 
@@ -164,6 +199,8 @@ class Cutter:
         if tokens := conventions.divisions.get(lower := folded(unit)):
             return _spelt_like(unit, tokens)
         if not (lower.endswith(self._ends) or lower.startswith(self._starts) or "'" in lower):
+            return (Token.of(unit),)
+        if "'" not in lower and self._source_and_cost(unit)[0] == "attested":
             return (Token.of(unit),)
         before, host = self._without_clitic(unit, conventions.proclitics, -1)
         after, host = self._without_clitic(host, conventions.enclitics, 1)
