@@ -50,6 +50,7 @@ def tiny(language):
         ("english", "PONY", "N;PL", "PONIES"),
         ("english", "GLIDE", "V;PST", "GLIDED"),
         ("english", "SING", "V.PTCP;PRS", "SINGING"),
+        ("english", "İmam", "N;PL", "İmams"),
         ("english", "iPad", "N;PL", "iPads"),
         ("english", "McFly", "N;PL", "McFlies"),
         ("german", "Tanzen", "V.PTCP;PST", "Getanzt"),

@@ -61,8 +61,14 @@ class Characters {
     out += word;
   }
 
-  // Gives a capital to the first letter or digit.
-  void append_capitalised(Buffer& out, std::string_view word) const {
+  // Gives a capital to the first letter or digit. A letter that came from the typed word's own
+  // capital gets that one back, so that `İ` does not become `I`.
+  void append_capitalised(Buffer& out, std::string_view word, std::string_view typed) const {
+    std::string_view rest = typed;
+    if (const std::string_view lower = typed.empty() ? typed : std::string_view(pop(rest).lower); !lower.empty() && word.starts_with(lower)) {
+      (out += typed.substr(0, typed.size() - rest.size())) += word.substr(lower.size());
+      return;
+    }
     while (!word.empty() && word[0] != '<') {
       const std::string_view before = word;
       if (const Character& character = pop(word); character.traits & (kLetter | kNumeric)) {

@@ -24,7 +24,7 @@ cdef class Characters:
         own.traits, own.marks, key, lower, final_lower, title = self.describe(chr(code))
         own.key, own.lower, own.final_lower, own.title = to_labels(key), to_labels(lower), to_labels(final_lower), to_labels(title)
         # The kernel may put a word in lower case, and then give it a capital again.
-        self.traits(lower)
+        self.traits(lower.replace(chr(code), ""))
         self.native.add(code, own)
         return self.native.find(code)
 

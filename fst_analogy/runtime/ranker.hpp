@@ -145,7 +145,7 @@ class Ranker {
   }
 
   Span keep_capitalised(std::string_view answer) {
-    buffer_.clear(), model_->characters->append_capitalised(buffer_, answer);
+    buffer_.clear(), model_->characters->append_capitalised(buffer_, answer, word_->tidy);
     return keep(buffer_);
   }
 
