@@ -27,9 +27,6 @@ and any other piece is its own shape."""
 _LETTERS = frozenset([LOWER, UPPER, INITIAL])
 RUNS = _LETTERS | {NUMBER}
 
-_IN_RUNS: set[str] = set()
-"""These are the characters met so far that can continue a run of letters."""
-
 Junction = tuple[str, str, str, str]
 """The shapes of two pieces before it and two after it. The outer ones are given only beside
 punctuation, and are empty at the edge of a chunk."""
@@ -103,24 +100,20 @@ def folded(text: str) -> str:
     return text.replace("İ", "i").lower().replace("’", "'")
 
 
-def is_run(text: str) -> bool:
-    """Whether it is one piece, of letters. This is quicker than cutting it."""
-    if text.isascii():
-        return text.isalpha()
-    if not _IN_RUNS.issuperset(text):
-        if not all(map(_continues_run, text)):
-            return False
-        _IN_RUNS.update(text)
-    return _shape_of_first(text[0]) in _LETTERS
+class Role:
+    """The bits that say what a character can be in a chunk."""
+
+    STARTS_RUN, CONTINUES_RUN = 1, 2
+    """A run here is one of letters."""
+    IS_MARK = 4
 
 
-@lru_cache(maxsize=16384)
-def _continues_run(character: str) -> bool:
-    return len(pieces_of(f"a{character}")) == 1
-
-
-def is_lone_mark(piece: str) -> bool:
-    return len(piece) == 1 and unicodedata.category(piece)[0] == "P"
+def role_of(character: str) -> int:
+    return (
+        Role.STARTS_RUN * (_shape_of_first(character) in _LETTERS)
+        | Role.CONTINUES_RUN * (len(pieces_of(f"a{character}")) == 1)
+        | Role.IS_MARK * (unicodedata.category(character)[0] == "P")
+    )
 
 
 def shape_of(piece: str) -> str:

@@ -1,5 +1,6 @@
 from collections.abc import Callable, Iterable, Sequence
 
+from fst_analogy.formats.tokens import Chunk
 from fst_analogy.records import Reading
 
 def check_fst(fst: memoryview | bytes) -> None:
@@ -39,6 +40,15 @@ class Scanner:
     ) -> None: ...
     def scan(self, text: str, is_last: bool) -> tuple[str, str]:
         """Gives what is written for as much of the text as is certain, and the rest of it."""
+
+class Framer:
+    def __init__(self, lexicon: Analyzer, rules: object) -> None: ...
+    def is_known(self, text: str) -> bool: ...
+    def framed(self, chunk: str) -> tuple[Chunk, Chunk, Chunk]:
+        """For one word between marks, the tokens before it, its own, and those after it.
+
+        Any other chunk has all its tokens in the middle.
+        """
 
 class Characters:
     def __init__(

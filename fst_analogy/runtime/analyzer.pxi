@@ -176,7 +176,7 @@ cdef class Analyzer(Lexicon):
     def listed_for(self, str form):
         return self.exactly(form, EVERY, False)
 
-    def has(self, str form):
+    cpdef bint has(self, str form) except -1:
         if len(form) > MAX_WORD:
             return False
         cdef Desk desk = self.borrow()

@@ -1,4 +1,23 @@
-# Asks a `Speller` about each character once, and so reads most words without Python.
+# Asks Python about each character once, and so reads most words without Python.
+
+
+@cython.final
+cdef class CharacterTable:
+    # This remembers a number below 255 that a Python function gives for each character.
+    cdef object function
+    cdef vector[uint8_t] known  # Each is stored with 1 added, so that 0 is not yet known.
+
+    def __cinit__(self, function):
+        self.function = function
+
+    cdef inline int get(self, Py_UCS4 code) except -1:
+        cdef uint8_t value
+        if code >= self.known.size() or not self.known[code]:
+            value = 1 + self.function(chr(code))
+            if code >= self.known.size():
+                self.known.resize(<size_t> code + 256)
+            self.known[code] = value
+        return self.known[code] - 1
 
 
 @cython.final

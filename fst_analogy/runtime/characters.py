@@ -1,8 +1,9 @@
 """What Unicode's data says of one character: its base letter, its marks, and its look-alikes."""
 
+import json
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from fst_analogy.first_use import import_late
@@ -69,13 +70,20 @@ def script(character: str) -> str:
 
 
 def look_alikes(character: str) -> set[str]:
-    """By Unicode's list of confusables, which takes 20 ms to load."""
+    """By Unicode's list of confusables, which takes 10 ms to load."""
     near = {other for other in _confusables(character) if len(other) == 1}
     return near.union(*map(_confusables, near)) - {character}
 
 
 def _confusables(character: str) -> set[str]:
-    listed = import_late("confusable_homoglyphs.confusables").confusables_data
     # The list wraps each right-to-left character in direction marks.
-    others = listed.get(f"\u200e{character}\u200e") or listed.get(character, ())
+    others = _listed().get(f"\u200e{character}\u200e") or _listed().get(character, [])
     return {other["c"].strip("\u200e") for other in others}
+
+
+@cache
+def _listed() -> dict[str, list[dict[str, str]]]:
+    # The package's own loader imports Python's HTTP client, which takes longer than all the rest.
+    data = import_late("pkgutil").get_data("confusable_homoglyphs", "confusables.json")
+    listed: dict[str, list[dict[str, str]]] = json.loads(data)
+    return listed

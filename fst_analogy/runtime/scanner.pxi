@@ -12,7 +12,7 @@ cdef class Scanner:
     cdef Py_ssize_t longest, capacity, remembered
     cdef bint respells, space_is_no_entry
     cdef Walk walk, section_walk
-    cdef vector[char] kinds  # By its code, a character is unseen (0), a letter (1) or not (2).
+    cdef CharacterTable is_letter
     # A token is a word and the character after it. For each, this has what is written and how many
     # characters that takes; or, where these depend on the next token, another such dict.
     cdef dict memory
@@ -21,7 +21,7 @@ cdef class Scanner:
     def __init__(self, Runner lexicon not None, float ceiling, Letters letters not None, list sections, rules):
         self.lexicon, self.ceiling, self.letters, self.sections, self.rules = lexicon, ceiling, letters, sections, rules
         self.longest, self.capacity, self.respells = rules.longest, rules.capacity, rules.respell is not None
-        self.memory, self.entries, self.others = {}, {}, {}
+        self.is_letter, self.memory, self.entries, self.others = CharacterTable(rules.is_letter), {}, {}, {}
         self.space_is_no_entry = self.step(" ", False) == (" ", 1)
 
     def scan(self, str text, bint is_last):
@@ -40,18 +40,9 @@ cdef class Scanner:
             at += taken
         return "".join(out), text[at:]
 
-    cdef bint is_letter(self, Py_UCS4 code) except -1:
-        cdef char kind
-        if code >= self.kinds.size():
-            self.kinds.resize(<size_t> code + 256)
-        if not self.kinds[code]:
-            kind = 1 if self.rules.is_letter(chr(code)) else 2
-            self.kinds[code] = kind
-        return self.kinds[code] == 1
-
     cdef Py_ssize_t word_end(self, str text, Py_ssize_t at) except -1:
         cdef Py_ssize_t last = min(len(text), at + self.longest)
-        while at < last and self.is_letter(text[at]):
+        while at < last and self.is_letter.get(text[at]):
             at += 1
         return at
 

@@ -92,12 +92,12 @@ class ApertiumAnalyzer(Stream):
             return []
         first, typed = self._restores_case and form[0].isupper(), to_labels(form)
         every = first and len(form) > 1 and form[-1].isupper()
-        analyses, spell = {}, self._notation.spell_labels
-        for entry, labels, _ in self._theirs.outputs(map(to_labels, entries)):
-            analyses[
-                spell(labels if entry == typed else with_case(labels, first, every), escape)
-            ] = 1
-        return list(analyses)[: self._n]
+        spell = self._notation.spell_labels
+        analyses = [
+            spell(labels if entry == typed else with_case(labels, first, every), escape)
+            for entry, labels, _ in self._theirs.outputs(map(to_labels, entries))
+        ]
+        return list(dict.fromkeys(analyses))[: self._n]
 
     def _our_analyses(self, form: str) -> list[str]:
         try:

@@ -110,15 +110,15 @@ class TextAnalyzer:
 
     @on_first_use
     def cutter(self) -> Cutter:
-        has = self._lookup.analyzer.has
-
         def best_reading(word: str) -> Reading | None:
             is_fit = len(word) <= MAX_WORD and is_word(word)
             return next(iter(self._analyze(word, 1, None)), None) if is_fit else None
 
         with self._archive.reading():
             return Cutter(
-                Conventions.from_text(self._archive.manifest.conventions), best_reading, has
+                Conventions.from_text(self._archive.manifest.conventions),
+                best_reading,
+                self._lookup.analyzer,
             )
 
 

@@ -10,7 +10,7 @@ junction cuts, before any clitic is taken off it.
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate
 from operator import mul
 from typing import NamedTuple
 
@@ -20,17 +20,17 @@ from fst_analogy.formats.tokens import (
     Token,
     cut_by_unicode,
     folded,
-    is_lone_mark,
     is_punctuation,
-    is_run,
     junctions,
     pieces_of,
+    role_of,
     shape_of,
     unicode_odds,
 )
 from fst_analogy.labels import check_text
 from fst_analogy.limits import MAX_WORD
 from fst_analogy.records import Reading
+from fst_analogy.runtime._lookup import Analyzer, Framer
 from fst_analogy.runtime.spelling import shared_start
 from fst_analogy.text.conventions import Clitic, Clitics, Conventions
 
@@ -48,8 +48,6 @@ MIN_CLITIC_SHARE = 0.03
 MAX_COST = 4.0
 SHORT_HOST = 3
 """A host is short if it has fewer letters than this."""
-_MOST_MARKS, _LONGEST_FRAME = 32, 3
-"""These bound the number of frames that are remembered."""
 
 
 class CliticWeights(NamedTuple):
@@ -72,61 +70,40 @@ Gain = tuple[float, bool]
 """What some pieces gain by their reading, and whether they are a known word."""
 
 
+class _Rules(NamedTuple):
+    """What the kernel needs, to cut the usual chunks and to hand the others back."""
+
+    units: Callable[[str], list[str]]
+    divided: Callable[[str], Chunk]
+    """This is asked only about a unit that has a division, a clitic's letters or an apostrophe."""
+    divisions: dict[str, Chunk]
+    starts: tuple[str, ...]
+    ends: tuple[str, ...]
+    role_of: Callable[[str], int] = role_of
+    folded: Callable[[str], str] = folded
+    token: type[Token] = Token
+
+
 class Cutter:
     def __init__(
-        self, conventions: Conventions, best_reading: BestReading, knows: Callable[[str], bool]
+        self, conventions: Conventions, best_reading: BestReading, lexicon: Analyzer
     ) -> None:
-        self._conventions, self._best_reading, self._knows = conventions, best_reading, knows
-        # A word has no clitic unless it starts or ends as one does.
-        self._starts = tuple({kind.removed[::-1] for kind in conventions.proclitics.kinds})
-        self._ends = tuple({kind.removed for kind in conventions.enclitics.kinds})
-        self._marks = ""
-        self._frames: dict[tuple[str, str, str], tuple[Chunk, Chunk] | None] = {}
+        self._conventions, self._best_reading = conventions, best_reading
+        starts = tuple({kind.removed[::-1] for kind in conventions.proclitics.kinds})
+        ends = tuple({kind.removed for kind in conventions.enclitics.kinds})
+        rules = _Rules(self._units, self._divided, conventions.divisions, starts, ends)
+        framer = Framer(lexicon, rules)
+        self.framed, self._is_known = framer.framed, framer.is_known
 
     def cut(self, chunk: str) -> Chunk:
         before, tokens, after = self.framed(chunk)
         return before + tokens + after
-
-    def framed(self, chunk: str) -> tuple[Chunk, Chunk, Chunk]:
-        """If the chunk is one word between marks, this gives the tokens of its three parts.
-
-        Unless the lexicon has the word together with a mark, only its shape matters to the cuts.
-        So each such frame is cut once. Any other chunk has all its tokens in the middle.
-        """
-        if not is_run(word := chunk.strip(self._marks)):
-            return (), self._tokens(self._units(chunk)), ()
-        if len(word) == len(chunk):
-            return (), self._divided(chunk), ()
-        before, _, after = chunk.partition(word)
-        if len(chunk) > MAX_WORD or len(before + after) > _LONGEST_FRAME:
-            return (), self._tokens(self._units(chunk)), ()
-        for start in range(len(before) + 1):
-            for end in range(len(after) + 1):
-                if (start or end) and self._is_known(
-                    before[len(before) - start :] + word + after[:end]
-                ):
-                    return (), self._tokens(self._units(chunk)), ()
-        if (key := (before, shape_of(word), after)) not in self._frames:
-            units = self._units(chunk)
-            at = units.index(word) if word in units else None
-            self._frames[key] = (
-                None if at is None else (self._tokens(units[:at]), self._tokens(units[at + 1 :]))
-            )
-        if frame := self._frames[key]:
-            return frame[0], self._divided(word), frame[1]
-        return (), self._tokens(self._units(chunk)), ()
-
-    def _tokens(self, units: list[str]) -> Chunk:
-        return tuple(chain.from_iterable(map(self._divided, units)))
 
     def _units(self, chunk: str) -> list[str]:
         check_text(chunk)
         if len(pieces := pieces_of(chunk)) == 1:
             return pieces
         shapes = tuple(map(shape_of, pieces))
-        for mark in pieces[0], pieces[-1]:
-            if len(self._marks) < _MOST_MARKS and mark not in self._marks and is_lone_mark(mark):
-                self._marks += mark
         if len(chunk) > MAX_WORD and all(s in RUNS or is_punctuation(s) for s in shapes):
             return cut_by_unicode(chunk)
         gains = {}
@@ -191,15 +168,10 @@ class Cutter:
             (KNOWN_MARK_BONUS * explained * math.exp(-reading.cost), False) if explained else None
         )
 
-    def _is_known(self, text: str) -> bool:
-        return self._knows(text) or folded(text) in self._conventions.divisions
-
     def _divided(self, unit: str) -> Chunk:
         conventions = self._conventions
         if tokens := conventions.divisions.get(lower := folded(unit)):
             return _spelt_like(unit, tokens)
-        if not (lower.endswith(self._ends) or lower.startswith(self._starts) or "'" in lower):
-            return (Token.of(unit),)
         if "'" not in lower and self._source_and_cost(unit)[0] == "attested":
             return (Token.of(unit),)
         before, host = self._without_clitic(unit, conventions.proclitics, -1)
