@@ -83,7 +83,7 @@ class Explainer:
                     return f"{kind} {own.name}: {pattern(own.lemma, exponents[exponent_of[at]])}"
         letters = to_letters(lemma)
         for rule in grammar.rules:
-            if rule.inflects and rule.column == column:
+            if rule.column == column and rule.inflects and rule.equation.may_read(letters):
                 alphabet = rule.guard.letters_among(grammar.alphabet)
                 form = rule.equation.solve(
                     letters, alphabet._replace(letters=to_letters(alphabet.letters))

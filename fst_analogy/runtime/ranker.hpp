@@ -204,7 +204,7 @@ class Ranker {
   }
 
   // The spellings share the probability by their odds. The best answer of the likeliest one
-  // leads, unless a word of the lexicon costs less, and the others follow by their costs.
+  // leads, unless it is a guess and a word of the lexicon costs less. The others follow by their costs.
   void add_unsure(bool is_known) {
     if (is_known) near_.clear();
     const double guessed = add_guesses();
@@ -217,7 +217,7 @@ class Ranker {
     if (blocks_.size() > 1) {
       size_t leader = std::max_element(blocks_.begin(), blocks_.end(), [](const Block& a, const Block& b) { return a.odds < b.odds; })->first;
       for (const Block& block : blocks_)
-        if (unsure_[block.first].is_near && unsure_[block.first].cost < unsure_[leader].cost) leader = block.first;
+        if (!unsure_[leader].is_near && unsure_[block.first].is_near && unsure_[block.first].cost < unsure_[leader].cost) leader = block.first;
       std::rotate(unsure_.begin(), unsure_.begin() + leader, unsure_.begin() + leader + 1);
       std::stable_sort(unsure_.begin() + 1, unsure_.end(), [](const Ranked& a, const Ranked& b) { return a.cost < b.cost; });
     }
