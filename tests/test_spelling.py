@@ -71,6 +71,13 @@ def test_an_acronym_may_keep_its_ending_small(english):
     assert [r.form for r in english.inflections("GPU", "N;PL", 2)] == ["GPUS", "GPUs"]
 
 
+def test_guesses_for_another_case_leave_a_known_word_its_probability(english):
+    named = english.update([("Jones", "Joneses", "N;PL")])
+    for first, *rest in named.inflections("Jones", "N;PL", 3), named.analyze("Joneses", 4):
+        assert first.source == "attested"
+        assert 0 < sum(math.exp(-reading.cost) for reading in rest) < 0.1
+
+
 def test_a_row_in_capitals_has_its_analogies(english):
     assert {r.form for r in english.paradigm("GO")} == {"GO", "GOES", "WENT", "GONE", "GOING"}
     assert english.explain("WALK", "V;PST")[0].analogies

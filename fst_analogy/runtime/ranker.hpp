@@ -262,13 +262,22 @@ class Ranker {
     return total;
   }
 
+  // A guess speaks only for the probability that the lexicon's answers have left.
+  double cost_of_rest() const {
+    double rest = 1;
+    for (size_t i = first_; i < ranked.size(); ++i) rest -= std::exp(-ranked[i].cost);
+    return count() ? -std::log(std::max(rest, model_->prices.least_rest)) : 0;
+  }
+
   double add_guess(const Guess& guess) {
     const std::string_view spelling = recased(guess.spelling);
     if (!has_guesses_ || std::string_view(query_.input).substr(0, query_.input.size() - word_->tags.size()) != spelling) look_up(spelling, with_guesses());
-    double odds = guess.odds;
+    // The ledger charges for the lexicon's answers itself, if they are for this same spelling.
+    double odds = guess.odds, surcharge = cost_of_rest();
     bool is_first = true;
     price(spelling, false, INFINITY, [&](Ranked answer, float weight) {
-      if (weight < model_->prices.listed_below) return;
+      if (weight < model_->prices.listed_below) return void(surcharge = 0);
+      answer.cost += surcharge;
       if (std::exchange(is_first, false) && word_->plan->guesses.size() > 1)
         odds *= std::pow(word_->plan->odds_per_letter, count_characters(after_shared_start(spelling, text(answer.text))));
       if (guess.spelling != kAsTyped && (guess.capitalises || word_->plan->capitalised.contains(tags_of(text(answer.text)))))
@@ -284,7 +293,7 @@ class Ranker {
   double leave_alone(const Guess& guess) {
     if (unsure_.empty()) return 0;
     (buffer_.clear() += word_->tidy) += query_.constraint ? tags_of(text(unsure_[0].text)) : std::string_view(model_->no_tags);
-    unsure_.push_back({keep(buffer_), {}, 0, uint8_t(model_->prices.guessed_tier), false, false});
+    unsure_.push_back({keep(buffer_), {}, cost_of_rest(), uint8_t(model_->prices.guessed_tier), false, false});
     return guess.odds;
   }
 
