@@ -13,7 +13,6 @@ from fst_analogy.archive.manifest import Manifest
 from fst_analogy.archive.packing import pack, serialize
 from fst_analogy.compiler.transducers import Transducers
 from fst_analogy.discovery.joining import with_lemmas
-from fst_analogy.discovery.lemmas import discover
 from fst_analogy.discovery.patterns import open_patterns
 from fst_analogy.errors import InputError, MissingDependencyError
 from fst_analogy.extras import import_extra
@@ -110,6 +109,9 @@ def _compiled(
     fsts = _serialized(transducers)
     progress(_STAGE, 2, 3)
     if grid.frequencies:
+        # This imports SciPy, which takes longer than compiling a small table.
+        from fst_analogy.discovery.lemmas import discover
+
         # Each use of the list needs to look its words up in all that has been learnt so far.
         draft = _lookup(fsts, manifest)
         lemmas = discover(open_patterns(grammar), grid.frequencies, draft)
