@@ -114,10 +114,6 @@ class Stretch(NamedTuple):
         """Those that are allowed, if `length` is not 0."""
         return range(max(1, self.length - SLACK), self.length + SLACK + 1)
 
-    def may_read(self, word: str) -> bool:
-        """A quick test before `solve`: whether the word has all the letters that this names."""
-        return all(letters in word for step, letters in self.steps if step in (COPY, DELETE))
-
     def solve(self, text: str) -> tuple[int, str] | None:
         """The cost of copying just this text, and what is written."""
         if not text or (self.length and len(text) not in self.lengths):
