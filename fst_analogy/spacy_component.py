@@ -66,8 +66,7 @@ class Lemmatizer:
 
     def to_disk(self, path: Path | str, **_: object) -> None:
         Path(path).mkdir(exist_ok=True)
-        # The file may be an archive or an image, and so replaces either.
-        self.morphology.save(Path(path, _FILE), overwrite=True)
+        self.morphology.save(Path(path, _FILE))
 
     def from_disk(self, path: Path | str, **_: object) -> "Lemmatizer":
         return self._use(Morphology.load(Path(path, _FILE)))

@@ -113,6 +113,14 @@ def test_spacy_takes_an_image_and_saves_it(image, tmp_path):
     ]
 
 
+def test_a_saved_pipeline_does_not_replace_a_file_of_another_kind(image, tmp_path):
+    (notes := tmp_path / "language.far").write_text("my notes")
+    component = spacy.blank("en").add_pipe("fst_analogy", config={"archive": str(image)})
+    with pytest.raises(ArchiveError, match="will not replace"):
+        component.to_disk(tmp_path)
+    assert notes.read_text() == "my notes"
+
+
 def test_a_kept_image_opens():
     kept = Morphology.load(ROOT / "tests" / "archives" / f"image-{IMAGE_VERSION}.fsta")
     assert kept.inflect_batch([("go", "V;PST"), ("žorb", "V;PST")]) == ["went", "žorbed"]
