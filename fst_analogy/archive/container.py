@@ -4,7 +4,7 @@ import math
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from struct import error as StructError
 from typing import Any, NamedTuple
 from zlib import error as ZlibError
@@ -130,7 +130,7 @@ class Container(ABC):
         if key not in (keys := sorted(self.transducers + self.derived)):
             raise InputError(f"{self.name} has no {key!r}; it has {', '.join(keys)}")
 
-    def reading(self) -> Any:
+    def reading(self) -> AbstractContextManager[None]:
         return reading(self.name)
 
 

@@ -17,7 +17,7 @@ from fst_analogy.errors import InputError
 from fst_analogy.evaluation.tokens import is_same, universal_features
 from fst_analogy.formats.files.decoding import display_name, read_lines
 from fst_analogy.formats.tables import conllu
-from fst_analogy.formats.tokens import CHUNK, Token
+from fst_analogy.formats.tokens import Token, chunks_of
 from fst_analogy.text.analyzer import TextAnalyzer
 from fst_analogy.text.annotator import Annotator
 
@@ -34,7 +34,7 @@ def score_text(analyzer: TextAnalyzer, treebank: object, encoding: str) -> dict[
     right, totals = Counter[str](), Counter[str]()
     for gold in chunks:
         text = "".join(token.text for token in gold)
-        system = [token for chunk in CHUNK.findall(text) for token in cut(chunk)]
+        system = [token for chunk in chunks_of(text) for token in cut(chunk)]
         expected = [next(gold_words) for token in gold for _ in token.words]
         found = [
             (w, "_", p or "_")

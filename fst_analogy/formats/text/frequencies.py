@@ -13,7 +13,7 @@ from fst_analogy.formats.tables.headings import Role
 from fst_analogy.formats.tables.preamble import Kind
 from fst_analogy.formats.tables.reader import Columns, count_column, parse_count
 from fst_analogy.formats.text.words import is_prose
-from fst_analogy.formats.tokens import CHUNK, cut_by_unicode
+from fst_analogy.formats.tokens import chunks_of, cut_by_unicode
 from fst_analogy.labels import is_word
 from fst_analogy.limits import MAX_WORD
 from fst_analogy.records import Frequencies
@@ -53,7 +53,7 @@ def _read(lines: Sequence[Line], name: str) -> Iterable[tuple[str, float]]:
     if lines and all(_COUNT_FIRST.fullmatch(line) for _, line in lines[:500]):
         lines = [(number, _COUNT_FIRST.sub(r"\1\t\2", line)) for number, line in lines]
     if is_prose(parted := tabs_for_spaces(lines)):
-        chunks = Counter(chunk for _, line in lines for chunk in CHUNK.findall(line))
+        chunks = Counter(chunk for _, line in lines for chunk in chunks_of(line))
         return [(token, count) for own, count in chunks.items() for token in cut_by_unicode(own)]
     file = Columns(parted, name, _LIST)
     word = (file.headed(Role.FORM) or file.headed(Role.LEMMA) or file.texts or [0])[:1]
