@@ -1,4 +1,7 @@
-"""The errors a user can cause. Each message is one line: the cause, then the remedy."""
+"""Defines the errors and warnings that a user can cause.
+
+Each error's message is one line, which gives the cause and then the remedy.
+"""
 
 
 class FstAnalogyError(Exception):
@@ -18,7 +21,8 @@ class UnknownTagError(InputError):
 
 
 class ArchiveError(FstAnalogyError):
-    """An archive is missing, damaged, foreign or too new, or cannot be written."""
+    """An archive is missing, damaged, too new or not made by this package, or a file cannot be
+    written."""
 
 
 class MissingDependencyError(FstAnalogyError, ImportError):

@@ -1,4 +1,4 @@
-"""Imports the optional packages."""
+"""Imports packages that may not be installed, and says how to install a missing one."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +10,10 @@ from fst_analogy.errors import MissingDependencyError
 
 @contextmanager
 def full_install() -> Iterator[None]:
-    """Around imports that an install for lookup alone may lack."""
+    """Turns a missing module in the enclosed imports into a `MissingDependencyError`.
+
+    An install that is meant only for lookup may lack the packages that other jobs need.
+    """
     try:
         yield
     except ModuleNotFoundError as error:
@@ -20,6 +23,7 @@ def full_install() -> Iterator[None]:
 
 
 def import_extra(name: str, extra: str = "pictures") -> Any:
+    """Imports an optional module. `extra` names the pip extra that provides it."""
     try:
         return import_module(name)
     except ImportError:

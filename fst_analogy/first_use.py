@@ -1,12 +1,13 @@
-"""Values that are built on first use, safely across threads and forks.
+"""Builds values and imports modules on first use, safely across threads and forks.
 
-A child process starts with only the thread that forked it. If another thread was building a
-value or importing a module at that moment, the child would wait for ever on that thread's lock.
-So all such work is done under `BUILDING`, and a fork waits until that lock is free.
+A child process starts with only the thread that forked it. If another thread was building a value
+or importing a module at that moment, the child would wait for ever on that thread's lock. So all
+such work is done under the lock `BUILDING`, and a fork waits until that lock is free.
 """
 
-# Python runs the hooks before a fork in reverse order. Importing `logging` first makes its hook
-# run after ours, so that a fork never holds its lock while waiting for a thread that needs it.
+# Python runs the hooks before a fork in reverse order of registration. Importing `logging` first
+# makes its hook run after ours. Otherwise a fork could hold the lock of `logging` while it waits
+# for `BUILDING`, and deadlock with a thread that holds `BUILDING` and wants to log.
 import logging  # noqa: F401
 import os
 import threading
@@ -25,7 +26,7 @@ if hasattr(os, "register_at_fork"):
 
 
 class on_first_use(Generic[T]):
-    """A decorator like `functools.cached_property`, but one that holds `BUILDING`."""
+    """A decorator like `functools.cached_property` that holds `BUILDING` while it builds."""
 
     def __init__(self, build: Callable[[Any], T]) -> None:
         self._build, self._name, self.__doc__ = build, build.__name__, build.__doc__

@@ -1,7 +1,8 @@
-"""Hangul is an alphabet that is typed in syllable blocks.
+"""Converts Korean text between Hangul's syllable blocks and the letters that they consist of.
 
 `갔` is the three letters `ㄱ`, `ㅏ` and `ㅆ`. Korean affixes change single letters, so analogy
-works on letters. A table of syllables gets its answers, and its transducers, in syllables again.
+works on letters. If a table is written in syllables, its answers and its transducers are converted
+back to syllables.
 """
 
 import re
@@ -38,5 +39,9 @@ def to_syllables(word: str) -> str:
 
 
 def syllables_like(pattern: str) -> list[str]:
-    """Those that fit a pattern, in which `I`, `V` and `F` stand for any letter of that place."""
+    """All the syllables that fit a pattern of letters.
+
+    In the pattern, `I` stands for any initial, `V` for any vowel and `F` for any final. So `I`
+    followed by the vowel `ㅏ` gives the 19 syllables `가`, `까`, `나` and so on.
+    """
     return [to_syllables("".join(s)) for s in product(*(PLACES.get(c, c) for c in pattern))]

@@ -12,7 +12,7 @@ _MARK = "\x1f"
 
 
 def key_of(lemma: str, number: int) -> str:
-    """`number` counts the lemma's lexemes from 0."""
+    """The key of one of the lemma's lexemes. `number` is 0 for the first lexeme, 1 for the next."""
     return f"{lemma}{_MARK}{number:04}" if number else lemma
 
 
@@ -21,7 +21,7 @@ def lemma_of(key: str) -> str:
 
 
 def keys_of(lemmas: Iterable[str]) -> list[str]:
-    """The keys of the rows of one part of speech."""
+    """A key for each row of one part of speech. A repeated lemma counts as a further lexeme."""
     seen, keys = Counter[str](), []
     for lemma in lemmas:
         keys.append(key_of(lemma, seen[lemma]))
@@ -37,10 +37,12 @@ def shared_lemmas(keys: Iterable[str]) -> set[str]:
 def match_homonyms(
     new: Mapping[str, Set[Hashable]], known: Mapping[str, Set[Hashable]]
 ) -> dict[str, str]:
-    """For each new lexeme, the key of the known one that it is; or else a key that is still free.
+    """Maps the key of each new lexeme to that of the matching known lexeme, or to an unused key.
 
-    Each lexeme comes with the facts about it, such as its forms. A sheet may have been sorted since
-    it was compiled, so those that share the most facts are paired first.
+    `new` and `known` map keys to facts about the lexeme, such as its forms. Keys alone cannot be
+    trusted, because a sheet may have been sorted since it was compiled. So, among the lexemes of
+    one lemma, those that share the most facts are paired first. A new lexeme gets an unused key
+    only when no known lexeme of its lemma is left.
     """
     groups: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
     for side, keys in enumerate([new, known]):

@@ -1,8 +1,9 @@
-"""The one place where text becomes transducer labels, and labels text.
+"""Converts text to transducer labels and back. No other module defines this encoding.
 
-Labels are UTF-8 bytes. `cantar<V><PRS>` is a lemma and two tags, so a `<` inside
-a word, and either bracket inside a tag, stand as Unicode noncharacters, which
-are set aside for such use and occur in no real text.
+Labels are UTF-8 bytes, and each tag stands in angle brackets: `cantar<V><PRS>` is a lemma and two
+tags. A `<` inside a word, or either bracket inside a tag, would be mistaken for that syntax. So
+these are replaced by `OPEN` and `CLOSE`, two noncharacters that Unicode sets aside for internal use
+and that occur in no real text.
 """
 
 import re
@@ -21,7 +22,7 @@ _FORBIDDEN = re.compile(f"[\x00-\x1f\ud800-\udfff{OPEN}{CLOSE}]")
 
 
 def check_text(text: str) -> None:
-    """Refuses what no transducer of ours can carry."""
+    """Refuses control characters, surrogates, `OPEN` and `CLOSE`, which labels cannot carry."""
     if found := _FORBIDDEN.search(text):
         if "\udc80" <= found[0] <= BAD_BYTE:
             raise InputError("a byte is not text in this encoding; name another with --encoding")
@@ -34,6 +35,7 @@ def check_word_text(word: str) -> None:
 
 
 def is_word(text: str) -> bool:
+    """Whether the text is not empty and would pass `check_text`. Its length is not checked."""
     return bool(text) and not _FORBIDDEN.search(text)
 
 

@@ -1,4 +1,4 @@
-"""The sizes past which input is refused."""
+"""Defines the limits on the size of input. Input past a limit is refused, except where noted."""
 
 from fst_analogy.errors import LimitError
 
@@ -15,25 +15,27 @@ MAX_COLUMNS = 20_000
 """Tag sets in one language."""
 
 MAX_FORMS = 20_000_000
-"""Rows of the tables of one language."""
+"""Rows in all the tables of one language."""
 
 MAX_CELLS = 2_000_000_000
 """Lemmas times tag sets, summed over the parts of speech. An empty cell takes two bits."""
 
 MAX_LISTED_WORDS = 200_000
-"""Words of a list of frequencies. Only this many of the commonest are used."""
+"""Words taken from a frequency list. Of a longer list, only the commonest words are used."""
 
 MAX_TRAITS = 4
-"""Columns of a sheet, such as gender, that steer a lemma's forms. Any more are left out."""
+"""Trait columns in a sheet. A trait, such as gender, belongs to a lemma and helps to predict its
+forms. Further trait columns are left out."""
 
 MAX_N_BEST = 1_000
-"""Answers asked of one lookup."""
+"""Answers that one lookup may ask for."""
 
 MAX_SPELLINGS = 64
-"""Words of the table that one query is matched with."""
+"""Known words that one query may match when differences of case and spelling are allowed. Further
+matches are left out."""
 
 MAX_LINE = 100_000_000
-"""Characters in a line. It is held whole, and may be all of a running text."""
+"""Characters in a line. A line is held in memory whole, and a running text may be one line."""
 
 MAX_UNPACKED = 1_000_000_000
 """Bytes that a compressed table, archive or workbook may unpack to."""
@@ -41,13 +43,13 @@ MAX_UNPACKED = 1_000_000_000
 MAX_PAGE_CELLS = 50_000
 """Cells on one HTML page."""
 
-# These are defaults: an option lifts each.
+# The limits below are only defaults. An option can raise each of them.
 
 MAX_STEPS = 20_000_000
-"""Steps of search for the solutions of one equation."""
+"""Steps that the search for the solutions of one analogical equation may take."""
 
 MAX_WORDS = 50_000
-"""Words in a list to cluster. Time grows with the square."""
+"""Words in a list to cluster. The time grows with the square of their number."""
 
 MAX_PAIRS = 150_000_000
 """Word pairs in all the clusters of one list. Each takes about 20 bytes."""

@@ -1,4 +1,4 @@
-"""Imports Pynini for the jobs that need it. Lookup is not one of them."""
+"""Imports Pynini only when a job needs it, so that lookup works without it."""
 
 from typing import Any
 
@@ -17,5 +17,9 @@ def import_pynini() -> Any:
 
 
 def exact(weight: object) -> float:
-    """Pynini gives a weight as text with too few digits; ours are multiples of a power of two."""
+    """The exact value of a Pynini weight.
+
+    Pynini gives a weight only as text with too few digits. This package's weights are multiples of
+    `archive.weights.MARGIN` (1/256), so rounding to the nearest 1/4096 restores the lost digits.
+    """
     return round(float(weight) * 4096) / 4096  # type: ignore[arg-type]

@@ -1,1 +1,1 @@
-"""Users' files, as text."""
+"""Reads and writes users' files: tables, sheets, word lists, corpora and HTML pages."""

@@ -1,4 +1,4 @@
-"""Rows of words as an aligned table, in the thesis's layout."""
+"""Prints rows of words as an aligned table, in the layout of Fam's thesis."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,7 +9,7 @@ _width = lru_cache(maxsize=65536)(cell_len)
 
 
 def format_table(rows: Sequence[Sequence[str | None]], separator: str = " : ") -> str:
-    """Columns line up in a terminal whatever the script."""
+    """Pads by display width, so that columns line up in a terminal even in Chinese or Japanese."""
     texts = [[word or "" for word in row] for row in rows]
     widths = [max(map(_width, column)) for column in zip(*texts, strict=True)]
     lines = []

@@ -23,7 +23,10 @@ PredictionSource = TableSource | Iterable[tuple[str, str, str, float]]
 def read_predictions(
     source: PredictionSource, columns: str | None, encoding: str, lemmas: Container[str]
 ) -> list[OutsideRow]:
-    """Likeliest first, and else in the order given."""
+    """The predictions, likeliest first. Those of equal probability stay in the order given.
+
+    `lemmas` are the lemmas already known, which help to tell their column from that of the forms.
+    """
     given: Any = source.triples if isinstance(source, Table) else source
     items = [given] if isinstance(given, str | os.PathLike) else list(given)
     rows: Iterable[tuple[str, Any]] = ((f"row {n}", row) for n, row in enumerate(items, 1))
@@ -45,7 +48,10 @@ def read_predictions(
 def _file_rows(
     paths: list[Any], options: ReadOptions, lemmas: Container[str]
 ) -> Iterator[tuple[str, Any]]:
-    """A form that is marked as a guess is a prediction like any other."""
+    """Yields each row's place, for messages, and its lemma, form, tags and probability as text.
+
+    A form that is marked as a guess, such as `Filme?`, is a prediction like any other.
+    """
     for path in paths:
         for sheet in find_sheets(
             read_pages(read_bytes(path), display_name(path), options), options, lemmas
@@ -67,7 +73,11 @@ def _file_rows(
 
 
 def _probability_column(sheet: Sheet) -> list[int]:
-    """The one that a heading names; or with no heading, numbers just after the triple."""
+    """The column of probabilities, as a list of one index, or an empty list if there is none.
+
+    A heading such as `probability` or `score` decides. Failing that, the column just after the
+    lemma, the form and the tags is taken if it holds numbers and has no heading.
+    """
     file, layout = sheet.file, sheet.layout
     if named := [at for at, text in enumerate(file.header) if names_probabilities(text)]:
         return named[:1]
@@ -84,7 +94,7 @@ def _probability_column(sheet: Sheet) -> list[int]:
 
 
 def _probability(text: str) -> float:
-    """A spreadsheet may write `0,9` or `90%`."""
+    """Parses `0.9`, or `0,9` or `90%` as a spreadsheet may write it. A blank is `PREDICTED`."""
     try:
         value = float(text.removesuffix("%").replace(",", ".") or PREDICTED)
     except ValueError:

@@ -1,9 +1,9 @@
-"""Where plain text may be cut into tokens, and how likely each cut is by Unicode's rules alone.
+"""Finds where plain text may be cut into tokens, and how likely each cut is by Unicode's rules.
 
-Text is first cut at its spaces, into *chunks*. A chunk consists of *pieces*: runs of letters, runs
-of digits, and single other characters. `(e-mail)` has five. A token is a run of whole pieces, and
-each junction between two pieces has log odds of being a cut. They follow the word boundaries of
-Unicode (UAX #29), except that a hyphen joins letters.
+Text is first cut at its spaces, into *chunks*. A chunk consists of *pieces*: runs of letters, of
+digits, of full stops or of hyphens, and single other characters. `(e-mail)` has five pieces. A
+token is a run of whole pieces, and each *junction* between two pieces has log odds of being a cut.
+These odds follow the word boundaries of Unicode (UAX #29), except that a hyphen joins letters.
 """
 
 import re
@@ -16,20 +16,24 @@ from typing import Any, NamedTuple
 from fst_analogy.first_use import import_late
 
 CHUNK = re.compile(r"\S+(?:(?<=\d)\u202f\d\S*|(?<=[^\W\d])\u202f[^\W\d]\S*)*")
-"""A narrow no-break space is no boundary in `10 000`, nor before a Mongolian suffix."""
+"""Matches a chunk. A narrow no-break space does not end a chunk if it stands between digits, as in
+`10 000`, or between letters, as it does before a Mongolian suffix."""
 
 CUT, LOOSE_JOIN, TIGHT_JOIN = 1.5, -1.5, -8.0
-"""Log odds of a cut. A known word can overrule the first two, as `e.g.` and `'s` do."""
+"""The log odds of a cut at the three kinds of junction. A known word can overrule the first two:
+`e.g.` keeps its last full stop despite `CUT`, and `'s` is cut off despite `LOOSE_JOIN`."""
 
 LOWER, UPPER, INITIAL, NUMBER = "lower", "upper", "initial", "number"
-"""The shapes of runs. A letter of a script without spaces has that script's name for its shape,
-and any other piece is its own shape."""
+"""The *shapes* of runs: one that starts without a capital, one that starts with a capital, a lone
+capital, and digits. In a script without spaces, a letter's shape is the name of the script, such as
+`CJK`. The shape of any other piece, such as `-`, is its text."""
 _LETTERS = frozenset([LOWER, UPPER, INITIAL])
 RUNS = _LETTERS | {NUMBER}
 
 Junction = tuple[str, str, str, str]
-"""The shapes of two pieces before it and two after it. The outer ones are given only beside
-punctuation, and are empty at the edge of a chunk."""
+"""The shapes of the two pieces before a junction and of the two after it. An outer shape is empty
+unless the inner piece on its side is punctuation, and it is empty at the edge of a chunk. So the
+first junction of `e-mail` is `("", "lower", "-", "lower")`."""
 
 
 class Token(NamedTuple):
@@ -46,6 +50,7 @@ class Token(NamedTuple):
 
     @classmethod
     def from_fields(cls, fields: Sequence[Any]) -> "Token":
+        """Rebuilds a token from stored fields. The `"" +` raises if a value is not a string."""
         text, words, parts = fields
         if not (len(words) == len(parts) > 0 and all(text and "" + word for word in words)):
             raise ValueError("a token has no words")
@@ -85,7 +90,7 @@ def chunks_of(text: str) -> list[str]:
 
 
 def pieces_of(chunk: str) -> list[str]:
-    """An address is one piece."""
+    """Splits a chunk into pieces. A web or email address stays whole, as one piece."""
     patterns = _patterns()
     if ("@" in chunk or "/" in chunk or "www." in chunk) and (
         found := patterns.address.fullmatch(chunk)
@@ -96,7 +101,7 @@ def pieces_of(chunk: str) -> list[str]:
 
 
 def folded(text: str) -> str:
-    """In lower case and with plain apostrophes. Each character keeps its place."""
+    """The text in lower case and with plain apostrophes. Each character keeps its offset."""
     return text.replace("İ", "i").lower().replace("’", "'")
 
 
@@ -104,8 +109,9 @@ class Role:
     """The bits that say what a character can be in a chunk."""
 
     STARTS_RUN, CONTINUES_RUN = 1, 2
-    """A run here is one of letters."""
+    """The character can start, or can continue, a run of letters."""
     IS_MARK = 4
+    """The character is punctuation."""
 
 
 def role_of(character: str) -> int:

@@ -27,7 +27,10 @@ TableSource = StrPath | Iterable[StrPath] | Iterable[Sequence[str]] | Table
 
 
 def to_table(source: TableSource, columns: str | None = None, encoding: str = "utf-8") -> Table:
-    """A table from a file, several files, or (lemma, form, tags) rows, with plain lemmas."""
+    """Reads one table from a file, several files, or (lemma, form, tags) rows.
+
+    Homonyms are not told apart: each row has its lemma, and not a key from `homonyms`.
+    """
     table = joined_tables(to_tables(source, ReadOptions(columns, encoding)))
     if keys := {key: lemma_of(key) for key in table.lexeme_keys() if key != lemma_of(key)}:
         table.rename(keys)
@@ -35,7 +38,7 @@ def to_table(source: TableSource, columns: str | None = None, encoding: str = "u
 
 
 def read_table(*paths: StrPath, columns: str | None = None, encoding: str = "utf-8") -> Table:
-    """`columns`, such as `lemma,tags,form`, says what the columns hold."""
+    """Reads the files as one table. `columns`, such as `lemma,tags,form`, names their columns."""
     return to_table(paths, columns, encoding)
 
 
@@ -49,7 +52,10 @@ def joined_tables(tables: Iterable[Table]) -> Table:
 def to_tables(
     source: TableSource, options: ReadOptions, lemmas: Container[str] = ()
 ) -> Iterator[Table]:
-    """One for each file or worksheet. Known `lemmas` help to tell their column from the forms'."""
+    """Yields a table for each file or worksheet, and one for all the files of a Paralex lexicon.
+
+    `lemmas` are the lemmas already known, which help to tell their column from that of the forms.
+    """
     if isinstance(source, Table):
         yield source
         return
@@ -80,7 +86,7 @@ def to_tables(
 
 
 def _rows_table(rows: Iterable[Any]) -> Table:
-    """A program's rows are taken as they are, with no marks or notes."""
+    """Rows passed from Python are taken literally. A mark or a note in a form is not parsed."""
     table = Table()
     for number, row in enumerate(rows, 1):
         try:
@@ -102,7 +108,10 @@ def _lexicon(pages: list[Page], tables: dict[str, list[Path]], options: ReadOpti
 
 
 def _treebank(page: Page) -> Table:
-    """A dash is a word here, and one that is too long to be a word is passed over."""
+    """Reads a CoNLL-U file. Unlike in a table, a dash is a word and not a missing form.
+
+    A token that is too long to be a word gives no triple, and is not an error.
+    """
     table, rows = Table(page.name), Counter[Triple]()
     for word in conllu.read_words(page.lines, page.name):
         table.tokens[word._replace(line=0)] += 1

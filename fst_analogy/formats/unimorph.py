@@ -1,4 +1,4 @@
-"""Fetches UniMorph's languages into a cache."""
+"""Downloads the tables of UniMorph's languages, and keeps them in a cache."""
 
 import fnmatch
 import json
@@ -25,7 +25,8 @@ _POINTER = re.compile(rb"version https://git-lfs\S*\s+oid (sha256:[0-9a-f]{64})"
 _LICENCE = re.compile(r"licen[cs]e|creative ?commons|\bCC[ -]BY|\bL?GPL", re.IGNORECASE)
 _NAME = r"\w(?:[\w.-]*\w)?"
 _NOT_DATA = re.compile(r"(readme|licen[cs]e|citation).*|.*\.(md|py|sh|bib|pdf|html|ya?ml)", re.I)
-# One table's parts are numbered, or named for a part of speech; `sm` has SIGMORPHON's additions.
+# A table may be split into files that are numbered or named for a part of speech, such as `fin.1`.
+# A file that ends in `.sm` holds SIGMORPHON's additions.
 _PART = r"(\.(\d+|sm|nouns?|verbs?|adj(ective)?s?))?(\.tsv|\.txt)?"
 _RETRY = Retry(
     total=4,
@@ -33,12 +34,13 @@ _RETRY = Retry(
     backoff_factor=0.5,
     status_forcelist=(429, 500, 502, 503, 504),
     raise_on_status=False,
-    respect_retry_after_header=False,  # GitHub may ask for an hour.
+    # GitHub may ask for a wait of an hour, which is too long to obey.
+    respect_retry_after_header=False,
 )
 
 
 class Site(NamedTuple):
-    """URL patterns, with `{code}` and `{name}`."""
+    """The URLs to download from. `{code}` stands for the language, and `{name}` for a file."""
 
     listing: str = "https://api.github.com/repos/unimorph/{code}/contents/"
     files: str = "https://raw.githubusercontent.com/unimorph/{code}/HEAD/{name}"
@@ -54,7 +56,7 @@ class Site(NamedTuple):
 
 class Download(NamedTuple):
     path: Path
-    """One table, ready for `compile`, compressed or not."""
+    """One file with the whole table, which `compile` can read. It may be compressed."""
     licence: str
     files: list[str]
     others: list[str]
@@ -64,8 +66,11 @@ class Download(NamedTuple):
 def download(
     code: str, cache: StrPath | None = None, site: Site | None = None, files: Sequence[str] = ()
 ) -> Download:
-    """`code` names the repository, such as `spa`. `files` are names or patterns to fetch from it;
-    by default, all parts of its main table."""
+    """Downloads one language's table, unless the cache has it already.
+
+    `code` names the repository, such as `spa`. `files` are the names or glob patterns of the files
+    to fetch. By default, all the parts of the main table are fetched.
+    """
     code = code.strip().lower()
     if not re.fullmatch("[a-z]{3,4}", code):
         raise InputError(f"{code!r} is not an ISO 639-3 code, such as spa or deu")
@@ -87,7 +92,8 @@ def _choose(code: str, names: list[str], patterns: Sequence[str]) -> list[str]:
             raise InputError(f"{code} has no file {pattern!r}; it has {', '.join(names)}")
     if patterns:
         return [name for name in names if any(fnmatch.fnmatch(name, p) for p in patterns)]
-    # Beside a plain table, a compressed one is from another source, under its own licence.
+    # Uncompressed files are preferred. Where a repository has both kinds, the compressed table
+    # comes from another source and has a different licence.
     for ending in "", r"\.(xz|gz|bz2|zip)":
         if parts := [name for name in names if re.fullmatch(code + _PART + ending, name)]:
             return parts
@@ -95,7 +101,7 @@ def _choose(code: str, names: list[str], patterns: Sequence[str]) -> list[str]:
 
 
 def _joined(paths: list[Path], folder: Path) -> Path:
-    """Each part is read on its own, as their columns may differ."""
+    """Joins a table's parts into one file. Each is parsed first, as their columns may differ."""
     name = sha256("/".join(path.name for path in paths).encode()).hexdigest()[:8]
     path = folder / "joined" / f"{folder.name}-{name}.tsv"
     if not path.exists():
@@ -117,7 +123,10 @@ class _Repository:
         pooch.get_logger().setLevel("WARNING")
 
     def names(self) -> list[str]:
-        """From GitHub's list of the folder, or a web server's. A mirror need not have one."""
+        """The names of the repository's files, from GitHub's JSON listing or an HTML index page.
+
+        A mirror need not have a listing. In that case the usual names are tried one by one.
+        """
         path = self._fetch(".listing", self._site.listing)
         if path is None:
             usual = self._code, f"{self._code}.xz", "LICENSE", "README.md"
@@ -143,7 +152,10 @@ class _Repository:
         return _unzipped(path) if name.endswith(".zip") else path
 
     def licence(self, chosen: list[str], others: list[str]) -> str:
-        """The data has come, so a failure here is only reported."""
+        """What the README or a licence file says of the licence of the `chosen` files.
+
+        The table has been fetched by now, so a failure is described in the result and not raised.
+        """
         try:
             texts = {
                 name.lower().partition(".")[0]: path.read_text(encoding="utf-8", errors="replace")
@@ -194,7 +206,11 @@ def _lines(text: str) -> list[str]:
 
 
 def _stated(readme: str, chosen: list[str], others: list[str]) -> str:
-    """What stands under the README's License heading, less what is said of other files alone."""
+    """The text under the README's License heading, as far as it applies to the `chosen` files.
+
+    Passages that name only files in `others` are left out. If there is no such heading, the result
+    is the first line that mentions a licence, together with the line after it.
+    """
     section = re.search(r"(?ims)^#+ *licen[cs][^\n]*\n(.*?)(?=^#|\Z)", readme)
     if not section:
         lines = _lines(readme)

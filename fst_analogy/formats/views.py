@@ -1,4 +1,4 @@
-"""Tables of words as HTML: one page with no script and no outside file, or a view in Jupyter."""
+"""Renders tables of words as HTML, for Jupyter or as a page that needs no script or other file."""
 
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -17,20 +17,20 @@ class Cell(NamedTuple):
     words: Sequence[str]
     source: Source
     confidence: float = 1.0
-    """From 0 to 1. It sets the depth of the colour."""
+    """A number from 0 to 1. The higher it is, the deeper the cell's colour."""
     note: str = ""
     analogy: Analogy | None = None
 
 
 class Panel(NamedTuple):
-    """`cells` maps (row, column) to a cell, and leaves the empty ones out."""
+    """One table of a view. `cells` maps (row, column) to a cell, and leaves out empty cells."""
 
     caption: str
     rows: Sequence[str]
     columns: Sequence[str]
     cells: Mapping[tuple[int, int], Cell]
     notes: Sequence[tuple[str, str]] = ()
-    """Headings and texts, to stand under it."""
+    """Pairs of a heading and a text, which are shown under the table."""
 
 
 def check_cells(count: int, remedy: str) -> None:
@@ -40,12 +40,12 @@ def check_cells(count: int, remedy: str) -> None:
 
 @dataclass(frozen=True, repr=False)
 class View:
-    """Jupyter shows it. `page` and `save` give the same as a document."""
+    """Tables that Jupyter displays directly. `page` and `save` give them as an HTML document."""
 
     title: str
     panels: Sequence[Panel]
     shading: str
-    """What a deeper colour means."""
+    """The words in the legend that say what a deeper colour means."""
 
     def page(self) -> str:
         return (
@@ -68,7 +68,7 @@ class View:
         sources = sorted({cell.source for panel in self.panels for cell in panel.cells.values()})
         keys = "".join(f'<span class="{source}">{source}</span> ' for source in sources)
         shading = escape(self.shading) * (sources != ["attested"])
-        # The two further classes keep MathJax from typesetting a word with dollar signs.
+        # The two `ignore` classes keep MathJax from typesetting a word with dollar signs.
         return (
             f'<div class="fst-analogy tex2jax_ignore mathjax_ignore">\n<style>\n{style}</style>\n'
             f'<p class="legend">{keys}{shading}</p>\n{"".join(map(_table, self.panels))}</div>\n'
@@ -76,7 +76,7 @@ class View:
 
 
 def _text(text: str) -> str:
-    """Isolated, so that no word's direction or control characters reach its neighbours."""
+    """Wraps the text in `<bdi>`, so that its writing direction cannot affect its neighbours."""
     return f"<bdi>{escape(text)}</bdi>"
 
 

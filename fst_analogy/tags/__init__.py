@@ -1,1 +1,1 @@
-"""Tags: their categories, their structure, and their names in other schemes."""
+"""Parses and compares tags, and converts them between UniMorph and other schemes."""

@@ -16,10 +16,11 @@ from fst_analogy.tags.schema import dimensions, unimorph_name
 _JOINT = "\x1f"
 """Stands between the categories of a unit. It is a control character, which no tag has."""
 _LATER = "\x1e"
-"""Marks an argument that has no role, once for each such argument before it, as in `1SG.3PL`."""
+"""Records the order of arguments that have no role, so that `1SG.3PL` differs from `3PL.1SG`. The
+first such argument has no mark, the second has one, and so on."""
 
-# Each category is reduced to one letter, so that a regular expression can find the arguments:
-# person, number, gender and the like, role, and case.
+# Each category is reduced to one character, so that a regular expression can find the arguments.
+# `p` is a person, `n` a number, `g` a gender or the like, `r` a role and `c` a case.
 _KINDS = {
     "p": "1 2 3 4",
     "n": "SG PL DU TRI PAUC",
@@ -37,10 +38,13 @@ _ROLE = re.compile("[r>]")
 
 @lru_cache(maxsize=65536)
 def units(tags: tuple[str, ...]) -> tuple[str, ...]:
+    """Splits the tags into units. `1SG.PST` has three, and `1SG.SBJ.3PL.OBJ` has two."""
     names = list(categories(tags))
     kinds, found = _find_arguments(names)
     if len(found) == 1:
-        # `1SG.POSS.PL` has a second number, but `1;2;3;PL` is only one form for three persons.
+        # A lone argument is bound only if another number, or another person beside its role, could
+        # be confused with it. So `1SG.POSS.PL` is bound. `1;2;3;PL` is not, as it is one form for
+        # three persons.
         rest = kinds[: found[0].start()] + kinds[found[0].end() :]
         if not ("n" in rest or ("p" in rest and _ROLE.search(found[0][0]))):
             return tuple(names)
@@ -66,13 +70,16 @@ def categories_of(bound: Iterable[str]) -> tuple[str, ...]:
 
 
 def meaning(unit: str) -> str:
-    """Equal for units that differ only in case, in order, or in names such as `PL` and `plural`."""
+    """A key shared by units that differ only in capitals, order or synonyms (`PL`, `plural`)."""
     names = sorted(map(unimorph_name, categories_of([unit])))
     return _JOINT.join(names) + _LATER * unit.count(_LATER)
 
 
 def slot(unit: str) -> str:
-    """Equal for arguments in the same role, such as all subjects. Any other unit is its own."""
+    """A key shared by arguments with the same role, such as all subjects.
+
+    A unit of a single category is returned unchanged.
+    """
     if len(names := categories_of([unit])) == 1:
         return unit
     roles = (name for name in map(unimorph_name, names) if _KIND_OF.get(name, "-") in "rc>")
@@ -80,19 +87,26 @@ def slot(unit: str) -> str:
 
 
 def topics(unit: str) -> frozenset[str]:
-    """Two different units contradict each other if they share a topic, as `SG` and `PL` do."""
+    """What the unit gives a value for: its dimensions, such as `number`, or an argument's slot.
+
+    Two different units contradict each other if they share a topic, as `SG` and `PL` do.
+    """
     return frozenset([slot(unit)]) if _JOINT in unit else dimensions(unit)
 
 
 def _find_arguments(names: Sequence[str]) -> tuple[str, list[re.Match[str]]]:
-    """The kind of each category as one letter, and the stretch of these that each argument has."""
+    """A string with the kind of each category, and a match in that string for each argument.
+
+    `PST.1SG.SBJ.3PL.OBJ` gives `-pnrpnr`, in which `pnr` is matched twice.
+    """
     kinds = ""
     for name in map(unimorph_name, names):
         if kinds.endswith("p") and _NUMBER_AFTER_PERSON.fullmatch(name):
             kinds += "n"
         else:
             kinds += "p" if _NUMBER_WITH_PERSON.fullmatch(name) else _KIND_OF.get(name, "-")
-    # Beside one person, a case is the word's own. Beside several, it is an argument's role.
+    # With at most one person, a case such as `ERG` is the case of the word itself. With several, it
+    # gives an argument's role, as in `1SG.ERG.3PL.ABS`.
     kinds = kinds.replace("c", "r" if kinds.count("p") > 1 else "-")
     ends_with_role = re.search(f"{_PERSON_AND_NUMBER}r[^p]*$", kinds)
     if re.match("[^p]*rn?p", kinds) and not ends_with_role:

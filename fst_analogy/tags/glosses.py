@@ -1,4 +1,8 @@
-"""Leipzig glosses. `1SG.PST` is one tag to its writer, and three categories to reason with."""
+"""Splits Leipzig glosses into categories, and joins categories into glosses again.
+
+A table may write `1SG.PST` as one tag, but it is compared with other tags as the three categories
+`1`, `SG` and `PST`.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -25,12 +29,15 @@ def _split(tag: str) -> tuple[str, ...]:
 
 
 def categories(tags: Iterable[str]) -> tuple[str, ...]:
-    """Splits glosses. UniMorph's `V.PTCP` stays whole, as does a tag with brackets or a value."""
+    """Splits glosses into categories. `V.PTCP`, `NOM(1,SG)` and `Case=Nom` each stay whole."""
     return tuple(chain.from_iterable(map(_split, tags)))
 
 
 class GlossWriter:
-    """Joins categories into tags, with the signs that the table puts between them."""
+    """Joins categories into tags, with the separators that the table's columns use.
+
+    If the table has `1SG.PST`, then `3`, `PL` and `PRS` are joined as `3PL.PRS`.
+    """
 
     def __init__(self, columns: Iterable[Sequence[str]]) -> None:
         self._joints: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)

@@ -1,4 +1,4 @@
-"""Converts between another analyser's tags and ours."""
+"""Converts between another analyser's tags ("theirs") and the table's tags ("ours")."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -9,7 +9,10 @@ _MAX_CONVERSIONS = 64
 
 
 class TagRules:
-    """Each line pairs some of their tags with some of ours, or with none to drop them."""
+    """The lines of a tag map. Each pairs a sequence of their tags with some of our tags.
+
+    A line with none of our tags drops their tags.
+    """
 
     def __init__(self, lines: Sequence[Sequence[Sequence[str]]]) -> None:
         self.lines = [(tuple(theirs), tuple(ours)) for theirs, ours in lines]
@@ -19,7 +22,10 @@ class TagRules:
         return {tag for theirs, _ in self.lines for tag in theirs}
 
     def to_ours(self, theirs: TagSet) -> list[TagSet]:
-        """Every way to convert a whole sequence; longer and earlier lines first."""
+        """The ways to convert a whole sequence of their tags, at most `_MAX_CONVERSIONS` of them.
+
+        Conversions that use longer lines come first, and then those that use earlier lines.
+        """
         lines = sorted(self.lines, key=lambda line: -len(line[0]))
 
         def ways(rest: TagSet) -> Iterator[TagSet]:
@@ -35,7 +41,11 @@ class TagRules:
         return list(dict.fromkeys(filter(None, found)))
 
     def to_theirs(self, ours: TagSet) -> TagSet | None:
-        """The first lines that account for each of our tags once, in the order of the map."""
+        """Converts our tags to theirs, or returns None if the map cannot.
+
+        It takes the earliest lines that together cover each of our tags exactly once. Their tags
+        come in the order of those lines in the map.
+        """
 
         def cover(rest: frozenset[str]) -> list[int] | None:
             if not rest:

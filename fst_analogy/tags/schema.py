@@ -1,4 +1,4 @@
-"""The dimensions of the UniMorph schema, each with its features."""
+"""Lists the dimensions of the UniMorph schema, such as tense, and the features of each."""
 
 import re
 from functools import lru_cache
@@ -42,7 +42,8 @@ SIZES = {name: len(features.split()) for name, features in _DIMENSIONS.items()}
 _HOMES = {tag: name for name, features in _DIMENSIONS.items() for tag in features.split()}
 
 
-# Features that tables use and the lists lack, and other spellings of listed ones.
+# `_UNLISTED` has features that real tables use and `_DIMENSIONS` lacks. `_SPELLINGS` has other
+# spellings of listed features. Each pattern in `_FAMILIES` matches tags that count as one feature.
 _UNLISTED = {"LOC": "case", "VISU": "evidentiality", "MPOL": "politeness"}
 _SPELLINGS = {"NDEF": "INDF", "OBVI": "OBV", "PROXI": "PRX", "RPHT": "RPRT", "STELV": "STELEV"}
 _FAMILIES = {
@@ -87,7 +88,8 @@ def dimensions(category: str) -> frozenset[str]:
 def features(tag: str) -> set[tuple[str, str]]:
     """The dimension and feature of each part of a tag such as `IN+ESS` or `NOM(1;SG)`.
 
-    A family's numbered noun classes are one feature, and so are all marks for an argument.
+    Numbered noun classes, such as `BANTU3` and `BANTU4`, count as one feature. So do all the tags
+    that mark an argument, which start with `ARG`.
     """
     names = re.findall(r"[^\s;,()+/]+", tag.upper())
     if re.search(r"\(.*\b[0-4]\b", tag):
@@ -103,6 +105,10 @@ def features(tag: str) -> set[tuple[str, str]]:
 
 
 def listed_features(tag: str) -> set[tuple[str, str]]:
-    """As the thesis counts: only a listed tag, or a numbered noun class."""
+    """Like `features`, but counts as Fam's thesis does.
+
+    Only a whole tag that the schema lists, or a numbered noun class, has a feature. So `IN+ESS` has
+    none.
+    """
     name = re.sub(r"^(BANTU|NAKH)\d+$", r"\1", tag.upper())
     return {(_HOMES[name], name)} if name in _HOMES else set()

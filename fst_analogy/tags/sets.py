@@ -1,4 +1,4 @@
-"""Tag sets: splitting them, and matching a query's to the training data's."""
+"""Parses tag sets, and matches the tags of a query to a column of the table."""
 
 import re
 from collections import Counter
@@ -14,7 +14,7 @@ from fst_analogy.tags.glosses import GlossWriter, categories
 TagSet = tuple[str, ...]
 
 NO_TAGS = "_"
-"""Stands for the tags of a word that is left alone, or that a list gives without any."""
+"""Stands for the tags of a word that has none, such as one that a table lists without tags."""
 
 UNKNOWN_TAGS = "error", "ignore"
 """The choices for what happens when a query has a tag that the table lacks."""
@@ -72,7 +72,10 @@ def part_of_speech(tags: TagSet) -> str | None:
 
 
 def split_leading(tags: TagSet, leading: Container[str]) -> tuple[TagSet, TagSet]:
-    """The tags that another analyser writes before the lemma, and those after it."""
+    """Splits tags into those that another analyser writes before the lemma and those after it.
+
+    `leading` holds the tags that it writes before the lemma.
+    """
     count = next((at for at, tag in enumerate(tags) if tag not in leading), len(tags))
     return tags[:count], tags[count:]
 
@@ -85,7 +88,8 @@ def word_class(tag: str) -> str | None:
 
 
 def stated_part(tags: TagSet) -> str | None:
-    """The part of speech that the tags name, in UniMorph or, by their first, in another tag set."""
+    """The UniMorph part of speech among the tags or, failing that, the part of speech that the
+    first tag names in another tag set, as `VBD` names `V`."""
     return part_of_speech(tags) or word_class(tags[0])
 
 
@@ -126,17 +130,26 @@ class TagInventory:
         self._by_meaning = {meaning(tag): tag for tag in ordered}
 
     def resolve(self, text: str, admit_new: bool = False) -> TagSet:
-        """The column for these tags or, if there is none, the tags as a column would have them."""
+        """The column that these tags name or, if none, the tags in the table's order and style.
+
+        An unknown tag raises `UnknownTagError`, unless `admit_new` is set.
+        """
         own = self._spell_all(given := parse_tags(text), admit_new)
         return self._column(given, own) or self.write(units(own)) or own
 
     def admit(self, text: str) -> TagSet:
-        """The column for these tags; else the tags as typed, but for the case of known ones."""
+        """The column that these tags name or, if none, the tags in the order typed.
+
+        Unknown tags are accepted. A known tag takes the table's capitals: `pl` becomes `PL`.
+        """
         own = self._spell_all(given := parse_tags(text), True)
         return self._column(given, own) or tuple(self._by_key.get(_key(t), t) for t in given)
 
     def write(self, members: Collection[str]) -> TagSet | None:
-        """These units in the table's order and style; None if they would then mean another cell."""
+        """Writes units as a tag set, in the table's order and style.
+
+        Returns None if the result would be read back as different units, and so name another cell.
+        """
         order, writer = self._style
         tags = writer(categories_of(order(members)))
         return tags if sorted(units(tags)) == sorted(members) else None
@@ -184,7 +197,11 @@ class TagInventory:
         return "\t" not in text and all(map(self._spelling, own))
 
     def known_among(self, text: str) -> str:
-        """The known tags alone. A text with none is returned as it is, to be refused later."""
+        """Drops the unknown tags: `V;FOO;PST` becomes `V;PST`.
+
+        A text that has no known tag, or cannot be parsed, is returned unchanged so that `resolve`
+        can refuse it.
+        """
         try:
             own = categories(parse_tags(text))
         except InputError:
@@ -198,7 +215,7 @@ class TagInventory:
 
 
 def cell_key(tags: TagSet) -> TagSet:
-    """Equal for tag sets that name the same cell, in whatever order, case and spelling."""
+    """A key shared by tag sets that name the same cell, in whatever order, case and spelling."""
     return tuple(sorted(set(map(meaning, units(tags)))))
 
 

@@ -1,4 +1,4 @@
-"""Universal Dependencies' parts of speech and features, beside UniMorph's tags for them."""
+"""Converts UniMorph's tags to the parts of speech and features of Universal Dependencies."""
 
 import re
 from collections import defaultdict

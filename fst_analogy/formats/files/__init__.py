@@ -1,1 +1,1 @@
-"""Files as bytes and lines: decoding, unpacking and saving."""
+"""Handles files as bytes and lines: it identifies, unpacks, decodes and saves them."""

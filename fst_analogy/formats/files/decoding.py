@@ -50,7 +50,8 @@ def read_chunks(path: StrPath) -> Iterator[bytes]:
 
 
 def read_bytes(path: StrPath) -> bytes:
-    """The whole file. A small one that unpacks to gigabytes is refused without being held."""
+    """The whole file, unpacked. A small file that unpacks to gigabytes is refused before it can
+    fill the memory."""
     on_disk = os.path.getsize(path) if os.path.isfile(path) else 0  # noqa: PTH113, PTH202
     chunks, size = [], 0
     for chunk in read_chunks(path):
@@ -71,7 +72,7 @@ def read_lines(path: StrPath, encoding: str = "utf-8", name: str | None = None) 
 
 
 def decode_lines(chunks: Iterable[bytes], name: str, encoding: str) -> Iterator[Line]:
-    """The lines that are not blank, of a file that must be text throughout."""
+    """Yields the lines that are not blank. A file with any byte that is not text is refused."""
     rest = iter(chunks)
     if (kind := identify(head := next(rest, b""))) not in (None, FileType.ATT):
         advice = "; save it as .xlsx or CSV" * (kind in (FileType.XLS, FileType.ODS))
@@ -93,7 +94,9 @@ def decode_lines(chunks: Iterable[bytes], name: str, encoding: str) -> Iterator[
 def decode(chunks: Iterable[bytes], encoding: str) -> Iterator[str]:
     """The text of each chunk as it arrives. A byte that is not text becomes `BAD_BYTE`."""
     rest, codec = iter(chunks), find_encoding(encoding)
-    # This decoder waits for three bytes, to look for a byte-order mark, and a query may be shorter.
+    # The decoder of `webencodings` waits for three bytes, to look for a byte-order mark. An
+    # interactive query may be shorter, so that decoder is used only if the first byte could start
+    # such a mark.
     if (head := next(rest, b""))[:1] in (b"\xef", b"\xfe", b"\xff"):
         decoder = webencodings.IncrementalDecoder(codec, errors=_KEEP_GOING)
     else:
@@ -103,8 +106,12 @@ def decode(chunks: Iterable[bytes], encoding: str) -> Iterator[str]:
 
 
 def split_lines(texts: Iterable[str], name: str) -> Iterator[list[str]]:
-    """The whole lines of each text as it arrives, so that a waiting caller gets its answer."""
-    # This is not `str.splitlines`, which also cuts at characters that real words hold.
+    """Yields the lines that each piece of text completes, as soon as that piece arrives.
+
+    A program that writes one query to a pipe and then waits therefore gets its answer.
+    """
+    # `str.splitlines` would also cut at characters such as U+0085 and U+2028, which do not end a
+    # line here.
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     pending, count = io.StringIO(), 0
     for text in chain(texts, [None]):

@@ -1,4 +1,4 @@
-"""A file as pages of lines: one for a text file, and one for each worksheet of a workbook."""
+"""Reads a file as *pages* of lines. A text file is one page, and so is each worksheet."""
 
 import shlex
 import warnings
@@ -16,7 +16,8 @@ class ReadOptions(NamedTuple):
     """What the user has said about how to read the files."""
 
     columns: str | Sequence[str] | None = None
-    """Names such as `lemma,tags,form`. With a title first, as in `Verbs:…`, for one worksheet."""
+    """The names of the columns, such as `lemma,tags,form`. A value that starts with a title, such
+    as `Verbs:lemma,PRS,PST`, applies only to that worksheet."""
     encoding: str = "utf-8"
     sheets: str | Sequence[str] = ()
     """The titles of the worksheets to read."""
@@ -34,7 +35,7 @@ class ReadOptions(NamedTuple):
 
 class Page(NamedTuple):
     name: str
-    """For messages."""
+    """The name that messages use, such as `words.xlsx, sheet Verbs`."""
     lines: list[Line]
     title: str = ""
 
@@ -44,7 +45,8 @@ class Page(NamedTuple):
 
 
 def read_pages(data: bytes, name: str, options: ReadOptions) -> list[Page]:
-    """Of a workbook, the worksheets that were asked for; else the visible ones with a table."""
+    """The pages of a file. A workbook gives the worksheets that `options` names or, if it names
+    none, the visible worksheets that hold a table."""
     if identify(data) != FileType.XLSX:
         if data.count(b"\n") > 2 * MAX_FORMS:  # Up to half of the lines may be blank.
             raise LimitError(f"{name} brings the rows past {MAX_FORMS:,}, the limit")

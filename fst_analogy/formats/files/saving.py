@@ -1,4 +1,4 @@
-"""Writes a file whole or not at all, and never over one of another type unless asked."""
+"""Writes files atomically, and does not replace a file of another type unless asked to."""
 
 import os
 import secrets
@@ -16,10 +16,12 @@ from fst_analogy.formats.files.signatures import HEAD, FileType, identify
 from fst_analogy.records import StrPath
 
 Objection = Callable[[BinaryIO], str | None]
-"""Given the file that is about to be replaced, says why it must stay, if it must."""
+"""A function that is given the file about to be replaced. It returns the reason why the file must
+be kept, or None if it may be replaced."""
 
 
 def unless_of_type(kind: FileType | None) -> Objection:
+    """Objects to replacing a file unless it is of this type. With None, it objects to any file."""
     return lambda file: (
         None if kind and identify(file.read(HEAD)) == kind else f"it is not {kind or 'ours'}"
     )
@@ -52,20 +54,26 @@ def check_target(path: StrPath, objection: Objection | None = None) -> None:
 
 
 def save(path: StrPath, data: bytes, overwrite: bool = False) -> None:
-    """Replaces only an empty file or one of the same type, unless told to `overwrite`."""
+    """Writes the data. Without `overwrite`, an existing file must be empty or of the same type."""
     check_target(path, None if overwrite else unless_of_type(identify(data)))
     write_whole(path, data)
 
 
 def compressed(data: bytes, path: StrPath) -> bytes:
-    """As the path's suffix asks, if it does. No time stamp is written."""
+    """Compresses the data if the path ends in `.gz`, `.xz` or `.bz2`.
+
+    No time stamp is written, so the same data always gives the same bytes.
+    """
     module = {".gz": "gzip", ".xz": "lzma", ".bz2": "bz2"}.get(Path(path).suffix)
     settings = {"compresslevel": 6, "mtime": 0} if module == "gzip" else {}
     return bytes(import_module(module).compress(data, **settings)) if module else data
 
 
 def write_whole(path: StrPath, data: bytes) -> None:
-    """Leaves at a checked path either what was there or the whole of `data`."""
+    """Writes atomically: the path holds either its old content or the whole of `data`.
+
+    This does not call `check_target`, so the caller must check a path that the user gave.
+    """
     if os.fspath(path) == "-":
         sys.stdout.flush()
         sys.stdout.buffer.write(data)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from enum import StrEnum
 
 HEAD = 4096
-"""The bytes that `identify` looks at."""
+"""How many bytes at the start of a file `identify` looks at."""
 
 
 class FileType(StrEnum):

@@ -1,4 +1,4 @@
-"""Reads Excel workbooks as lines of text, and makes new ones, through openpyxl."""
+"""Reads Excel workbooks as lines of text, through openpyxl."""
 
 import io
 import posixpath
@@ -17,14 +17,14 @@ BREAK = "\u2028"
 UNCALCULATED = "#UNCALCULATED!"
 """Stands for a formula whose value the workbook does not hold."""
 SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[A-ZÄÖÜА-Я/0]{3,}[!?]|Err:5\d\d")
-"""Such as `#REF!`, in any of a spreadsheet's languages."""
+"""Matches a spreadsheet's error value, such as `#REF!` or the German `#WERT!`."""
 
 
 class Worksheet(NamedTuple):
     title: str
     is_hidden: bool
     lines: list[tuple[int, str]]
-    """Each row that is not empty, with tabs between its cells."""
+    """The number and the text of each row that is not empty, with tabs between its cells."""
 
 
 @contextmanager
@@ -46,7 +46,11 @@ def parse_xml(data: bytes) -> Any:
 
 
 def workbook_parts(book: ZipFile) -> tuple[dict[str, str], dict[str, str]]:
-    """Where the ZIP file has each worksheet, by its title; and the other parts, by their type."""
+    """Finds the paths of a workbook's parts within its ZIP file.
+
+    The first result maps each worksheet's title to its path. The second maps the type of a part,
+    such as `workbook` or `styles`, to its path.
+    """
 
     def related(part: str) -> list[tuple[str, str, str]]:
         folder, file = posixpath.split(part)
@@ -72,7 +76,7 @@ def column_letters(at: int) -> str:
 
 
 def merged_ranges(sheet: Any) -> list[tuple[int, int, int, int]]:
-    """The left, top, right and bottom of each, counted from 1, in a worksheet's XML."""
+    """The left, top, right and bottom of each merged range in a worksheet's XML, counted from 1."""
     from openpyxl.worksheet.cell_range import CellRange
 
     return [CellRange(merge.get("ref")).bounds for merge in sheet.iter("{*}mergeCell")]
@@ -85,7 +89,8 @@ def read_workbook(data: bytes, name: str) -> list[Worksheet]:
     with opened_workbook(data, name) as book, warnings.catch_warnings(action="ignore"):
         paths, found = workbook_parts(book)[0], []
         for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-            sheet.reset_dimensions()  # Some programs state wrong ones.
+            # Some programs record a wrong size for a worksheet, which would hide cells.
+            sheet.reset_dimensions()
             numbered = enumerate(sheet.iter_rows(values_only=True), 1)
             rows = {n: dict(enumerate(map(_text, row), 1)) for n, row in numbered if row}
             if re.search(rb"[<:](f[ >/]|mergeCell )", xml := book.read(paths[sheet.title])):
@@ -100,7 +105,8 @@ def read_workbook(data: bytes, name: str) -> list[Worksheet]:
 
 
 def _add_what_values_omit(rows: dict[int, dict[int, str]], sheet: Any) -> None:
-    """Marks formulas that were never calculated, and gives merged cells their text in all parts."""
+    """Marks formulas that were never calculated, and copies a merged cell's text to each cell that
+    it covers."""
     from openpyxl.utils import coordinate_to_tuple
 
     for cell in (formula.getparent() for formula in sheet.iter("{*}f")):

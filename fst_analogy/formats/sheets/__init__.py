@@ -1,1 +1,1 @@
-"""Reads sheets, workbooks and the packages of lexicons as rows of forms."""
+"""Reads sheets, workbooks and Paralex or CLDF lexicons as rows of forms."""

@@ -1,4 +1,7 @@
-"""Takes the evidence from a sheet's cells, and names the cells that hold anything else."""
+"""Reads the attested forms from a sheet's cells into a `Table`.
+
+Notes, guesses and forms that are marked as wrong are left out, and their cells are reported.
+"""
 
 import logging
 import warnings
@@ -17,6 +20,7 @@ from fst_analogy.records import SheetRow, Triple
 _log = logging.getLogger(__name__)
 
 _EXAMPLES = 12
+"""The most cells that one message lists."""
 
 
 def sheet_table(sheet: Sheet) -> Table:
@@ -36,7 +40,8 @@ class _CellReader:
             for at, profile in enumerate(file.profiles)
             if marks.are_phrases(zip(lemmas, profile.fields, strict=False))
         }
-        # Our own `--details` has a source for each form, and then a cost that is no count.
+        # The output of `--details` has a column that gives each form's source. It is followed by a
+        # column of costs, which must not be read as counts.
         self._sources = [
             at for at, p in enumerate(file.profiles) if p.is_sources and not self._is_wide
         ]
@@ -71,7 +76,11 @@ class _CellReader:
         return self._table
 
     def _add_lemma(self, row: Row) -> bool:
-        """Whether the row has one. A row of a wide sheet may hold only a note."""
+        """Checks the row's lemma, and records the row if the sheet is wide.
+
+        Returns False for a row of a wide sheet that has neither a lemma nor forms, such as a row
+        that holds only a note.
+        """
         if row.lemma.isalpha() and not self._is_wide:
             return True
         forms = "".join(field_at(row.fields, at) for at in row.cells)
@@ -113,7 +122,9 @@ class _CellReader:
 
     def _without_remarks(self, forms: Sequence[str], row: Row, at: int) -> Sequence[str]:
         if not self._is_wide:
-            # A long table mixes all its cells in one column, so only plain prose is a remark here.
+            # A long table has all its forms in one column, so the column cannot show whether
+            # phrases are normal for a cell. A lone form is therefore given the benefit of the
+            # doubt, and is a remark only if it reads as prose or as a note.
             is_odd = len(forms) > 1 or any(" " in form and not form.islower() for form in forms)
             return (
                 [f for f in forms if not marks.is_remark(f, row.lemma, len(forms) < 2)]

@@ -1,4 +1,7 @@
-"""Paralex lexicons and CLDF forms tables, whose lexemes and cells may be identifiers."""
+"""Reads Paralex lexicons and CLDF forms tables.
+
+These may name a lexeme or a cell by an identifier, such as `walk_1`, which another table describes.
+"""
 
 import json
 import logging
@@ -27,6 +30,7 @@ _LEXEMES = "lexeme", "lexeme id", "lemma", "lemma id", "headword", "entry id"
 _CELLS = "cell", "cell id", "paradigm cell", "features", "tags", "inflection"
 _NO_FORM, _UNKNOWN = "#DEF#", "#MISSING#"
 _GLOSSED = re.compile(r"(.+?)[._:\s-]((?:[1-4]?[A-Z]+|[1-4])(?:[._;\s-](?:[1-4]?[A-Z]+|[1-4]))*)")
+"""Splits a name such as `walk.1SG.PST` into its lexeme and its cell."""
 
 Entry = dict[str, str]
 """A row's filled fields, by their headings."""
@@ -71,7 +75,11 @@ def package_tables(path: Path) -> dict[str, list[Path]]:
 
 
 def tables_beside(path: Path) -> dict[str, list[Path]]:
-    """Those of the package that lists this forms table; else the files with names most like its."""
+    """Finds the tables, such as `lexemes` and `cells`, that belong with this forms table.
+
+    If a data package in the same folder or the one above lists the forms table, its tables are
+    used. Otherwise files are matched by name: `fr_lexemes.csv` belongs with `fr_forms.csv`.
+    """
     for package in sorted(
         [*path.parent.glob("*package.json"), *path.parent.glob("../*package.json")]
     ):
@@ -90,7 +98,11 @@ def tables_beside(path: Path) -> dict[str, list[Path]]:
 def read_forms(
     pages: Sequence[Page], tables: dict[str, list[Path]], encoding: str
 ) -> tuple[list[Form], Aliases]:
-    """`pages` are the files of one forms table. `tables` describe its identifiers."""
+    """The forms of a lexicon, and the identifiers by which it names its lexemes and cells.
+
+    `pages` are the files of one forms table. `tables` has the files that describe its identifiers,
+    under the keys `lexemes`, `cells` and `parameters`.
+    """
     name = pages[0].name
     rows = {f"{p.name}, line {n}": row for p in pages for n, row in _entries(p, is_forms_table)}
     if len(languages := sorted({row.get("language id", "") for row in rows.values()} - {""})) > 1:
@@ -156,7 +168,7 @@ def _label(row: Entry) -> str:
 
 
 def _spelling(row: Entry) -> str:
-    """The written form, or else the sounds. A form that is tagged as defective is not in use."""
+    """The written form, or else the phonemic one. A defective cell gives `_NO_FORM`."""
     if "defectiveness tag" in row:
         return _NO_FORM
     known = {heading: text for heading, text in row.items() if text != _UNKNOWN}
@@ -174,7 +186,12 @@ def _lexeme_and_cell(row: Entry, parameters: dict[str, Entry]) -> tuple[str, str
 
 
 def _lemmas(forms: Sequence[Form], labels: dict[str, str], name: str) -> dict[str, str]:
-    """Each lexeme's label or identifier, whole, if these are words; else its citation form."""
+    """Maps each lexeme's identifier to its lemma.
+
+    The lemma is the lexeme's label, or else its identifier, provided that this name is a word and
+    that the names as a whole resemble the forms. Otherwise the lemma is the lexeme's form in the
+    cell that looks most like a citation form, such as the infinitive.
+    """
     paradigms: dict[str, dict[str, str]] = {form.lemma: {} for form in forms}
     for _, lexeme, form, tags, *_ in forms:
         if form not in ("", _NO_FORM):

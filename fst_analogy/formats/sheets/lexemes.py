@@ -1,6 +1,7 @@
 """Decides which lexeme each row of a wide sheet describes.
 
-Two rows with the same lemma and the same columns are two lexemes, unless they say just the same.
+Two rows with the same lemma and the same columns are two lexemes, unless their forms and traits are
+identical too.
 """
 
 from collections import defaultdict
@@ -15,7 +16,10 @@ from fst_analogy.formats.tables.reader import field_at
 
 
 def homonym_numbers(sheet: Sheet, rows: Sequence[Row]) -> dict[int, int]:
-    """By line, the number of each row's lexeme among those of its lemma. Any other row's is 0."""
+    """Maps a row's line number to the number of its lexeme among the homonyms, counted from 0.
+
+    Only the rows that share their lemma and columns are listed. Any other row's number is 0.
+    """
     alike = defaultdict(list)
     for row in rows:
         alike[normalize("NFC", row.lemma), *row.cells.values()].append(row)
@@ -29,7 +33,7 @@ def homonym_numbers(sheet: Sheet, rows: Sequence[Row]) -> dict[int, int]:
 
 
 def cell_forms(row: Row) -> list[tuple[int, str]]:
-    """The column and the text of each form that a row gives. A dash is one too."""
+    """The column and the text of each form that a row gives. A dash counts as a form here."""
     found = []
     for at, tags in row.cells.items():
         with suppress(InputError):  # The reader refuses such a cell, and names it.

@@ -1,4 +1,8 @@
-"""Reads the sheets that release 0.2 filled, which list their guesses in a column of their own."""
+"""Reads the sheets that release 0.2 filled.
+
+These do not mark a guess with `?` in its cell. They list each row's guesses in an extra column, as
+`tags = form | tags = form`.
+"""
 
 from unicodedata import normalize
 
@@ -11,8 +15,14 @@ HEADING = "fst-analogy guesses"
 
 
 def mark_listed_guesses(sheet: Sheet) -> list[tuple[int, int, str]]:
-    """Gives each listed guess its mark, and empties the list. Returns each line, column and text
-    that this changes. The list may have been left out of a sort, and a heading may be retyped."""
+    """Appends `?` to each cell of `sheet` that the extra column lists as a guess.
+
+    Returns the edits that would bring the file up to date, each as a line, a column and the new
+    text. They add the marks and empty the extra column.
+
+    Since the sheet was filled, the user may have retyped a heading, or sorted the rows without the
+    extra column. So an entry may match a cell with other tags, or in another row.
+    """
     lists = [at for at, text in enumerate(sheet.file.header) if text.casefold() == HEADING]
     if not (lists and sheet.layout.is_wide):
         return []
@@ -43,6 +53,10 @@ def mark_listed_guesses(sheet: Sheet) -> list[tuple[int, int, str]]:
 
 
 def _keys(tags: str) -> set[TagSet]:
-    """A worksheet's part of speech may have been added to the tags since, or dropped."""
+    """The keys of a cell with and without its leading part of speech.
+
+    A worksheet's part of speech may have been added to the tags, or dropped from them, since the
+    guesses were listed.
+    """
     own = parse_tags(tags)
     return {cell_key(own), cell_key(own[1:] if word_class(own[0]) else own)}

@@ -1,7 +1,8 @@
-"""A table's rows, each as a lemma and its cells. Both compiling and filling read a sheet so.
+"""Reads a table's rows, each as a lemma and its cells, for both compiling and filling.
 
-Columns are found in one order: by the user's `--columns`, then by the header, then by the rows
-where only one reading fits. Any other file is refused, with a `--columns` that settles it.
+The user's `--columns` decides what each column holds. Failing that the header decides, and failing
+that the rows do, if only one reading fits them. Any other file is refused, and the message suggests
+a `--columns` that would settle the doubt.
 """
 
 import logging
@@ -36,7 +37,7 @@ _log = logging.getLogger(__name__)
 TABLE = Kind((Role.LEMMA, Role.FORM), "a lemma, a form and tags", may_be_wide=True)
 
 _PRINTED_PAIR = re.compile(r"([^\t:]+?):(?:[<>]:)?([^\t:]+)")
-"""As `lt-expand` and `hfst-fst2strings` print a lexicon."""
+"""Matches a pair as `lt-expand` and `hfst-fst2strings` print it, such as `gatos:gato<n><pl>`."""
 
 
 class Row(NamedTuple):
@@ -44,7 +45,7 @@ class Row(NamedTuple):
     fields: list[str]
     lemma: str
     cells: dict[int, str]
-    """The columns of forms that apply to this row, each with its whole tags."""
+    """Maps each column of forms that applies to this row to the full tags of its cell."""
 
 
 class Sheet:
@@ -75,7 +76,8 @@ class Sheet:
         }
 
     def place(self, row: Row, at: int) -> str:
-        """For messages: the line, or in a spreadsheet the cell as it is named there."""
+        """Names a cell for a message: `cell B7` in a worksheet or a wide sheet, or else
+        `line 7`."""
         if not (self.layout.is_wide or self.title):
             return f"line {row.number}"
         return f"cell {column_letters(self.file.margin + at)}{row.number}"
@@ -97,7 +99,8 @@ class Sheet:
         most = max(least, len(file.header), *usual, *(at + 1 for at in tags))
         is_tagged = bool(tags) and tags[0] < len(file.profiles) and file.profiles[tags[0]].is_tags
         for number, fields in file.records:
-            # A column may be left out, but not a field that a stray separator has made.
+            # An unused column is allowed. A field past the usual width is not, because it probably
+            # comes from a stray separator.
             if len(fields) < least or any(fields[most:]):
                 raise file.at_line(number, file.wrong_width(fields, most))
             if is_tagged and shape(fields[tags[0]]) in WORD_SHAPES:
@@ -133,7 +136,8 @@ class Sheet:
         parts = [at for at in layout.tags if role_of(field_at(file.header, at)) == Role.PART][:1]
         keys = [at for at in layout.tags if at not in parts]
         stated = {at: part_of_speech(parse_tags(tags)) for at, tags in layout.forms.items()}
-        # The `n` of `n.sg` beside `m.sg` is no noun, so either all headings name a part or none.
+        # The `n` of `n.sg` beside `m.sg` means neuter and not noun. So the headings are taken to
+        # name parts of speech only if every one of them does.
         stated = stated if all(stated.values()) else dict.fromkeys(stated)
         firsts = {
             at: (tags.partition(";")[0], stated_part(parse_tags(tags)))
@@ -164,8 +168,9 @@ class Sheet:
 
 
 def part_tag(name: str) -> str:
-    """`N` for `Nouns` or `commonNoun`; any name that we do not know as it is."""
-    if re.fullmatch(r"words\d*", name):  # Our own title for columns with no part of speech.
+    """The tag for a part of speech: `N` for `Nouns` or `commonNoun`. An unknown name is kept."""
+    # This package gives such a title to a worksheet whose columns have no part of speech.
+    if re.fullmatch(r"words\d*", name):
         return ""
     names = (
         name,
@@ -178,7 +183,10 @@ def part_tag(name: str) -> str:
 def find_sheets(
     pages: Sequence[Page], options: ReadOptions, lemmas: Container[str] = ()
 ) -> list[Sheet]:
-    """The tables among one file's pages. Of several worksheets, each names a part of speech."""
+    """Finds the tables among one file's pages.
+
+    If several worksheets hold tables, each title is taken as the part of speech of its rows.
+    """
     found = {}
     for page in pages:
         own, general = options.columns_for(page.title), options.columns_for("")
@@ -201,7 +209,12 @@ def find_sheets(
 def _sheet_of(
     page: Page, option: str | None, is_asked: bool, has_others: bool, lemmas: Container[str]
 ) -> Sheet | None:
-    """A worksheet that nobody asked for must show that it has inflections. It may list speakers."""
+    """The page as a sheet, or None if it is not a table of forms.
+
+    `is_asked` says that the user chose this page, or that it is the only one. Any other page must
+    show by its header or its tags that it holds inflections, because a workbook may also have
+    worksheets such as a list of speakers. `has_others` says that the file has several pages.
+    """
     lines = page.lines
     printed = [_PRINTED_PAIR.fullmatch(line[:1000]) for _, line in lines[:100]]
     if 2 * sum(any(map(ANALYSIS.fullmatch, pair.groups())) for pair in printed if pair) > len(

@@ -1,4 +1,4 @@
-"""CoNLL-U, the format of Universal Dependencies: a word on each line, in ten fields."""
+"""Reads CoNLL-U, the format of Universal Dependencies, which gives each word ten fields."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -31,11 +31,12 @@ class Word(NamedTuple):
     correct: str = ""
     """How the word should be spelt, or empty for a typo that the file does not correct."""
     typed: str = ""
-    """The word as typed. If a stray space cut it, the first piece has it all, and others none."""
+    """The word as it was typed. If a stray space cut it, as in `note book`, the first piece holds
+    the whole text here, and the later pieces hold an empty string."""
 
     @property
     def tags(self) -> str:
-        """Without the mark of a typo, which belongs to one token and not to its cell."""
+        """UPOS and FEATS, without `Typo=Yes`, which describes one token and not its cell."""
         given = (t for t in (self.upos, *self.feats.split("|")) if t not in (UNSPECIFIED, TYPO))
         return "|".join(given) or NO_TAGS
 
@@ -54,7 +55,8 @@ def _is_comment(line: str) -> bool:
 
 
 def word_fields(line: str) -> list[str] | None:
-    """None for a comment, a blank line, a multiword token's range or an empty node."""
+    """The ten fields of a word's line. The result is None for a comment, a blank line, a multiword
+    token's range or an empty node."""
     fields = _fields(line)
     return fields if fields and fields[ID].isdigit() else None
 
@@ -107,7 +109,8 @@ def read_words(lines: Iterable[Line], name: str) -> list[Word]:
                 Word(number, form, lemma * (lemma != UNSPECIFIED), fields[UPOS], fields[FEATS])
             )
             continue
-        # Only an underscore has an underscore for its lemma, or for its form.
+        # A lemma of `_` means that none is given, unless the form is `_` too. A form of `_` with
+        # any other lemma means that the form is not given, so that lemma is dropped as well.
         lemma *= (lemma == UNSPECIFIED) == (form == UNSPECIFIED)
         correct = correct_form(fields) or form * (TYPO not in fields[FEATS].split("|"))
         head = len(words)
@@ -116,7 +119,10 @@ def read_words(lines: Iterable[Line], name: str) -> list[Word]:
 
 
 def read_chunks(lines: Iterable[Line]) -> Iterator[Chunk]:
-    """The tokens between each two spaces of the text, from lines that `read_words` accepts."""
+    """Yields the text's chunks, each of which is a run of tokens with no space between them.
+
+    The lines must have passed `read_words`, as an error here would not name its line.
+    """
     chunk: list[Token] = []
     pending, is_spaced = 0, True
     for fields in filter(None, (_fields(line) for _, line in lines)):

@@ -14,7 +14,8 @@ Record = tuple[int, list[str]]
 """The number of the line on which a row starts, and the row's fields."""
 
 BRACKETED_TAG = r"[A-Z]\((?:[A-Z0-9,;+.]|\([A-Z0-9,;+.]*\))*\)"
-"""Such as `NOM(1,SG)`. Its separator parts no fields, even where nobody has quoted it."""
+"""Matches the end of a tag such as `NOM(1,SG)`. A comma or a semicolon inside the brackets does not
+separate fields, even if the field is not quoted."""
 
 _ALL_QUOTED = re.compile(r'"[^\t]*"(\t("[^\t]*")?)*\s*')
 _BESIDE_A_WORD = [
@@ -25,7 +26,8 @@ _BESIDE_A_WORD = [
 
 
 def find_delimiter(lines: Sequence[str], width: int) -> str:
-    """A tab if most lines have one; else the separator that gives most lines `width` fields."""
+    """Chooses a tab if most lines have one. Otherwise it chooses the comma or the semicolon,
+    whichever gives more lines at least `width` fields."""
     sample = [line[:2000] for line in lines[:500] if not line.startswith("#")] or lines[:500]
     if 2 * sum("\t" in line for line in sample) >= len(sample):
         return "\t"
@@ -38,23 +40,27 @@ def find_delimiter(lines: Sequence[str], width: int) -> str:
         widths = Counter(len(row) for row in rows if len(row) >= width)
         return widths.total(), max(widths.values(), default=0)
 
-    # On a tie the comma wins: tags hold semicolons, and nothing need quote them.
+    # On a tie the comma wins, because a file with commas may have unquoted tags such as `V;PST`.
     best = max(",;", key=score)
     spaced = sum(bool(re.match(r"[^\s;]+ +[^;]+ [A-Z.]+;", line[:600])) for line in sample)
     if best == ";" and 2 * spaced > len(sample):
-        return "\t"  # Spaces for tabs leave only the tags' semicolons, which part no fields.
+        # The file has spaces where tabs belong, and its semicolons are only those inside tags.
+        return "\t"
     if 2 * score(best)[0] >= len(sample):
         return best
     return find_delimiter(lines, 2) if width > 2 else "\t"
 
 
 def tabs_for_spaces(lines: Sequence[Line]) -> Sequence[Line]:
-    """For a list of words whose lines are mostly like `1. go`, `- go`, `go 12` or `go V`."""
+    """Puts a tab between each word and the number, bullet or tag beside it.
+
+    This is done only if most lines are like `1. go`, `- go`, `go 12` or `go V`.
+    """
     sample = [line[:300].strip() for _, line in lines[:500]]
     for beside in _BESIDE_A_WORD:
         if 2 * sum(bool(beside.search(line)) for line in sample) > len(sample):
             parted = [(n, beside.sub(r"\1\t\2", line.strip()[:1000], 1)) for n, line in lines]
-            # A first line that is not like that may be a header of two words.
+            # A first line that did not match may be a header of two words, such as `word count`.
             (number, first), *rest = parted
             is_header = "\t" not in first and first.count(" ") == 1 and role_of(first.split()[0])
             return [(number, first.replace(" ", "\t") if is_header else first), *rest]
@@ -62,8 +68,11 @@ def tabs_for_spaces(lines: Sequence[Line]) -> Sequence[Line]:
 
 
 def uses_quotes(lines: Sequence[Line], delimiter: str) -> bool:
-    """Between tabs a quote is part of its word, unless a spreadsheet has quoted every field, or
-    the rows line up better with quotes, as they do where a note holds a line break."""
+    """Whether quotation marks enclose fields, as in CSV, and are not part of the words.
+
+    With commas or semicolons they always do. With tabs they do only if every field is quoted, or if
+    the rows line up better that way, as they do where a quoted note holds a line break.
+    """
     if delimiter != "\t":
         return True
     body = [line for _, line in lines if "\t" in line.strip()] or [line for _, line in lines]
@@ -117,5 +126,6 @@ def _csv_records(lines: Sequence[Line], delimiter: str, name: str) -> Iterator[R
 
 
 def unquote(tags: str) -> str:
-    """Spreadsheets quote a field with a semicolon in it, even between tabs."""
+    """Strips the quotes that spreadsheets put around a field with a semicolon, even between
+    tabs."""
     return tags[1:-1] if len(tags) > 2 and tags[0] == tags[-1] == '"' else tags

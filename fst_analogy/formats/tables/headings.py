@@ -1,4 +1,4 @@
-"""The names that people give their columns: a role such as `lemma`, or a cell such as `1SG.PST`."""
+"""Recognises column headings, which name a role such as `lemma` or a cell such as `1SG.PST`."""
 
 import re
 from enum import StrEnum
@@ -18,15 +18,16 @@ class Role(StrEnum):
     FEATURE = "feature"
     """One dimension of the tags, such as case."""
     THEIRS = "their tags"
+    """Another analyser's tags, in a tag map."""
     GLOSS = "gloss"
     """Tags in some tables, and a translation in others."""
     STEM = "stem"
-    """Stands for the lemma in a table that has none, and is no form."""
+    """A stem or a root. It is not a form, but it serves as the lemma in a table that has none."""
     OTHER = "other"
     COUNT = "number"
     """A count or a probability. Most files have no use for it."""
     TRAIT = "trait"
-    """Belongs to the lemma and steers its forms, as a declension does, but is no tag."""
+    """A property of the lemma, such as its declension, that predicts its forms but is not a tag."""
 
 
 TAG_ROLES = Role.TAGS, Role.PART, Role.FEATURE
@@ -54,7 +55,8 @@ _TRAITS = re.compile(
     r"|gen(der|us|re|ere)|g[éê]nero|de[ck]l(ension|ina\w+)|[ck]onjuga\w+|animacy|transitivity"
     r"|aspect|paradigm|tone|aux(iliary)?"
 )
-# Most languages have borrowed these terms from Latin, and differ only in how they end.
+# Many languages have borrowed their grammatical terms from Latin, and spell them alike but for the
+# ending: `Plural`, `pluriel`, `plurale`.
 _TERMS = re.compile(
     r"[nspd]|pers(on)?|pr[eäé]s(ente?|ens)?|pr[eäé]t([eé]rit\w*)?|(im|plu|plusquam)?perf(e[ckt]\w*)?"
     r"|(singul|plur|futur|parti[cz]ip|gerund|supin|subj[uo]n|[ck]onjun[ck]tiv|[ck]ondi[tcz])\w*"
@@ -64,6 +66,7 @@ _TERMS = re.compile(
 
 
 def plain(heading: str) -> str:
+    """Normalises a heading for comparison: `Word_Form:` becomes `word form`."""
     return re.sub(r"[-_\s]+", " ", heading[:100].casefold()).strip('#".:* ')
 
 
@@ -96,14 +99,20 @@ def is_citation(tags: str) -> bool:
 
 
 def categories_in(text: str) -> list[str]:
-    """Those of any text that may be tags, in lower case."""
+    """The categories, in lower case, of a text that may be tags: `V;1SG` has `v`, `1` and `sg`.
+
+    Unlike `parse_tags`, this accepts any text.
+    """
     pieces = map(str.strip, re.split("[;|]", text.strip('"')[:200].casefold()))
     return list(categories(filter(None, pieces)))
 
 
 @lru_cache(maxsize=65536)
 def is_grammar(text: str, also: frozenset[str] = frozenset()) -> bool:
-    """Whether most of a text names grammatical categories, as `1SG.PST` and `Plural` do."""
+    """Whether most of a text names grammatical categories, as `1SG.PST` and `Plural` do.
+
+    `also` holds further names, in lower case, that count as categories.
+    """
     known = [
         name in also or bool(dimensions(name) or upos_of(name) or _TERMS.fullmatch(name))
         for name in categories_in(text)
@@ -113,6 +122,9 @@ def is_grammar(text: str, also: frozenset[str] = frozenset()) -> bool:
 
 @lru_cache(maxsize=4096)
 def likely_role_of(heading: str) -> Role | None:
-    """Many languages have borrowed the two words: `Lema`, `forme`."""
+    """Like `role_of`, but also accepts near spellings of `lemma` and `form`.
+
+    Many languages have borrowed these two words, as in `Lema` and `forme`.
+    """
     near = import_late("difflib").get_close_matches(plain(heading), [Role.LEMMA, Role.FORM], 1, 0.8)
     return role_of(heading) or (Role(near[0]) if near else None)

@@ -1,6 +1,7 @@
-"""Finds a table's layout from its header and, where that is silent, from its rows.
+"""Infers a table's layout from its header and, where the header does not say, from its rows.
 
-The lemma comes first. Forms are the columns that are headed as such, or that look like the lemma.
+The column of lemmas is found first. The columns of forms are then those whose headings say so, or
+whose words resemble the lemmas.
 """
 
 from collections.abc import Container, Sequence
@@ -26,7 +27,10 @@ from fst_analogy.limits import MAX_TRAITS
 
 
 def infer_layout(file: Columns, lemmas: Container[str]) -> Layout:
-    """`lemmas` are known already, and help to tell a column of lemmas from one of forms."""
+    """Decides what each column holds, and refuses a file that could be read in two ways.
+
+    `lemmas` are the lemmas already known, which help to tell their column from that of the forms.
+    """
     profiles, named = file.profiles, file.headed(Role.LEMMA)
     others = [at for at in file.texts if not profiles[at].is_analyses]
     if len(others) == len(file.texts) - 1 == 1:
@@ -66,13 +70,18 @@ def infer_layout(file: Columns, lemmas: Container[str]) -> Layout:
 
 
 def is_trait(heading: str, values: Sequence[str]) -> bool:
-    """An archive keeps a lemma's traits. So a column of names, such as speakers', is never one."""
+    """Whether a column holds a trait, judged by its heading or by having only codes or categories.
+
+    Traits are stored in the archive, which may be shared. So other text, such as speakers' names,
+    is not taken for a trait unless the heading says that it is one.
+    """
     is_codes = all(len(value) < 2 or (value.isdecimal() and len(value) < 3) for value in values)
     return names_trait(heading) or is_codes or all(map(is_grammar, filter(None, values)))
 
 
 def _word_columns(file: Columns) -> tuple[int, list[int], list[int]]:
-    """The lemma's column, those whose headings name a cell, and the others that may hold forms."""
+    """Returns the column of lemmas, the columns whose headings name a cell, such as `GEN.SG`, and
+    the other columns that may hold forms."""
     profiles, header = file.profiles, file.header
     named, forms = file.headed(Role.LEMMA), file.headed(Role.FORM)
     named.sort(key=lambda at: plain(header[at]) != Role.LEMMA)
@@ -105,7 +114,8 @@ def _word_columns(file: Columns) -> tuple[int, list[int], list[int]]:
     firsts = named or forms or file.headed(Role.STEM) or sorted(firsts[:9], key=cells.__contains__)
     lemma = next((at for at in firsts if forms_of(at)), (firsts or words or [0])[0])
     alike = sorted(forms_of(lemma))
-    # A heading in another language is a cell's too, if it is made of the words of such headings.
+    # A heading in an unknown language also names a cell if most of its words occur in the headings
+    # of the columns that resemble the lemmas.
     used = frozenset(name for at in alike if at in headed for name in categories_in(header[at]))
     cells += [at for at in headed if at not in (lemma, *alike) and is_grammar(header[at], used)]
     cells = [
@@ -141,7 +151,11 @@ def _word_columns(file: Columns) -> tuple[int, list[int], list[int]]:
 
 
 def _wide_layout(file: Columns, lemma: int, cells: list[int], alike: list[int]) -> Layout:
-    """A column that only looks like forms may be notes that repeat the lemma."""
+    """The layout of a wide sheet. `cells` are the columns that are known to hold forms.
+
+    The columns in `alike` only resemble the lemmas. Each is checked, because it may hold notes that
+    repeat the lemma.
+    """
     profiles, header = file.profiles, file.header
     verdicts = {at: marks.are_forms(profiles[lemma].fields, profiles[at].fields) for at in alike}
     cells = sorted([*cells, *(at for at in alike if verdicts[at])])

@@ -1,6 +1,6 @@
-"""What each column of a table holds, and the `--columns` option that says so.
+"""Describes what each column of a table holds, and parses the `--columns` option that says so.
 
-A *long* table has one form in each row. A *wide* one has a column for each cell of a paradigm.
+A *long* table has one form in each row. A *wide* table has a column for each cell of a paradigm.
 """
 
 import shlex
@@ -25,11 +25,12 @@ from fst_analogy.formats.tables.shapes import ALIKE, likeness
 class Layout(NamedTuple):
     lemma: int
     forms: dict[int, str]
-    """The columns of forms, each with the tags of its heading. A long table's has none."""
+    """Maps each column of forms to the tags in its heading. A long table has one such column, and
+    its tags are an empty string."""
     tags: Sequence[int] = ()
     """The columns whose tags are added to each form of their row."""
     traits: Sequence[int] = ()
-    """The columns, such as gender, that belong to the lemma and steer its forms."""
+    """The columns, such as gender, that describe the lemma and help to predict its forms."""
     counts: Sequence[int] = ()
     has_analyses: bool = False
     """Whether the lemma's column has the tags too, as in `gato+N+PL`."""
@@ -40,7 +41,12 @@ class Layout(NamedTuple):
 
 
 def from_option(file: Columns, option: str) -> Layout:
-    """Beside one `form`, any other name skips its column. Otherwise it is the tags of a cell."""
+    """The layout that a `--columns` option describes.
+
+    With one `lemma` and one `form`, the table is long, and a column with an unknown name is
+    skipped. Otherwise the table is wide, and an unknown name is the tags of a cell, as in
+    `lemma,GEN.SG,NOM.PL`.
+    """
     names = split_line(option, ",")
 
     def named(*roles: Role | None) -> list[int]:
@@ -78,14 +84,22 @@ def from_option(file: Columns, option: str) -> Layout:
 
 
 def holds_persons(file: Columns, at: int, tags: Sequence[int]) -> bool:
-    """Small numbers that stand among tags, or that only some rows have after theirs."""
+    """Whether column `at` holds grammatical persons, and not counts.
+
+    Its values must be from 0 to 4. It must also stand among the columns `tags`, or be empty in some
+    rows, as it is when only some forms have a person.
+    """
     profile = file.profiles[at]
     is_among = min(tags) <= at < max(tags) or len(profile.filled) < len(profile.fields)
     return is_among and profile.is_persons
 
 
 def in_doubt(file: Columns, doubt: str, yes: Layout, no: Layout | None = None) -> InputError:
-    """The refusal of a file that may be read in two ways, with the option for each."""
+    """The error for a file that could be read in two ways.
+
+    The message states the `doubt`, and gives the `--columns` option for the layout `yes` and, if
+    there is one, for the layout `no`.
+    """
 
     def option(layout: Layout) -> str:
         is_headed = bool(file.head) and len(layout.forms) > 1 + (layout.lemma in layout.forms)

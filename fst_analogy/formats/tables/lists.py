@@ -1,4 +1,4 @@
-"""Reads lists: of lemmas and tag sets to add to a grid, and of languages' families."""
+"""Reads lists of lemmas or tag sets to add to a grid, and lists of languages' families."""
 
 import re
 
@@ -18,14 +18,15 @@ _FAMILIES = Kind((Role.OTHER, Role.OTHER), "a language and its family")
 
 
 def read_lemmas(path: StrPath, encoding: str = "utf-8") -> list[AddedLemma]:
-    """A lemma on each line, with its part of speech if known. A class may come third."""
+    """Reads a lemma from each line, with its part of speech and inflection class if given."""
     file = read_columns(path, _LEMMAS, encoding)
     texts = file.texts
     classes = [at for at in texts if all(map(word_class, file.profiles[at].filled[:50]))]
     lemma = file.headed(Role.LEMMA) or file.headed(Role.FORM)
     lemma = (lemma or [at for at in texts if at not in classes] or texts or [0])[:1]
     unnamed = [at for at in texts if at not in file.headed(Role.GLOSS, Role.OTHER)]
-    # The table's own name for a part of speech may be any word, but many lemmas share it.
+    # A table may call a part of speech by any word, so its column is also recognised by values that
+    # many lemmas share.
     shared = [
         at
         for at in unnamed
@@ -55,7 +56,8 @@ def read_lemmas(path: StrPath, encoding: str = "utf-8") -> list[AddedLemma]:
 
 
 def _is_class_of(part: str, name: str) -> bool:
-    """Whether this is the name of a class of that part of speech, as `V_cantar` is."""
+    """Whether `name` names an inflection class of this part of speech, as `V_cantar` does of
+    `V`."""
     words = re.findall(r"[^\W_]+", part)
     return name.split("_")[: len(words)] == words and "_" in name and bool(words)
 
@@ -69,7 +71,7 @@ def read_families(path: StrPath) -> dict[str, str]:
 
 
 def read_tag_sets(path: StrPath, encoding: str = "utf-8") -> list[str]:
-    """A tag set on each line, in one field or in several."""
+    """Reads a tag set from each line. Its tags may be in one field or spread over several."""
     file = read_columns(path, _TAG_SETS, encoding)
     profiles = file.profiles
     texts = [at for at, profile in enumerate(profiles) if profile.filled and not profile.is_numbers]

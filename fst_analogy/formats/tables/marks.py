@@ -1,7 +1,8 @@
-"""What people write in a cell beside its forms: marks of doubt, notes, and several variants.
+"""Parses what people write in a cell beside its forms: marks of doubt, notes and variants.
 
-`Filme?` is a guess, and `*Filmer` is wrong: neither is evidence. `Filme!` is confirmed. In
-`Filme (rare)` the note is no part of the word. A backslash makes the next character a letter.
+`Filme?` is a guess and `*Filmer` is wrong, so neither is learnt from. `Filme!` is confirmed. In
+`Filme (rare)` the note is not part of the word. A backslash before a sign makes the sign part of
+the word.
 """
 
 import re
@@ -20,7 +21,8 @@ SIGNS = r"?？؟!*()\[\],;/~\\'#=_.…-"
 _UNUSUAL = re.compile(rf"[?？؟!*(\[\\#{BREAK}]|^['=]|_x000|\d[-/.:]|-\d")
 _ESCAPED = re.compile(rf"\\([{SIGNS}])")
 _HIDDEN = 0x10FF00
-"""An escaped sign is moved to a private-use character from here while the cell is read."""
+"""The first of a range of private-use characters. While a cell is parsed, each escaped sign is
+replaced by one of these, so that it is not taken for a mark."""
 _VARIANTS = re.compile(r"\s*[,;/]\s*| ~ ")
 _NOTE = re.compile(r"(?:^|\s+)(\([^()]*\)|\[[^\[\]]*\])")
 _NOTE_IN_A_SHEET = re.compile(r"\s*(\([^()]*\)|\[[^\[\]]*\])|\s+([-–—#]|//)\s.*")
@@ -31,6 +33,8 @@ _DATE = re.compile(
     r"(\d{1,4}[-/.]){2}\d{1,4}([ T].*)?|\d\d?:\d\d(:\d\d)?|\d\d?-[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d\d"
 )
 FORMULA = re.compile(r"'*[=+@\t\r]|'*-+[^-]")
+"""Matches the start of a text that a spreadsheet would take for a formula, such as `=x` or `-ed`,
+even if apostrophes stand before it."""
 
 
 class Content(NamedTuple):
@@ -42,11 +46,16 @@ class Content(NamedTuple):
 
 
 def read_cell(text: str, lemma: str, tags: str, is_wide: bool) -> Content:
-    """A cell of a wide sheet may list variants. In a long table each has a row of its own."""
+    """Splits a cell's text into its forms, and removes their marks and notes.
+
+    A cell of a wide sheet may list variants, such as `learned, learnt`. A long table gives each
+    variant a separate row, so a comma there is part of the form.
+    """
     if text in ("", lemma) or not (_UNUSUAL.search(text) or (is_wide and not text.isalpha())):
         return Content([text] if text else [])
     if text[-1] == GUESS and text[:-1].isalpha() and GUESS not in lemma:
-        return Content([], [text[:-1]])  # A filled sheet has many of these, so they go first.
+        # This is a short cut for a plain guess, of which a filled sheet has many.
+        return Content([], [text[:-1]])
     check_cell(text, lemma, is_wide)
     if is_wide and (text.lower() == "n/a" or _UNKNOWN.fullmatch(text)):
         return Content(["-"] if text.lower() == "n/a" else [])
@@ -71,7 +80,10 @@ def read_cell(text: str, lemma: str, tags: str, is_wide: bool) -> Content:
 
 
 def read_lemma(text: str, row: Iterable[str]) -> str:
-    """A wide sheet's lemma without its note or doubt, unless the row's forms end in the same."""
+    """A wide sheet's lemma without a final note or question mark: `Film (m)` becomes `Film`.
+
+    The ending is kept if a form in the `row` has it too, since it is then part of the word.
+    """
     if text.isalpha():
         return text
     text = re.sub("_x000[9AD]_", " ", from_text(text)).strip()
@@ -83,7 +95,11 @@ def read_lemma(text: str, row: Iterable[str]) -> str:
 
 
 def check_cell(text: str, beside: str, is_wide: bool) -> None:
-    """Refuses what a spreadsheet has put in a word's place, unless the word `beside` is alike."""
+    """Refuses a formula, an error value, a date or a number that stands where a word should.
+
+    `beside` is a related word of the same row, such as the lemma. If it also starts with `=`, or
+    also has a digit, then a text that does so is accepted as a word.
+    """
     if text == UNCALCULATED or (text[:1] == "=" != beside.lstrip("'")[:1] and len(text) > 2):
         raise InputError(
             "a formula was never calculated; open the file in a spreadsheet and save it"
@@ -97,7 +113,8 @@ def check_cell(text: str, beside: str, is_wide: bool) -> None:
 
 
 def _variants(text: str, lemma: str, is_wide: bool) -> list[str]:
-    """`learned, learnt` and `learned/learnt` are two forms. `amigo/a` is one."""
+    """Splits a cell into its variants. In a wide sheet, `learned, learnt` and `learned/learnt` are
+    two forms each. `amigo/a` stays whole, because `a` is too short to be a form of the lemma."""
     found: list[str] = []
     for line in filter(None, map(str.strip, text.split(BREAK))):
         forms = list(filter(None, _VARIANTS.split(line))) or [line]
@@ -107,7 +124,10 @@ def _variants(text: str, lemma: str, is_wide: bool) -> list[str]:
 
 
 def _without_marks(form: str, lemma: str, tags: str, is_wide: bool) -> tuple[str, str]:
-    """The word, and `?`, `!` or nothing. A sign that the lemma has in that place is a letter."""
+    """The form without its marks, and its status: `?` if doubtful, `!` if confirmed, else empty.
+
+    A sign that the lemma has in the same place is part of the word, and not a mark.
+    """
     word = form.rstrip("?？؟!* ")
     end, names = form[len(word) :], set(categories_in(tags))
     # UniMorph ends Turkish questions with `?`, and Livonian commands with `!`.
@@ -118,14 +138,14 @@ def _without_marks(form: str, lemma: str, tags: str, is_wide: bool) -> tuple[str
     is_starred = word.startswith(("*", "?")) and word[0] != lemma[:1]
     if end.endswith("!"):
         return word.lstrip("*? ") if is_starred else word, "!"
-    # A formula that adds to a guess leaves the mark inside the word.
+    # A spreadsheet formula that appends to a guess leaves the mark inside, as in `Filme?n`.
     is_inside = GUESS not in lemma and (GUESS in word[:-1] if is_wide else "? " in word)
     is_doubtful = end or is_starred or is_inside
     return word.lstrip("*? ") if is_starred else word, GUESS if is_doubtful else ""
 
 
 def is_prose(text: str, lemma: str) -> bool:
-    """Whether it has a sentence's punctuation, or a capitalised word that is not the lemma's."""
+    """Whether the text has a sentence's punctuation, or a capitalised word unlike the lemma."""
     if re.search(r"[.:?!] ", text) and not re.search("[.:?!]", lemma):
         return True
     return any(word[0].isupper() and likeness(lemma, word) < ALIKE for word in text.split())
@@ -147,13 +167,19 @@ def is_remark(form: str, lemma: str, among_phrases: bool = False) -> bool:
 
 
 def are_phrases(cells: Iterable[tuple[str, str]]) -> bool:
-    """Whether most of these lemmas' texts, and at least two different ones, add words to them."""
+    """Whether the cells, given as (lemma, text), hold periphrases such as `haya sido`.
+
+    At least half of the distinct texts, and at least two, must have more words than their lemmas.
+    """
     filled = {text: len(text.split()) > len(lemma.split()) for lemma, text in cells if text}
     return sum(filled.values()) >= max(2, len(filled) / 2)
 
 
 def are_forms(lemmas: Sequence[str], texts: Sequence[str]) -> bool | None:
-    """For a column that repeats the lemma under a heading that we do not know. None is doubt."""
+    """Whether a column holds forms and not notes, or None if that cannot be told.
+
+    This is asked of a column whose `texts` resemble the lemmas, but whose heading is unknown.
+    """
     pairs = [(a, re.split("[,(]", b)[0]) for a, b in zip(lemmas, texts, strict=True) if a and b]
     phrases = [(a, text) for a, text in pairs if len(text.split()) > len(a.split())]
     if 2 * len(phrases) < len(pairs):
@@ -166,9 +192,13 @@ def are_forms(lemmas: Sequence[str], texts: Sequence[str]) -> bool | None:
 
 
 def with_escapes(form: str) -> str:
-    """A hyphen or a full stop inside a word needs none."""
+    """Puts a backslash before each sign that `read_cell` could take for a mark or a separator.
+
+    A hyphen, a full stop or an apostrophe inside a word, as in `e-mail`, needs no backslash.
+    """
     return re.sub(rf"(?!(?<=\w)[-.'](?=[^\W\d]))[{SIGNS}]", r"\\\g<0>", form)
 
 
 def from_text(field: str) -> str:
+    """Removes the apostrophe that keeps a spreadsheet from reading `'-ed` as a formula."""
     return field[1:] if field.startswith("'") and FORMULA.match(field) else field

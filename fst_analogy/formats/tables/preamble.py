@@ -1,4 +1,4 @@
-"""The one rule for the lines of a file that are not rows: comments, titles and the header."""
+"""Finds the lines that are not rows, in any kind of table or list: comments, titles and header."""
 
 from collections.abc import Sequence
 from itertools import pairwise, zip_longest
@@ -11,27 +11,33 @@ from fst_analogy.formats.tables.headings import Role, is_grammar, likely_role_of
 from fst_analogy.formats.tables.shapes import ALIKE, TAG_SHAPES, Profile, Shape, likeness, shape
 
 _TOP = 10
-"""The header is among this many records."""
+"""The header is looked for only in this many records at the top of the file."""
 _ALSO_WORDS = {"base", "bases", "form", "forms", "surface", "target", "inflected", "token"}
-"""These head a column of a table. Alone at the top of a list, they are entries."""
+"""Headings that are also ordinary words. Alone at the top of a list, such a word is an entry."""
 
 
 class Kind(NamedTuple):
-    """A kind of file, by what each of its rows must have."""
+    """A kind of file, such as a table or a lemma list, described by the roles that each row
+    needs."""
 
     roles: tuple[Role, ...]
     expected: str
-    """Those roles, in the words of a message."""
+    """The roles as an error message words them, such as `a lemma, a form and tags`."""
     may_be_wide: bool = False
     """Whether a header may name cells, such as `1SG.PST`, and take several rows."""
 
     @property
     def words(self) -> int:
+        """How many fields of a row are words, that is, lemmas or forms."""
         return sum(role in (Role.LEMMA, Role.FORM) for role in self.roles)
 
 
 def is_comment(fields: Sequence[str], kind: Kind) -> bool:
-    """`#tag⇥#tags⇥N;PL` is a row, and `#walk⇥walked⇥V;PST` a row that was put out of use."""
+    """Whether the line is a comment, and not a row or a header that starts with `#`.
+
+    `#tag⇥#tags⇥N;PL` is a row, because both its words start with `#`. `#walk⇥walked⇥V;PST` has been
+    commented out.
+    """
     first = fields[0].lstrip('"')
     if not first.startswith(("#", "```")) or SPREADSHEET_ERROR.fullmatch(first):
         return False
@@ -45,7 +51,7 @@ def is_comment(fields: Sequence[str], kind: Kind) -> bool:
 
 
 def names_columns(fields: Sequence[str], kind: Kind) -> bool:
-    """Whether these are a header's words, whatever stands under them."""
+    """Whether the fields are known headings, judged without looking at the rows below."""
     roles = {likely_role_of(field) for field in fields} - {None}
     if any(shape(f) in (Shape.NUMBER, *TAG_SHAPES) and not likely_role_of(f) for f in fields):
         return len(kind.roles) > 1 and set(map(role_of, fields)).issuperset(kind.roles)
@@ -56,7 +62,7 @@ def names_columns(fields: Sequence[str], kind: Kind) -> bool:
 
 
 def reads_as_title(fields: Sequence[str]) -> bool:
-    """One field of prose, and not a row that was typed with spaces."""
+    """Whether the line is a single field of prose, and not a row typed with spaces for tabs."""
     text = max(fields, key=len)
     if _filled(fields) != 1 or shape(text) == Shape.TAGS:
         return False
@@ -66,7 +72,10 @@ def reads_as_title(fields: Sequence[str]) -> bool:
 
 
 def find_preamble(records: Sequence[Record], kind: Kind, name: str) -> tuple[int, int]:
-    """Where the header starts and ends, among records that are not comments. Titles come before."""
+    """The start and the end of the header, as indices into `records`, which holds no comments.
+
+    The records before the start are titles. If there is no header, the two indices are equal.
+    """
     rows, titles = [fields for _, fields in records[:500]], 0
     for at, fields in enumerate(rows[:_TOP]):
         is_named = names_columns(fields, kind)
@@ -91,9 +100,15 @@ def _filled(fields: Sequence[str]) -> int:
 
 
 def _is_header(fields: list[str], below: list[list[str]], kind: Kind, is_named: bool) -> bool:
-    """No field of a header fits its column. Its words, or a plain contrast, show that it is one."""
+    """Whether the fields are a header for the rows `below`.
+
+    They are not if a field that is no known heading would fit among the values of its column.
+    Otherwise they are a header if `is_named` says that they are known headings, or if they clearly
+    differ from their columns, as a word above a column of numbers does.
+    """
     if kind.may_be_wide and fields[0] == Role.LEMMA and "lem" not in "".join(fields[1:3]):
-        return any(fields[1:])  # Our own sheets start so, whatever their words look like.
+        # The sheets that this package writes start with `lemma`, whatever their other headings are.
+        return any(fields[1:])
     below = [row for row in below if row != fields]
     columns = [Profile(column) for column in zip_longest(*below, fillvalue="")][:200]
     pairs = [(f, column) for f, column in zip_longest(fields[:200], columns, fillvalue=None) if f]
@@ -124,7 +139,7 @@ def _is_header(fields: list[str], below: list[list[str]], kind: Kind, is_named: 
 
 
 def _spans(upper: list[str], lower: list[str]) -> bool:
-    """Whether headings such as `Plural` span the columns under them, `Nom` and `Dat`."""
+    """Whether two rows belong to one header, as when `Plural` spans `Nom` and `Dat` below it."""
     pairs = list(zip_longest(upper, lower, fillvalue=""))
     labels = [b for a, b in pairs if b not in ("", a) and not role_of(b)]
     is_spanned = any(b and a in ("", left) for (left, _), (a, b) in pairwise(pairs))
@@ -133,7 +148,8 @@ def _spans(upper: list[str], lower: list[str]) -> bool:
     is_repeated = len(set(labels)) < len(labels)
     if 2 * sum(map(is_grammar, labels)) > len(labels):
         return is_repeated or all(is_grammar(a) or role_of(a) for a in upper if a)
-    # Labels in a language that we do not know repeat under each heading, and have no lemma.
+    # Labels in an unknown language are recognised by repeating under each upper heading, in a row
+    # that does not start with a lemma.
     return is_repeated and (lower[0] in ("", upper[0]) or role_of(lower[0]) == Role.LEMMA)
 
 

@@ -1,7 +1,8 @@
-"""Finds the lemma and the tags in each line of a stream of queries, in the order that tables use:
-by the user's `--columns`, then by a header, then by the line itself.
+"""Finds the lemma and the tags in each line of a stream of queries.
 
-No later line can be waited for, so the archive's own tags show which fields of a line are tags.
+As in a table, the user's `--columns` decides, then a header, and then the line itself. Each line
+must be answered before the next is read, so columns cannot be compared. Instead, the tags that the
+archive knows show which fields of a line are tags.
 """
 
 from collections.abc import Callable
@@ -17,7 +18,8 @@ _QUERIES = Kind((Role.LEMMA, Role.TAGS), "a lemma, a tab and tags")
 
 
 class QuerySplitter:
-    """Gives each line's lemma and tags; two empty strings for a line that is no query."""
+    """Splits each line into a lemma and tags. A comment, title or header gives two empty
+    strings."""
 
     def __init__(self, are_known_tags: Callable[[str], bool], columns: str | None = None) -> None:
         self.at_header = False
@@ -52,7 +54,8 @@ class QuerySplitter:
 
     def _by_roles(self, fields: list[str]) -> tuple[str, str]:
         roles, at = list(self._roles), self._roles.index(Role.TAGS)
-        roles[at:at] = [Role.TAGS] * (len(fields) - len(roles))  # The separator has cut them.
+        # Any extra fields are tags that the separator has cut apart, as in `go;V;PST`.
+        roles[at:at] = [Role.TAGS] * (len(fields) - len(roles))
         if len(fields) <= max(at, roles.index(Role.LEMMA)):
             raise InputError(f"expected {len(roles)} fields, found {len(fields)}")
         tags = [at for at, role in enumerate(roles) if role in TAG_ROLES]
@@ -69,7 +72,9 @@ class QuerySplitter:
         if known[0] and not any(known[1:]) and shape(fields[-1]) not in TAG_SHAPES:
             return fields[1], fields[0]
 
-        # A form may stand before the tags, and be spelt like one. Mistyped tags get their error.
+        # A form may stand before the tags, and may be spelt like a tag, so a field that is both
+        # known and shaped like tags ranks first. Unknown tags can still be chosen, so that the user
+        # is told of a mistyped tag.
         def rank(at: int) -> tuple[bool, bool, bool, int]:
             kind = shape(fields[at])
             is_likely = kind == Shape.TAGS or known[at]

@@ -1,8 +1,9 @@
-"""The one reader under tables, lists, tag maps and corpora.
+"""Reads any file of columns: a table, a list, a tag map or a tagged corpus.
 
-It decodes a file, cuts it into fields, sets its comments, titles and header aside, and gives
-the rest as columns. Each kind of file then says which columns it means, and gets its rows.
-What was done is logged; what rests on a guess is also an `InputWarning`.
+`Columns` cuts the lines into fields, and sets the comments, the titles and the header aside. The
+reader for each kind of file then chooses the columns that it needs, and gets their rows. Each
+decision is logged. If a title or a header was recognised only by its look, an `InputWarning` says
+so.
 """
 
 import logging
@@ -47,7 +48,9 @@ Choice = Mapping[Role, Sequence[int]]
 _log = logging.getLogger(__name__)
 
 _SAMPLE = 2000
+"""Roughly how many rows are examined to tell what the columns hold."""
 _GROUPED = re.compile(r"\d{1,3}([ ,.'\u00a0\u202f])\d{3}(\1\d{3})*")
+"""Matches a number whose thousands are grouped, such as `1,234,567`."""
 
 
 def read_columns(path: StrPath, kind: Kind, encoding: str = "utf-8") -> "Columns":
@@ -58,7 +61,8 @@ def read_columns(path: StrPath, kind: Kind, encoding: str = "utf-8") -> "Columns
 
 class Columns:
     def __init__(self, lines: Sequence[Line], name: str, kind: Kind, worksheet: str = "") -> None:
-        """`worksheet` is the title by which an option must name it, if it is one of several."""
+        """`worksheet` is the title that `--columns` needs for this table, if the file has
+        several."""
         self.name, self.kind, self.worksheet = name, kind, worksheet
         top = [line for _, line in lines[:500]]
         if is_conllu(lines):
@@ -66,7 +70,8 @@ class Columns:
         self.delimiter = find_delimiter(top, max(2, len(kind.roles) + kind.may_be_wide))
         every = split_records(lines, self.delimiter, name)
         self.margin = 0
-        """How many empty columns stand to the left of the table. They are not counted."""
+        """How many empty columns stand to the left of the table. Column indices start after
+        them."""
         while every and not any(fields[self.margin] for _, fields in every):
             self.margin += 1
         every = (
@@ -93,7 +98,11 @@ class Columns:
 
     @cached_property
     def profiles(self) -> list[Profile]:
-        """Of runs of rows from all through the file, as a lemma's rows tend to stand together."""
+        """A profile of each column, made from a sample of the rows.
+
+        The sample takes runs of 50 rows from all through the file. Runs are needed because a
+        lemma's rows tend to stand together, and scattered rows would not show that lemmas repeat.
+        """
         step = 50 * (1 + len(self.records) // _SAMPLE)
         starts = range(0, len(self.records), step)
         sample = [fields for at in starts for _, fields in self.records[at : at + 50]]
@@ -109,7 +118,11 @@ class Columns:
             raise InputError(f"{self.name} has no rows under its header")
 
     def heading_tags(self, at: int) -> str:
-        """A tag for each row of the heading. In CSV, a merged cell is blank but for its start."""
+        """The tags that the header gives column `at`, one from each of its rows: `Plural;Nom`.
+
+        In CSV, a merged cell has its text only in its first column. So a blank in an upper row
+        takes the nearest heading to its left.
+        """
         texts = []
         for row in self.head[:-1]:
             is_merged = any(a == b != "" for a, b in pairwise(row))
@@ -155,7 +168,8 @@ class Columns:
         return InputError(f"{expected}, found {len(fields)}")
 
     def _align(self) -> None:
-        """Where tags fill a varying number of fields, makes what follows them one column again."""
+        """Where tags fill a varying number of fields, moves the later fields back into their
+        columns."""
         tags = self.headed(Role.TAGS)
         if tags and self.delimiter != "\t":
             self._absorb(tags[-1])
@@ -171,7 +185,10 @@ class Columns:
                     fields[:] = [*first, *[""] * (width - len(first) - 1), end]
 
     def _absorb(self, tags: int) -> None:
-        """A row's fields beyond the header's are its tags, cut apart."""
+        """Joins tags that the delimiter has cut apart back into the column `tags`.
+
+        Such a row has more fields than the header, as `go;went;V;PST` has under `lemma;form;tags`.
+        """
         after = len(_trimmed(self.header)) - tags - 1
         for _, fields in self.records:
             end = len(fields) - after
@@ -210,8 +227,12 @@ class Columns:
 
 
 def count_column(file: Columns, used: Sequence[int], anywhere: bool = False) -> list[int]:
-    """The one that a heading names; or the one column of numbers after the first word, unless
-    these only number the rows."""
+    """The column of counts, as a list of one index, or an empty list if there is none.
+
+    A heading such as `frequency` decides. Failing that, there must be exactly one column of numbers
+    that is not in `used` and does not merely number the rows. Unless `anywhere` is set, only
+    columns that have no heading and come after the first used column are considered.
+    """
     if named := [at for at, text in enumerate(file.header) if names_counts(text)]:
         return named[:1]
     found = [
@@ -224,7 +245,7 @@ def count_column(file: Columns, used: Sequence[int], anywhere: bool = False) -> 
 
 
 def parse_count(field: str) -> float:
-    """A blank counts once. A spreadsheet may group the thousands."""
+    """Parses a count, such as `12`, `0.5` or `1,000`. A blank field counts as 1."""
     if shape(field) == Shape.EMPTY:
         return 1
     if not _is_count(field):

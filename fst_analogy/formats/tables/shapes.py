@@ -1,4 +1,4 @@
-"""What a field looks like, and what most of a column's fields do."""
+"""Classifies fields by how they look, and columns by how most of their fields look."""
 
 import re
 from collections import Counter
@@ -17,14 +17,15 @@ ANALYSIS = re.compile(r"([^+<\t]+)((?:\+[^\s+<]+)+|(?:<[^<>]+>)+)")
 """A lemma and its tags, as an analyser prints them: `gato+N+PL` or `gato<n><pl>`."""
 
 ALIKE = 62
-"""The least `likeness` of a lemma and its form, or the least mean for two columns."""
+"""The `likeness` from which a word counts as a form of a lemma. For two columns, the same threshold
+applies to the mean over their rows."""
 
 
 class Shape(Enum):
     EMPTY = auto()
     """Nothing, dashes, question marks, or CoNLL-U's underscore."""
     NUMBER = auto()
-    """Dates and times too."""
+    """A number, a date or a time."""
     TAGS = auto()
     """`V;PST`, `Tense=Past`, `<n>`, `+Pl`."""
     CODE = auto()
@@ -58,22 +59,29 @@ def shape(field: str) -> Shape:
 
 
 def is_person(field: str) -> bool:
-    """The one kind of number that may be a tag."""
+    """Whether the field is a grammatical person, the only kind of number that may be a tag."""
     return field in ("0", "1", "2", "3", "4")
 
 
 def likeness(lemma: str, text: str) -> float:
-    """The percentage of the lemma that the text's first variant matches; 0 for a sentence."""
+    """How closely the text resembles the lemma, from 0 to 100.
+
+    The shorter of the two is compared with the best-matching stretch of the longer. So `walked`
+    scores 100 for `walk`, and `sang` 75 for `sing`. Of several variants, only the first is
+    compared. A text that is far longer or shorter than the lemma, such as a sentence, scores 0.
+    """
     form = text if _BETWEEN_FORMS.search(lemma) else _BETWEEN_FORMS.split(text[:300])[0] or text
     if len(form) > 3 * len(lemma) + 12 or 2 * len(form) < len(lemma):
         return 0
-    from rapidfuzz.fuzz import partial_ratio  # Reading queries needs this module and no RapidFuzz.
+    # This is imported late because reading queries needs this module, but not RapidFuzz.
+    from rapidfuzz.fuzz import partial_ratio
 
     return partial_ratio(*(normalize("NFD", word[:99].lower()) for word in (lemma, form)))
 
 
 class Profile:
-    """The shapes of a column's filled fields."""
+    """A column's fields, with tests of what it holds. `filled` has the fields that are not
+    empty."""
 
     def __init__(self, fields: Iterable[str]) -> None:
         self.fields = list(fields)
@@ -85,25 +93,25 @@ class Profile:
 
     @property
     def is_numbers(self) -> bool:
-        """Persons among a few other tags are not."""
+        """Whether over 90% of the fields are numbers. Persons mixed with some tags do not count."""
         numbers = (field for field in self.filled if shape(field) == Shape.NUMBER)
         is_tags = self.share(*TAG_SHAPES) and all(map(is_person, numbers))
         return self.share(Shape.NUMBER) > 0.9 and not is_tags
 
     @property
     def is_tags(self) -> bool:
-        """A person beside other tags says nothing either way."""
+        """Whether more fields look like tags than like words. A person counts for neither side."""
         tags = self.share(*TAG_SHAPES)
         return tags > self.share(*WORD_SHAPES) and not self.is_numbers and not self.is_identifiers
 
     @property
     def is_bundles(self) -> bool:
-        """Whether it has whole tag sets, such as `V;PST`."""
+        """Whether most fields are whole tag sets, such as `V;PST`."""
         return self.share(Shape.TAGS) > 0.5
 
     @cached_property
     def is_grammar(self) -> bool:
-        """Whether it has the names of grammatical categories, such as `past` or `3;SG`."""
+        """Whether most fields name grammatical categories, such as `past` or `3;SG`."""
         sample = self.filled[:200]
         return 2 * sum(map(is_grammar, sample)) > len(sample) and not self.is_numbers
 
@@ -113,7 +121,7 @@ class Profile:
 
     @property
     def is_analyses(self) -> bool:
-        """Whether it has lemmas with their tags, as in `gato+N+PL`, and not `gat+o+s`."""
+        """Whether most fields are analyses such as `gato+N+PL`, and not morphs as in `gat+o+s`."""
         found = (ANALYSIS.fullmatch(field) for field in self.filled[:200])
         tags = [match[2] for match in found if match]
         count = sum("<" in t or not t.islower() or is_grammar(t.replace("+", ";")) for t in tags)
@@ -121,7 +129,7 @@ class Profile:
 
     @property
     def is_sources(self) -> bool:
-        """Whether it says of each form where it came from, as our own `--details` does."""
+        """Whether each field is a source, such as `attested`, as in the output of `--details`."""
         return bool(self.filled) and set(self.filled) <= set(get_args(Source))
 
     @property
@@ -134,11 +142,14 @@ class Profile:
 
     @property
     def has_few_values(self) -> bool:
-        """Whether each value stands in several rows, as the name of a class does and no form."""
+        """Whether the values recur in many rows, as names of classes do and forms do not."""
         return 0 < len(set(self.filled)) <= 0.3 * len(self.filled)
 
     def admits(self, field: str) -> bool:
-        """Whether the field is one of its values, or is a number or a tag as these are."""
+        """Whether the field could be a value of this column, and so is probably not its heading.
+
+        It could if the column has it already, or has numbers or tags of the same kind.
+        """
         if any(field.casefold() == own.casefold() for own in self.filled):
             return True
         if is_grammar(field) and (self.is_grammar or shape(field) == Shape.TAGS):
@@ -167,12 +178,14 @@ class Profile:
 
     @property
     def is_varied(self) -> bool:
-        """As words are, and the few tags of a long list are not."""
+        """Whether the column is long and mostly distinct, as a column of words is and tags are
+        not."""
         return 2 * len(set(self.filled)) > len(self.filled) > 20
 
     @property
     def is_identifiers(self) -> bool:
-        """Such as `w001`, `w002`."""
+        """Whether the fields are distinct and differ only in a final number, like `w001`,
+        `w002`."""
         first = self.fields[0].rstrip(digits) if self.fields else ""
         is_series = all(field.rstrip(digits) == first for field in self.fields)
         return (

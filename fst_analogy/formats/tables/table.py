@@ -1,4 +1,4 @@
-"""The rows that one or more files give, as triples of a lemma, a form and its tags."""
+"""Holds the rows that were read from files, as triples of a lemma, a form and its tags."""
 
 import math
 import re
@@ -35,19 +35,20 @@ class Table:
     """
 
     name: str = ""
-    """Of the file or the worksheet. Rows that a program gives have none."""
+    """The name of the file or the worksheet. It is empty for rows that were passed from Python."""
     triples: list[Triple] = field(default_factory=list)
     absent: list[Triple] = field(default_factory=list)
-    """The cells that a dash says have no form. Each has an empty one."""
+    """The cells that a dash marks as having no form. The form of each triple is an empty string."""
     more: Counter[Triple] = field(default_factory=Counter)
-    """How much oftener a row occurs than it stands in `triples`."""
+    """Each row's occurrences beyond those in `triples`. A row with a count of 5 has 4 here."""
     corpus: set[Triple] = field(default_factory=set)
     """The rows that treebanks gave."""
     tokens: Counter[conllu.Word] = field(default_factory=Counter)
-    """All their words, to score against."""
+    """All the words of the treebanks, which an evaluation scores against."""
     chunks: Counter[Chunk] = field(default_factory=Counter)
-    """Their text, as the tokens between each two spaces."""
+    """The text of the treebanks, as runs of tokens with no space between them."""
     typos: Counter[Triple] = field(default_factory=Counter)
+    """The misspelt words of the treebanks, each with its form as it was typed."""
     confirmed: set[Triple] = field(default_factory=set)
     """The rows that are marked with `!`."""
     sheet_rows: list[SheetRow] = field(default_factory=list)
@@ -85,7 +86,7 @@ class Table:
         return {row.lemma for rows in (self.triples, self.absent, self.sheet_rows) for row in rows}
 
     def facts(self, lemmas: Container[str]) -> dict[str, set[str]]:
-        """The forms and the traits of each lexeme of these lemmas, to recognise it by."""
+        """The forms and traits of each lexeme of these lemmas, which `match_homonyms` compares."""
         found: dict[str, set[str]] = {
             key: set() for key in self.lexeme_keys() if lemma_of(key) in lemmas
         }

@@ -1,7 +1,8 @@
 """Finds a table's columns of tags, once its lemmas and forms are known.
 
-They are the columns that a heading names, that hold the names of categories, or without which two
-cells would be one. Any other column may be private, such as a speaker's name, and is left out.
+A column holds tags if its heading says so, if it holds the names of categories, or if it is needed
+to tell a lemma's cells apart. Any other column is left out, because it may hold something private,
+such as a speaker's name.
 """
 
 from collections.abc import Sequence
@@ -13,7 +14,11 @@ from fst_analogy.tags.sets import word_class
 
 
 def wide_tag_columns(file: Columns, lemma: int, forms: list[int]) -> list[int]:
-    """A gender is a tag only if most lemmas have a row for each. A few such rows are homonyms."""
+    """The columns of a wide sheet whose values are tags for every form of their row.
+
+    A column such as gender is one of these only if lemmas usually have a row for each value, as
+    adjectives may. If only a few lemmas have several rows, those rows are homonyms.
+    """
     rest, profiles = _candidates(file, [lemma, *forms, *file.headed(Role.GLOSS)]), file.profiles
     headed = [at for at in file.headed(*TAG_ROLES) if not names_trait(file.header[at])]
     named = [*file.headed(Role.PART), *(at for at in headed if profiles[at].is_grammar)]
@@ -27,7 +32,8 @@ def long_tag_columns(file: Columns, lemma: int, form: int) -> list[int]:
         file.headed(Role.GLOSS),
     )
     tags = [at for at in file.headed(*TAG_ROLES) if at in rest]
-    if set(tags) & set(file.headed(Role.TAGS)):  # The header has named all that it has room for.
+    # If a column is headed as the tags, only columns past the end of the header can add to them.
+    if set(tags) & set(file.headed(Role.TAGS)):
         rest = [at for at in rest if at >= len(file.header)]
     persons = [at for at in rest if at not in tags and profiles[at].is_persons]
     rest = [at for at in rest if at not in (*tags, *persons) and not profiles[at].is_identifiers]
@@ -61,9 +67,10 @@ def _candidates(file: Columns, taken: list[int]) -> list[int]:
 
 
 def _is_code(file: Columns, at: int, lemma: int, tags: list[int]) -> bool:
-    """Whether the column has tags that we do not know, such as `XYZ`.
+    """Whether the column holds codes, such as `XYZ`, that are unknown but should be read as tags.
 
-    Beside a whole tag set, such a code is a speaker's. Before the words, it may be a language's.
+    If another column has whole tag sets, such a code probably names a speaker. If the column comes
+    before the lemma and never varies, it probably names the language.
     """
     column = file.profiles[at]
     is_whole = any(file.profiles[other].is_bundles for other in tags)
@@ -72,7 +79,11 @@ def _is_code(file: Columns, at: int, lemma: int, tags: list[int]) -> bool:
 
 
 def _plain_tags(file: Columns, layout: Layout, others: list[int], has_persons: bool) -> list[int]:
-    """Where at most a part of speech is known: the one column of words that may have the rest."""
+    """Finds a column of tags that are plain words, when at most a part of speech has been found.
+
+    Returns a list of one column among `others`, or an empty list. A file that leaves doubt is
+    refused.
+    """
     profiles, (form,) = file.profiles, layout.forms
     if others == [form + 1] and not layout.tags and " " not in "".join(profiles[form + 1].filled):
         return others  # This is the order of UniMorph's files.
@@ -92,9 +103,11 @@ def _plain_tags(file: Columns, layout: Layout, others: list[int], has_persons: b
 
 
 def _rows_per_key(file: Columns, at: int, keys: Sequence[int], forms: Sequence[int]) -> float:
-    """Into how many rows with different forms this column parts those with the same `keys`.
+    """How well column `at` tells apart the rows that agree in the columns `keys`.
 
-    It is 1 for a column such as notes, which has gaps or whose values no two lemmas share.
+    The result is the mean number of values that the column has for each key, but at most the mean
+    number of different `forms`. So it is near 2 for a column of `SG` and `PL`. It is 1 for a column
+    such as notes, which has gaps or whose values no two lemmas share.
     """
 
     def distinct(*columns: int) -> int:

@@ -10,12 +10,20 @@ from rapidfuzz.distance import Postfix, Prefix
 from fst_analogy.formats.tables.shapes import Profile, Shape, shape
 
 _DOUBT, _SURE = 0.5, 5.0
-"""Bounds on `_odds_of_forms_first`. Among samples of training files with their lemmas first, one in
-a hundred of under ten rows reaches the first, and none of any size reaches half the second."""
+"""Thresholds for `_odds_of_forms_first`. From `_DOUBT` up the order is in doubt, and from `_SURE`
+up the forms are taken to come first.
+
+They were checked on samples of training files whose lemmas come first. Of the samples with under
+ten rows, one in a hundred reaches `_DOUBT`. No sample of any size reaches half of `_SURE`.
+"""
 
 
 def forms_come_first(first: Profile, second: Profile, lemmas: Container[str]) -> bool | None:
-    """Lemmas come first, unless the words or the known `lemmas` say otherwise. None is doubt."""
+    """Whether the `first` column holds the forms, or None if that cannot be told.
+
+    Lemmas are assumed to come first, unless the known `lemmas` or the look of the words show
+    otherwise.
+    """
     fields = zip(first.fields[:1000], second.fields, strict=False)
     pairs = [(a, b) for a, b in fields if a != b and Shape.EMPTY not in (shape(a), shape(b))]
     known = sum((b in lemmas) - (a in lemmas) for a, b in pairs)
@@ -26,8 +34,11 @@ def forms_come_first(first: Profile, second: Profile, lemmas: Container[str]) ->
 
 
 def _odds_of_forms_first(pairs: Sequence[tuple[str, str]]) -> float:
-    """How much more like lemmas the second words are: they repeat, their affixes vary less, and
-    they are shorter. Each sign counts for more in a longer table."""
+    """A score that is positive if the second words look more like lemmas than the first words do.
+
+    Lemmas repeat more than forms, their affixes vary less, and they are shorter. Each of these
+    clues counts for more in a longer table.
+    """
     if len(pairs) < 2:
         return 0.0
     firsts, seconds = zip(*pairs, strict=True)
@@ -39,7 +50,7 @@ def _odds_of_forms_first(pairs: Sequence[tuple[str, str]]) -> float:
 
 
 def _affixes(a: str, b: str) -> tuple[str, str]:
-    """What is left of each word without the start and the end that they share."""
+    """The words without their shared start and end: `cantar` and `canto` give `ar` and `o`."""
     start = Prefix.similarity(a, b)
     end = Postfix.similarity(a[start:], b[start:])
     return a[start : len(a) - end], b[start : len(b) - end]

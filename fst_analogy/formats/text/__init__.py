@@ -1,1 +1,1 @@
-"""Running text, and lists of words."""
+"""Reads running text, word lists, frequencies, word vectors and the format of the `nlg` package."""

@@ -20,11 +20,12 @@ from fst_analogy.records import Frequencies
 
 _LIST = Kind((Role.FORM,), "a word and its count")
 _COUNT_FIRST = re.compile(r"\s*(\d+) +(\S+)\s*")
-"""As `uniq -c` writes."""
+"""Matches a count followed by a word, as `uniq -c` writes them."""
 
 
 def to_counts(source: Frequencies, encoding: str = "utf-8") -> Counter[str]:
-    """Anything that is too long to be a word, or is no text, is left out."""
+    """Each word's count. An entry that is too long, or that `labels.is_word` rejects, is
+    dropped."""
     if isinstance(source, Mapping):
         if not all(isinstance(w, str) and isinstance(n, int | float) for w, n in source.items()):
             raise InputError("frequencies must map words to numbers")
@@ -39,7 +40,11 @@ def to_counts(source: Frequencies, encoding: str = "utf-8") -> Counter[str]:
 
 
 def _whole(pairs: Iterable[tuple[str, float]]) -> list[tuple[str, int]]:
-    """Rates become counts, with 1 for the rarest."""
+    """Rounds the frequencies to whole numbers.
+
+    If any lies between 0 and 1, all are first scaled so that the rarest word counts once. So 0.5
+    and 0.01 become 50 and 1.
+    """
     pairs = list(pairs)
     if not all(0 <= count < math.inf for _, count in pairs):
         raise InputError("a frequency is negative, or no number")

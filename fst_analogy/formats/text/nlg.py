@@ -1,6 +1,7 @@
-"""The text format of Fam and Lepage's `nlg` package: `a : b :: c : None`, one item a line.
+"""Reads and writes the text format of Fam and Lepage's `nlg` package.
 
-A word that would be read as syntax (`None`, a leading `#`, a lone colon) gets a backslash.
+Each line holds one grid or cluster, such as `a : b :: c : None`, where `None` is an empty cell. A
+word that would be read as syntax (`None`, a leading `#`, a lone colon) gets a backslash.
 """
 
 import re
@@ -24,12 +25,12 @@ def escape(word: str | None) -> str:
 
 
 def format_rows(rows: Iterable[Iterable[str | None]]) -> str:
-    """A grid's rows, or a cluster's pairs."""
+    """Writes a grid's rows, or a cluster's pairs, as one line."""
     return format_escaped([map(escape, row) for row in rows])
 
 
 def format_escaped(rows: Iterable[Iterable[str]]) -> str:
-    """The same for cells that went through `escape`, which is much quicker."""
+    """Like `format_rows`, but much quicker, for cells that have been through `escape` already."""
     return " :: ".join(map(" : ".join, rows))
 
 

@@ -12,9 +12,10 @@ from fst_analogy.records import StrPath
 def read_vectors(
     path: StrPath, wanted: Container[str], encoding: str = "utf-8"
 ) -> dict[str, list[float]]:
-    """Those of the wanted words alone, as a file may hold gigabytes. The header is optional.
+    """Reads the vectors of only the `wanted` words, because a file may hold gigabytes.
 
-    A word that the file has only with capitals takes the first such vector.
+    The header line is optional. If the file has a wanted word only with capitals, such as `Paris`
+    for `paris`, the first such vector is used.
     """
     name, width = display_name(path), 0
     exact: dict[str, list[float]] = {}
@@ -37,7 +38,7 @@ def read_vectors(
             vector = []
         if len(vector) != width or not all(map(math.isfinite, vector)):
             raise InputError(f"{name}, line {number}: expected a word and {width} numbers")
-        # More fields are a phrase that starts with the word.
+        # A line with more fields is for a phrase that starts with the word, and is skipped.
         if len(values) == width:
             found, key = (exact, word) if word in wanted else (capitalised, word.lower())
             found.setdefault(key, vector)

@@ -28,9 +28,11 @@ def read_words(path: StrPath, encoding: str = "utf-8") -> list[str]:
 
 
 def parse_words(lines: Sequence[Line], name: str, as_text: bool | None = None) -> list[str]:
-    """A word on each line, perhaps with a count; or, if most lines have several, running text.
+    """Reads a list with a word on each line, perhaps with a count, or else running text.
 
-    Running text is put in lower case, as its capitals mostly mark the start of a sentence.
+    `as_text` says which of the two the lines are. If it is None, they are running text when most
+    have several words. Running text is put in lower case, as its capitals mostly mark the start of
+    a sentence.
     """
     lines = [line for line in lines if not is_comment([line[1].strip()], _LIST)]
     if not lines:
@@ -46,7 +48,7 @@ def parse_words(lines: Sequence[Line], name: str, as_text: bool | None = None) -
 
 
 def parse_tagged(lines: Sequence[Line], name: str) -> list[tuple[str, str]]:
-    """A token and its part of speech on each line."""
+    """Reads a tagged corpus, which has a token and its part of speech on each line."""
     records = _tagged_records(lines, name)
     return [(word, tag) for word, tag in _checked(records, name)]
 
@@ -99,7 +101,11 @@ def read_sentences(path: StrPath, encoding: str = "utf-8") -> list[list[tuple[st
 
 
 def is_prose(lines: Sequence[Line]) -> bool:
-    """Whether most lines have a space before any tab, or any separator as CSV writes it."""
+    """Whether the lines are running text, which is to say that most start with several words.
+
+    The words must come before any tab, and before any comma or semicolon that has no space after
+    it, as in CSV. A number or a final tag, as in `go 12` or `go V`, is not a second word.
+    """
     sample = [line.strip()[:300] for _, line in lines[:500]]
     several = re.compile(r'(?:[^\t,;]|[,;](?= ))*\S +(?![\d\t"]|[A-Z]+$)\S')
     return 2 * sum(bool(several.match(line)) for line in sample) > len(sample)
