@@ -1,1 +1,1 @@
-"""Analogies between strings: alignment and patterns."""
+"""This package solves analogical equations between strings, and compiles them to transducers."""

@@ -1,4 +1,5 @@
-// Aligns two words into common blocks and the constants between them.
+// Aligns two words A and B by finding their blocks, which are the substrings that they share. The
+// letters outside the blocks are what changes: in sagen : gesagt, the only block is "sag".
 #pragma once
 
 #include <array>
@@ -34,7 +35,8 @@ struct Alignment {
     return result;
   }
 
-  // The constants of A and of B that come before block `i`, or after the last.
+  // The unshared letters of A and of B just before block `i`. With `i` equal to `size`, these are
+  // the letters after the last block.
   std::pair<WordView, WordView> gap(int i, WordView a, WordView b) const {
     size_t from_a = i ? blocks[i - 1].a + blocks[i - 1].length : 0;
     size_t from_b = i ? blocks[i - 1].b + blocks[i - 1].length : 0;
@@ -43,16 +45,20 @@ struct Alignment {
   }
 };
 
-// The heaviest common subsequence, less a price for each block. Vowels and
-// repeated letters weigh less: they match by chance, where a root does not.
+// Finds the common subsequence with the highest score. Each matched letter adds to the score, and
+// each block costs kOpen. Vowels and letters that recur in A add less, because they often match by
+// chance. A match of the two first letters or the two last letters adds kAnchored.
 inline Alignment align(WordView a, WordView b, const Vowels& is_vowel) {
   constexpr int kOpen = 5, kAnchored = 2;
+  // A common prefix of three letters or more that covers at least half of the shorter word is taken
+  // as a block. Only the letters after it are searched.
   int shared = common_prefix(a, b);
   if (shared < 3 || 2 * shared < int(std::min(a.size(), b.size()))) shared = 0;
   const int n = int(a.size()) - shared, m = int(b.size()) - shared, width = m + 1;
   const char32_t *x = a.data() + shared, *y = b.data() + shared;
 
-  // best: the top score of two prefixes; run: the same, ending on a match.
+  // For each prefix of x and each prefix of y, `best` holds the highest score. `run` holds the
+  // highest score among the alignments that match the last letters of the two prefixes.
   thread_local std::vector<int16_t> table(2 * (kMaxWord + 1) * (kMaxWord + 1));
   int16_t *best = table.data(), *run = best + (n + 1) * width;
   std::fill(best, run, 0);
@@ -94,8 +100,9 @@ inline Alignment align(WordView a, WordView b, const Vowels& is_vowel) {
   return result;
 }
 
-// Up to three readings of a pair, coarsest first: the longest block only, the
-// long blocks, every block. Returns how many of them differ.
+// Writes up to three different alignments to `out`, coarsest first, and returns their number. The
+// first has only the longest block. The second adds the other blocks of two letters or more, and a
+// block that starts both words. The last has every block.
 inline int alignments(WordView a, WordView b, const Vowels& is_vowel, Alignment (&out)[3]) {
   Alignment all = align(a, b, is_vowel);
   int count = 0;

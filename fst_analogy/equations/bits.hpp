@@ -1,4 +1,5 @@
-// Sets of places in a word, in standard C++: 64 of them, or 128 for a long word.
+// Bit sets of the positions in a word, in standard C++. A uint64_t holds 64 positions, and a Wide
+// holds 128 for a longer word.
 #pragma once
 
 #include <bit>
@@ -27,7 +28,8 @@ struct Wide {
   void operator^=(Wide o) { *this = *this ^ o; }
 };
 
-// std::popcount is a slower library call, unless the build may assume the instruction.
+// This is faster than std::popcount, which becomes a library call unless the build may assume that
+// the processor has a popcount instruction.
 inline int count_bits(uint64_t bits) {
   bits -= bits >> 1 & 0x5555555555555555;
   bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);

@@ -1,4 +1,7 @@
-"""Ratios and analogies between strings (Lepage 2004; formulas 2.1 and 2.2 of Fam's thesis)."""
+"""Defines ratios and analogies between strings.
+
+The definitions are those of Lepage (2004), and formulas 2.1 and 2.2 of Fam's thesis.
+"""
 
 from collections import Counter
 from typing import NamedTuple
@@ -7,7 +10,11 @@ from rapidfuzz.distance import Indel
 
 
 class Ratio(NamedTuple):
-    """`A : B`: for each character whose count differs, A's less B's; and their distance."""
+    """The ratio `A : B`, which says how two words differ.
+
+    `counts` has each character's count in A minus its count in B, where that is not 0. So
+    `sing : sang` has the counts `(("a", -1), ("i", 1))`, and its `distance` is 2.
+    """
 
     counts: tuple[tuple[str, int], ...]
     distance: int
@@ -25,7 +32,7 @@ def ratio(a: str, b: str) -> Ratio:
 
 
 def is_analogy(a: str, b: str, c: str, d: str) -> bool:
-    """Whether `a : b :: c : d`: the two ratios are equal, also with the means exchanged."""
+    """Whether `a : b :: c : d` holds: `a : b` must equal `c : d`, and `a : c` equal `b : d`."""
     return (
         sorted(a + d) == sorted(b + c)
         and distance(a, b) == distance(c, d)

@@ -1,4 +1,5 @@
-// The insert/delete distance, by bit-parallel longest common subsequence.
+// Computes the distance between two words, counted in insertions and deletions. It follows from the
+// length of their longest common subsequence, which is found by a bit-parallel method.
 #pragma once
 
 #include "equations/bits.hpp"
@@ -6,15 +7,17 @@
 
 namespace analogy {
 
-// One step of a modified Levenshtein automaton. The zero bits of `state` mark
-// where the common subsequence with the automaton's word grows.
+// Advances a word's modified Levenshtein automaton by one letter. `matches` marks the positions of
+// that letter in the word. A zero bit of `state` marks a position at which the word's common
+// subsequence with the letters read so far grows, so the number of zeros is its length.
 template <class Bits>
 Bits read_letter(Bits state, Bits matches) {
   const Bits used = state & matches;
   return (state + used) | (state - used);
 }
 
-// Measures from one word to many.
+// Measures the distance from one word to many others. `hold` prepares that word's bit masks once,
+// and each call of `distance` reuses them.
 class Ruler {
  public:
   void hold(WordView word) {

@@ -1,9 +1,9 @@
-"""Modified Levenshtein automata, and the solver that is their intersection.
+"""Solves an analogical equation by intersecting modified Levenshtein automata.
 
-`x` solves `A : B :: C : x` when it has the letters of B and C less those of A, lies
-as far from C as B from A, and as far from B as C from A. Each of the three is an
-acceptor. Distances count characters, so the automata are built on code points;
-what is returned has UTF-8 byte labels, like every transducer of this package.
+`x` solves `A : B :: C : x` if it meets three conditions. It has the letters of B and C less those
+of A, it lies as far from C as B does from A, and it lies as far from B as C does from A. Each
+condition becomes an acceptor. Distances count characters, so the automata are built on code points.
+Those that are returned have UTF-8 byte labels, like every transducer of this package.
 """
 
 import math
@@ -29,9 +29,9 @@ MAX_STATES = 200_000
 def levenshtein_automaton(
     word: str, exactly: int, alphabet: str = "", max_states: int = MAX_STATES
 ) -> "Fst":
-    """Accepts the strings that are `exactly` so many insertions and deletions from `word`.
+    """Accepts the strings whose distance from `word`, in insertions and deletions, is `exactly`.
 
-    They are made of the letters of `word` and of `alphabet`.
+    The strings use only the letters of `word` and of `alphabet`.
     """
     _check(word, alphabet)
     return _to_bytes(_at_distance(word, exactly, word + alphabet, max_states))
@@ -88,7 +88,10 @@ def _explore(
     is_final: Callable[[State], bool],
     max_states: int,
 ) -> "Fst":
-    """The acceptor, on code points, of the states that `arcs` reaches."""
+    """Builds an acceptor on code points by following `arcs` from `start`.
+
+    `arcs` gives the letter, weight and target of each arc of a state. An empty letter is epsilon.
+    """
     pynini = import_pynini()
     fst = pynini.Fst()
     numbers = {start: fst.add_state()}
@@ -112,7 +115,11 @@ def _explore(
 def _at_distance(
     word: str, exactly: int, alphabet: str, max_states: int, length: int | None = None
 ) -> "Fst":
-    """Deterministic. A state is the distance from what was read to each prefix of `word`."""
+    """Builds a deterministic acceptor of the strings at distance `exactly` from `word`.
+
+    A state holds the number of letters read, then the distance from these letters to each prefix of
+    `word`. If `length` is given, longer strings are left out.
+    """
     letters, beyond = sorted(set(alphabet)), exactly + 1
     longest = len(word) + exactly if length is None else length
 
@@ -132,7 +139,10 @@ def _at_distance(
 
 
 def _with_counts(letters: str, counts: tuple[int, ...], max_states: int) -> "Fst":
-    """Accepts the anagrams of a multiset. A state is what is left to read."""
+    """Accepts every string that has each of `letters` as often as `counts` says.
+
+    A state holds the counts that are still to be read.
+    """
     if math.prod(count + 1 for count in counts) > max_states:
         raise _too_large(max_states)
 
@@ -146,7 +156,9 @@ def _with_counts(letters: str, counts: tuple[int, ...], max_states: int) -> "Fst
 
 def _cuts(a: str, b: str, c: str, max_states: int) -> "Fst":
     """Accepts each `x` that a cut into pieces gives, at the cost of the cut."""
-    Place = tuple[int, int, int, bool | None]  # In a, b and c, and whether x is taking from c.
+    # A state holds a position in each of a, b and c, and whether the current piece of x is taken
+    # from c. That is None before the first piece.
+    Place = tuple[int, int, int, bool | None]
 
     def displacement(i: int, at: int, word: str) -> int:
         return min(abs(i - at), abs(len(a) - i - len(word) + at))

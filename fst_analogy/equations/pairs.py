@@ -1,9 +1,13 @@
-"""The equations that a pair `A : B` gives, for any other word.
+"""Turns a pair `A : B` into equations, which make the same change to any other word.
 
-`sagen : gesagt` gives "insert ge, copy a stretch, change en to t". A pair has up to three: from
-its longest common block, its long blocks, and all blocks. One that doubles a consonant comes
-before these, if it fits. Each costs one more than the one before it, as it asks less of a word.
-Filling solves these same equations, and two kinds of reduplication that no transducer can do.
+`sagen : gesagt` gives "insert ge, copy a stretch, change en to t". A block is a substring that A
+and B share. A pair gives up to three equations: one copies only the longest block, one copies the
+long blocks, and one copies all blocks. If the pair doubles a consonant, as `stop : stopped` does,
+an equation that doubles comes before these. Each equation costs 1 more than the one before it,
+because it makes fewer demands of a word.
+
+The filling of grids solves these same equations. It also handles two kinds of reduplication that no
+transducer can express.
 """
 
 from typing import TYPE_CHECKING
@@ -20,7 +24,11 @@ if TYPE_CHECKING:
 
 
 def equations(a: str, b: str, vowels: str = "") -> list[Equation]:
-    """`vowels` are not doubled, and make weaker evidence for an alignment than other letters."""
+    """The equations of the pair `a : b`, cheapest first.
+
+    The letters in `vowels` are never doubled, and count for less than other letters when the words
+    are aligned. By default they are `plain_vowels_near(a)`.
+    """
     return list(map(Equation, _pattern.steps(a, b, _checked(vowels, a, b))))
 
 

@@ -1,4 +1,4 @@
-"""Makes sure that a transducer's paths can be listed before anything tries."""
+"""Finds a transducer's cycles and counts its paths, to check that the paths can be listed."""
 
 from collections import defaultdict
 from typing import TYPE_CHECKING
@@ -15,7 +15,7 @@ def is_acyclic(fst: "Fst") -> bool:
 
 
 def cycles(fst: "Fst") -> list[set[int]]:
-    """The largest sets of states that all lead to each other."""
+    """The states of each strongly connected component that contains a cycle."""
     if is_acyclic(fst):
         return []
     from scipy.sparse import coo_array
@@ -45,7 +45,7 @@ def without_cycles(fst: "Fst") -> "Fst":
 
 
 def count_paths(fst: "Fst") -> int:
-    """Of an acyclic transducer, which this sorts topologically."""
+    """Counts the paths of an acyclic transducer. This sorts its states topologically, in place."""
     zero = import_pynini().Weight.zero(fst.weight_type())
     counts = [0] * fst.topsort().num_states()
     for state in reversed(range(len(counts))):

@@ -1,19 +1,23 @@
-// A pattern is an Equation as the kernels hold it. It solves A : B :: C : x at the
-// cost of the shortest path in that equation's transducer.
+// A Pattern is the kernels' form of an Equation. It is made from a donor pair A : B, and solves
+// A : B :: C : x at the same cost as the shortest path in the equation's transducer.
 #pragma once
 
 #include "equations/alignment.hpp"
 
 namespace analogy {
 
-// The steps that equation.py explains.
+// These are the control characters in the text of an Equation; equation.py explains them.
 enum : char32_t { kDeleteStep = 2, kInsertStep = 3, kStemStep = 7, kStretchStep = 10, kBetweenFields = 31 };
 
-constexpr int kSlack = 4;     // How far a minor stretch may be from the donor's length.
-constexpr int kEdgeCost = 3;  // For each neighbour of an infix that is not the donor's.
+// A minor stretch is any but the longest. It may be this many letters longer or shorter than it is
+// in the donor.
+constexpr int kSlack = 4;
+// The cost of each letter beside an infix that differs from the donor's letter there.
+constexpr int kEdgeCost = 3;
 
-// What B inserts may repeat A, and then x repeats C. Only filling repeats more
-// than a letter: no transducer can repeat a stretch of any length.
+// The ways in which the letters that B inserts may repeat part of A. The solution x then repeats
+// the same part of C. Only the filling of grids uses the kinds that repeat more than one letter,
+// because no transducer can repeat a stretch of arbitrary length.
 enum Echo : uint8_t {
   kNoEcho,
   kLastLetter,    // stop : stopped
@@ -21,8 +25,9 @@ enum Echo : uint8_t {
   kWholeWord,     // pasar : pasar-pasar
 };
 
-// Edits with copied stretches between them: edit, stretch, edit ... edit.
-// It refers to its donor's words, which must outlive it.
+// A pattern alternates edits and copied stretches, and starts and ends with an edit, which may be
+// empty. For sagen : gesagt, it inserts "ge", copies a stretch, and replaces "en" by "t". It holds
+// views of the donor's words, so these must outlive it.
 class Pattern {
  public:
   Pattern(WordView a, WordView b, const Alignment& alignment, const Vowels& vowels, Echo echo = kNoEcho)
@@ -33,16 +38,17 @@ class Pattern {
   WordView deleted(int edit) const { return alignment_.gap(edit, a_, b_).first; }
   WordView inserted(int edit) const { return alignment_.gap(edit, a_, b_).second; }
 
-  // That of the donor's stretch; 0 for the main one, which is free.
+  // The length of a stretch in the donor, or 0 for the longest stretch, which may have any length.
   int length(int stretch) const { return stretch == main_ ? 0 : alignment_.blocks[stretch].length; }
 
-  // The donor's two letters around an infix, where nothing else places it.
+  // If the edit is an infix that deletes nothing, returns the donor's letters on either side of it,
+  // as only these say where it belongs: "su" for sulat : sumulat. Otherwise the result is empty.
   WordView edges(int edit) const {
     const bool infix = edit > 0 && edit < stretches() && deleted(edit).empty();
     return infix ? a_.substr(alignment_.blocks[edit].a - 1, 2) : WordView();
   }
 
-  // The echo that this pattern could be read with.
+  // The kind of repetition that could explain the letters that this pattern inserts, if any.
   Echo find_echo() const {
     if (!stretches()) return kNoEcho;
     for (int i = 0; i <= stretches() && a_.size() > 2; ++i) {
@@ -56,13 +62,15 @@ class Pattern {
     return doubles ? kLastLetter : kNoEcho;
   }
 
+  // Whether a transducer can express the pattern.
   bool is_regular() const { return echo_ <= kLastLetter; }
 
-  // The pattern as the text of an Equation. It must be regular.
+  // Writes the pattern as the text of an Equation. Call this only if `is_regular()` is true.
   Word steps() const {
     Word text = stretches() ? Word() : Word{kStemStep};
     for (int i = 0; i <= stretches(); ++i) {
-      const WordView written = inserted(i).substr(echo_ && i == stretches());  // A doubled letter belongs to the stretch.
+      // A doubled letter is left out of the insertion, because the stretch writes it.
+      const WordView written = inserted(i).substr(echo_ && i == stretches());
       if (!deleted(i).empty()) (text += kDeleteStep) += deleted(i);
       if (!written.empty()) (text += kInsertStep) += written;
       if (i == stretches()) break;
@@ -77,7 +85,8 @@ class Pattern {
     return text;
   }
 
-  // Equal for equal patterns.
+  // A hash that is the same for equal patterns, whichever donors they come from. Letters that are
+  // repeated from the donor are hashed as placeholders.
   uint64_t key() const {
     uint64_t hash = echo_;
     Word echoed;
@@ -89,7 +98,7 @@ class Pattern {
     return hash;
   }
 
-  // A quick necessary condition for `solve`.
+  // A quick test of the word's length and its two ends. If it fails, `solve` has no solution.
   bool fits(WordView c) const {
     if (!stretches()) return ends_with(c, a_);
     return c.size() > head_.size() + tail_.size() + !is_regular() && ends_with(c, tail_) && starts_with(c, head_) &&
@@ -115,7 +124,8 @@ class Pattern {
  private:
   static constexpr char32_t kLatin = 0x180;
 
-  // The first letter of the block of Unicode in which the donor's stem ends.
+  // Identifies the script of the last letter of the donor's stem, by the start of the range of 128
+  // code points that contains it. All code points below kLatin count as one script, 0.
   char32_t script() const {
     const char32_t last = a_[a_.size() - tail_.size() - 1];
     return last < kLatin ? 0 : last & ~0x7F;
@@ -131,11 +141,13 @@ class Pattern {
     if (const size_t at = echo_ == kWholeWord ? x.find(a_, from) : Word::npos; at != Word::npos) x.replace(at, a_.size(), c);
   }
 
-  // Finds where each stretch ends. Time is linear in the word for each minor stretch.
+  // Writes to `ends` where each stretch ends in the cheapest way to match `c`. Returns the cost, or
+  // -1 if there is no match. Each minor stretch takes time linear in the word's length.
   int place(WordView c, int* ends) const {
     constexpr int kNever = 9999;
     const int count = stretches(), stop = int(c.size() - tail_.size());
-    int16_t cost[kMaxBlocks + 1][kMaxWord + 1];  // By stretch and where it starts.
+    // cost[i][p] is the least cost at which stretch i can start at position p.
+    int16_t cost[kMaxBlocks + 1][kMaxWord + 1];
     uint8_t from[kMaxBlocks + 1][kMaxWord + 1];
     cost[0][head_.size()] = 0;
     for (int i = 0, first = int(head_.size()), last = first; i < count; ++i) {
@@ -169,7 +181,8 @@ class Pattern {
   const Vowels* is_vowel_;
 };
 
-// Visits a pair's patterns: one that repeats, if it may; then from the coarsest to the finest.
+// Visits each pattern of the pair a : b. If repetition can explain the pair, the pattern that
+// repeats comes first. One pattern for each alignment follows, from the coarsest to the finest.
 template <class Visit>
 void each_pattern(WordView a, WordView b, const Vowels& vowels, Visit visit) {
   Alignment readings[3];

@@ -1,19 +1,24 @@
-// Solves A : B :: C : x by the definition. It is the native twin of
-// levenshtein.py, and gives the same solutions at the same costs.
+// Solves A : B :: C : x by the definition of analogy. It gives the same solutions at the same costs
+// as the automata of levenshtein.py.
 //
-// A solution's cost counts the pieces into which the four words must be cut so
-// that each piece of A is B's (x then takes C's) or C's (x takes B's). Solutions
-// with few pieces are found by trying the cuts; the rest by walking the automata.
+// A cut divides the four words into the same number of pieces, so that each piece of A equals
+// either B's piece (x then takes C's) or C's piece (x then takes B's). For example,
+// walk| : walk|ed :: jump| : jump|ed has two pieces. A solution's cost counts the pieces of its
+// best cut. Solutions with few pieces are found by trying the cuts, and the rest by walking the
+// automata.
 #pragma once
 
 #include "equations/distance.hpp"
 
 namespace analogy {
 
-constexpr int kMaxTerm = 127;         // Characters in A, B or C.
-constexpr int kPiece = 4096;          // One more piece outweighs any displacement.
-constexpr int kLevels = 3;            // Cuts with this many pieces over the least are not told apart.
-constexpr int kUncut = 256 * kPiece;  // Where there is no cut at all.
+constexpr int kMaxTerm = 127;         // The most characters that A, B or C may have.
+// The cost of one piece. It is large, so that displacements only rank cuts with equally many
+// pieces.
+constexpr int kPiece = 4096;
+// Solutions that need at least this many pieces more than the best cut all get the same cost.
+constexpr int kLevels = 3;
+constexpr int kUncut = 256 * kPiece;  // The cost of every solution of an equation that has no cut.
 
 struct Solution {
   int cost;
@@ -30,7 +35,7 @@ struct Neighbour {
 template <class Bits>
 class Solver {
  public:
-  // The best `wanted` solutions. False if `limit` steps do not find them.
+  // Writes the best `wanted` solutions to `out`. Returns false if that takes over `limit` steps.
   bool solve(WordView a, WordView b, WordView c, std::vector<Neighbour>& neighbours, size_t wanted, int64_t limit,
              std::vector<Solution>& out) {
     out.clear();
@@ -48,10 +53,11 @@ class Solver {
   }
 
  private:
-  enum Kind { kTakeC, kTakeB };  // The piece of A is B's, or C's.
+  // x takes C's piece where the pieces of A and B are equal, and B's where those of A and C are.
+  enum Kind { kTakeC, kTakeB };
   struct Letter {
     char32_t code;
-    int count;  // In x.
+    int count;  // How many more times x must use this letter.
     Bits in_b, in_c;
   };
 
@@ -76,7 +82,8 @@ class Solver {
     for (int i = 0; i < na_; ++i)
       if (--alphabet_[a_[i] = letter(a[i])].count < 0) return false;
     const auto [ab, ac] = common(a_, na_);
-    // d(B, x) = d(A, C) and d(C, x) = d(A, B), as lengths of common subsequences.
+    // The definition requires d(B, x) = d(A, C) and d(C, x) = d(A, B). These distances fix the
+    // length of x's longest common subsequence with B, and with C.
     with_b_ = nb_ - na_ + ac, with_c_ = nc_ - na_ + ab;
     suffix_[kTakeC] = common_suffix(a, b), suffix_[kTakeB] = common_suffix(a, c);
     return with_b_ >= 0 && with_c_ >= 0;
@@ -88,7 +95,8 @@ class Solver {
     return {count_bits(Bits(~b)), count_bits(Bits(~c))};
   }
 
-  // How far a cut in A is from the same place in B and in C, counted from the nearer end.
+  // For a boundary between pieces at i in A, j in B and k in C, the sum of how far j and k are from
+  // i. Each is measured from the words' starts or from their ends, whichever gives less.
   int displacement(int i, int j, int k) const {
     return std::min(std::abs(i - j), std::abs(na_ - i - nb_ + j)) + std::min(std::abs(i - k), std::abs(na_ - i - nc_ + k));
   }
@@ -106,7 +114,8 @@ class Solver {
     return true;
   }
 
-  // The places in C from which at most `pieces` pieces, the first of `kind`, reach the end.
+  // The set of positions k in C such that at most `pieces` pieces, the first of them of `kind`,
+  // cover the rest of A from i, of B from j and of C from k.
   Bits ahead(int pieces, int kind, int i, int j) const {
     if (pieces > 1) return table_[(((pieces - 2) * 2 + kind) * (na_ + 1) + i) * (nb_ + 1) + j];
     if (pieces == 0) return i == na_ && j == nb_ ? Bits{1} << nc_ : 0;
@@ -131,9 +140,12 @@ class Solver {
       }
   }
 
-  // Whether each letter of A, in order, can be matched in B or in C.
+  // Whether the equation has any cut: each letter of A, in order, must be matched in B or in C.
   bool has_cut() const {
-    Bits unused[kMaxTerm + 1];  // For each length taken of B, what is left of C, with a bit for its end.
+    // unused[j] marks the positions of C that are still free if the matches so far use only the
+    // first j letters of B. An extra bit stands for the end of C, so 0 means that this is
+    // impossible.
+    Bits unused[kMaxTerm + 1];
     std::fill_n(unused, nb_ + 1, (Bits{2} << nc_) - 1);
     for (int i = 0; i < na_; ++i) {
       const Bits in_c = alphabet_[a_[i]].in_c;
@@ -158,7 +170,8 @@ class Solver {
     }
   }
 
-  // Tries each piece of `kind` that starts here and leaves exactly `pieces` - 1 more.
+  // Tries each piece of `kind` that starts at i in A, j in B and k in C, and then cuts the rest
+  // into exactly `pieces` - 1 more pieces. The first `written` letters of x are already chosen.
   void cut(int i, int j, int k, int written, int kind, int pieces, int cost) {
     if (!step()) return;
     auto go_on = [&](int i2, int j2, int k2) {
@@ -180,7 +193,7 @@ class Solver {
         }
         if (i + p == na_ || j + p == nb_ || a_[i + p] != b_[j + p]) return;
       } else {
-        // The last piece, or the one before it, can end in one place only.
+        // If this is the last piece or the one before it, the lengths fix where it ends in B.
         const int only = pieces > 2 ? -1 : nb_ - (pieces - 1) * (na_ - i - p);
         for (int j2 = pieces > 2 ? j : std::max(j, only); j2 <= (pieces > 2 ? nb_ : only); ++j2)
           if (ahead(pieces - 1, kTakeC, i + p, j2) >> (k + p) & 1) go_on(i + p, j2, k + p);
@@ -198,7 +211,8 @@ class Solver {
     if (wanted_ == 1) bound_ = cost;
   }
 
-  // Whether the letters still to come can bring a common subsequence to `target`.
+  // Returns false if the letters that x has yet to use are too few to bring its common subsequence
+  // with `word` up to the length `target`.
   bool can_reach(Bits state, const uint16_t* word, int size, int target) {
     int have = count_bits(Bits(~state)), at = size;
     while (have < target && at > 0) --at, have += bool(state >> at & 1) - 1 + (alphabet_[word[at]].count-- > 0);
@@ -206,10 +220,14 @@ class Solver {
     return have >= target;
   }
 
-  // The least it will be: a letter that would lengthen it now will lengthen it whenever it comes.
+  // A lower bound on the final length of x's common subsequence with B or C. `to_come` marks that
+  // word's positions whose letters x has yet to use. A length that such a letter would give now is
+  // still reached if the letter comes later.
   static int forced(Bits state, Bits to_come) { return count_bits(Bits(~read_letter(state, to_come))); }
 
-  // Walks the intersection of the two automata and the letter counts. Returns whether it met a word.
+  // Extends the first `length` letters of x in every way that the letter counts and the automata of
+  // B and C allow; `b` and `c` are the states of these automata. Returns whether any extension
+  // solves the equation, even if a neighbour rejects it. `dead_` remembers the states with none.
   bool spell(int length, Bits b, Bits c, uint64_t used) {
     if (length == nx_) {
       if (count_bits(Bits(~b)) != with_b_ || count_bits(Bits(~c)) != with_c_) return false;
@@ -254,7 +272,7 @@ class Solver {
   Word word_;
 };
 
-// False if a term is too long, or the steps run out.
+// Returns false if A, B or C is longer than kMaxTerm, or if the search takes over `limit` steps.
 inline bool solve(const Word& a, const Word& b, const Word& c, std::vector<Neighbour>& neighbours, size_t wanted,
                   int64_t limit, std::vector<Solution>& out) {
   thread_local Solver<uint64_t> narrow;

@@ -1,9 +1,11 @@
-"""Every solution of `A : B :: C : x` under the definition, best first.
+"""Finds the solutions of `A : B :: C : x` under the definition of analogy, best first.
 
-The definition admits junk (`taikng` beside `taking`). So solutions are ranked by
-the fewest pieces into which the four words can be cut, then by how near each cut
-is to its place in the donor. Words that need three or more pieces over the fewest,
-or that no cut gives, share the last rank.
+The definition also admits junk, such as `taikng` beside `taking`, so the solutions are ranked. The
+four words are cut into pieces such that each piece of A equals that of B or of C, and x takes the
+other word's piece. For example, `walk| : walk|ed :: jump| : jump|ed` has two pieces. A solution
+with fewer pieces ranks higher. Ties go to the cut whose boundaries in B and C lie nearest to those
+in A. The last rank is shared by the solutions that need at least three pieces more than the best
+cut, and those that no cut gives.
 """
 
 from collections.abc import Iterable
@@ -15,7 +17,10 @@ from fst_analogy.limits import MAX_STEPS
 
 
 class Solution(NamedTuple):
-    """The whole part of `cost` counts pieces; it is 256 if the equation has no cut at all."""
+    """A solution and its cost, whose integer part is the number of pieces in its cut.
+
+    Solutions of the last rank cost 3 more than the fewest pieces, or 256 if there is no cut at all.
+    """
 
     word: str
     cost: float
@@ -30,7 +35,10 @@ def solve(
     neighbours: Iterable[tuple[str, int]] = (),
     max_steps: int = MAX_STEPS,
 ) -> list[Solution]:
-    """The best `n` solutions, or all. Each also lies at the given distance from each neighbour."""
+    """The best `n` solutions of `a : b :: c : x`, or all of them if `n` is None.
+
+    Each `(word, distance)` in `neighbours` requires a solution to lie at that distance from `word`.
+    """
     if n is not None and n < 1:
         raise LimitError(f"the number of solutions must be at least 1, not {n}")
     try:

@@ -38,7 +38,7 @@ OFFSETS = {COPY: 0x100, DELETE: 0x200, INSERT: 0x300}
 KEPT_EPSILON = 0x400
 """An epsilon that `rmepsilon` must leave, as removing it would copy every arc that follows it."""
 _WORD_BYTES = frozenset(range(0x20, 0xF5)) - set(b"<\xc0\xc1")
-"""The bytes that a word may have in UTF-8. A `<` starts the first tag."""
+"""The bytes that a word may have in UTF-8. `<` is left out, because it starts the first tag."""
 _WHOLE_LETTERS = "whole letters"
 _STEM_BEFORE_STEM = re.compile(
     f"[{STEM}{OWN_STEM}](?=(?:{INSERT}[^{COPY}-{ONE_OF}]*|{CLUSTER})*[{STEM}{OWN_STEM}])"
@@ -46,7 +46,11 @@ _STEM_BEFORE_STEM = re.compile(
 
 
 def keep_letters_whole(steps: str) -> str:
-    """Marks each stem that another may follow at once, as the two could share a letter's bytes."""
+    """Marks each stem step that another stem step may follow with nothing read in between.
+
+    A stem is normally copied byte by byte, so the boundary between two such stems could fall inside
+    a letter. A marked stem copies only whole letters.
+    """
     return _STEM_BEFORE_STEM.sub(rf"\g<0>{_WHOLE_LETTERS}", steps)
 
 

@@ -1,4 +1,4 @@
-"""Text as Pynini acceptors and back, with none of Pynini's bracket syntax."""
+"""Converts text to Pynini acceptors and back. Brackets are plain text here, not Pynini syntax."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def acceptor(word: str, tags: str | None = None) -> "Fst":
-    """A form, or a lemma and its tags, as the transducers read them."""
+    """An acceptor of a form, or of a lemma and its tags, in the labels that transducers read."""
     pynini = import_pynini()
     text = labels.encode(word, parse_tags(tags) if tags else ()).decode()
     return pynini.accep(pynini.escape(text), token_type="byte")
@@ -48,7 +48,7 @@ def any_character() -> "Fst":
     """Accepts one whole UTF-8 character, so that no path can split one. Do not modify it."""
     pynini = import_pynini()
     fst = pynini.Fst()
-    # State n still has n bytes to read.
+    # State 4 is the start. In any other state n, the character still has n bytes to be read.
     fst.add_states(5)
     fst.set_start(4)
     fst.set_final(0)

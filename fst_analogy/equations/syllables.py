@@ -33,9 +33,10 @@ from fst_analogy.equations.equation import (
 from fst_analogy.hangul import PLACES, SYLLABLES, to_syllables
 
 MAX_VARIANTS = 2 * len(SYLLABLES)
-"""A rule that leaves several changed syllables wholly open would need millions, and is dropped."""
+"""The most equations that one placing of a rule's letters may expand to. A rule that changes
+several syllables without naming their letters would need millions, so such a placing is dropped."""
 
-# A letter's place is I, V or F within a syllable, or O for a character outside Hangul.
+# A letter's place in a syllable is I (initial), V (vowel) or F (final). Any other character has O.
 _PLACE_OF = {letter: place for place, letters in PLACES.items() for letter in letters}
 _WHOLE = re.compile("(IVF?|O)*")
 _BEGUN = re.compile("(IVF?|O)*I?")
@@ -78,7 +79,8 @@ def _placings(steps: list[tuple[str, str]], done: list[_Letter]) -> Iterator[lis
     (step, text), *rest = steps
     if step in _COVERS:
         for places in _COVERS[step]:
-            # An empty stretch leaves a trace, so that `_block_steps` can tell if it is redundant.
+            # A step that covers no letter is still recorded, so that `_block_steps` can tell
+            # whether this placing is redundant.
             empty = [_Letter(step, "", "")]
             yield from _placings(rest, done + ([_Letter(step, p, "") for p in places] or empty))
     else:
@@ -106,7 +108,7 @@ def _blocks(letters: list[_Letter]) -> Iterator[tuple[_Letter, ...]]:
 
 @lru_cache(maxsize=4096)
 def _block_steps(block: tuple[_Letter, ...]) -> list[str]:
-    """The steps for one block: one string of them for each way to choose its open letters."""
+    """The steps for one block, as one string for each choice of the letters that it leaves open."""
     if all(letter.step in (STEM, OWN_STEM, CLUSTER) for letter in block):
         # The stem's own loop copies whole syllables, so any other way to do that is redundant.
         return [block[0].step] if [letter.place for letter in block] == ["O"] else []
@@ -130,7 +132,7 @@ def _edit(block: tuple[_Letter, ...], chosen: tuple[str, ...]) -> str:
 
 
 def _tidied(steps: str) -> Equation:
-    """Makes one deletion and one insertion of each run of edits, as other equations have."""
+    """Merges each run of edits into one deletion and one insertion, as in other equations."""
     pieces: list[str] = []
     for is_edit, group in groupby(Equation(steps).steps, lambda step: step[0] in (DELETE, INSERT)):
         run = list(group)

@@ -1,4 +1,4 @@
-// Words as the kernels see them: strings of code points.
+// Defines words as the kernels see them, which is as strings of code points, and ways to hash them.
 #pragma once
 
 #include <algorithm>
@@ -51,8 +51,8 @@ class Vowels {
   std::vector<uint8_t> table_;
 };
 
-// Numbers 64-bit hashes 0, 1, 2... in order of first sight, so that results
-// never depend on a standard library's iteration order.
+// Gives each distinct 64-bit hash a number: 0, 1, 2 and so on, in the order of adding. It is used
+// in place of a standard hash map, so that results never depend on that map's iteration order.
 class Numbering {
  public:
   Numbering() : slots_(16) {}
@@ -86,7 +86,7 @@ class Numbering {
   int size_ = 0;
 };
 
-// The entry of `values` that goes with a hash, made on first sight.
+// Returns the element of `values` that belongs to a hash. A new hash gets a default element.
 template <class T>
 T& entry(Numbering& numbering, std::vector<T>& values, uint64_t key) {
   size_t number = numbering.add(key);

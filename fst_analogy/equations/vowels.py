@@ -8,7 +8,8 @@ from itertools import pairwise
 
 import regex
 
-# Unicode's own classes, and the vowel letters that accented ones decompose to.
+# These match Unicode's classes of vowels and consonants, and lists of unaccented letters. An
+# accented letter is decomposed first, so that `é` is matched as `e`.
 _VOWEL = regex.compile(
     r"[aeiouæøœıəɛɔɪʊɨʉɯɵʌɐɑɒɤаеиоуыэюяієәөүұѣѧѫαεηιουω\u064b-\u0652\u05b0-\u05bb"
     r"\p{InSC=Vowel}\p{InSC=Vowel_Dependent}\p{InSC=Vowel_Independent}\p{HST=V}]"
@@ -20,9 +21,10 @@ _CONSONANT = regex.compile(
 
 
 def find_vowels(words: Iterable[str]) -> str:
-    """Sukhotin's algorithm, started from the letters whose class is beyond doubt.
+    """Finds the vowels of these words by Sukhotin's algorithm.
 
-    A vowel is a letter that stands next to consonants more than next to vowels.
+    Letters that are vowels or consonants in every language are classed first. Any other letter
+    becomes a vowel if it stands next to consonants more often than next to vowels.
     """
     pairs = Counter(pair for word in words for pair in pairwise(word))
     neighbours: dict[str, Counter[str]] = {}
@@ -47,7 +49,10 @@ def find_vowels(words: Iterable[str]) -> str:
 
 
 def plain_vowels_near(word: str) -> str:
-    """Those of the blocks of Unicode that the word's letters are from."""
+    """The plain vowels of the Latin alphabet, and of the scripts that the word is written in.
+
+    A letter's script is taken to be the block of 128 code points that contains it.
+    """
     return "".join(map(_plain_vowels, sorted({0, 1, 2, *(ord(c) >> 7 for c in word)})))
 
 
@@ -57,7 +62,7 @@ def _plain_vowels(block: int) -> str:
 
 
 def is_plain_vowel(letter: str) -> bool:
-    """Whether it is a vowel in any language."""
+    """Whether the letter is a vowel whatever the language: `é` is, but `y` is not."""
     return bool(_VOWEL.match(_base(letter)))
 
 

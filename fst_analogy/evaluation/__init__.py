@@ -1,1 +1,1 @@
-"""Metrics, the papers' systems, the benchmark, and fitting the ranker."""
+"""This package scores the archive and its rival systems on benchmarks, and fits the ranker."""

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from rapidfuzz.distance import Prefix
 
 Link = tuple[str, str]
-"""A character of each word. One may be empty."""
+"""Two aligned characters, one from each word. At a gap, one of the two is the empty string."""
 
 # A substitution costs a little more than a gap, so that an affix is read as one gap.
 _GAP, _SUBSTITUTION = 10, 11
 
 
 class Segments(NamedTuple):
-    """The affixes are the gaps at either end of the alignment."""
+    """An alignment in three parts. The prefix and the suffix are the runs of gaps at its ends."""
 
     prefix: list[Link]
     stem: list[Link]
@@ -22,7 +22,7 @@ class Segments(NamedTuple):
 
 
 def align(a: str, b: str) -> list[Link]:
-    """A cheapest Levenshtein alignment; of several, the one with its gaps furthest right."""
+    """A cheapest Levenshtein alignment. Ties go to the alignment whose gaps are furthest right."""
     shared = Prefix.similarity(a, b)
     links = [(c, c) for c in a[:shared]]
     a, b = a[shared:], b[shared:]
@@ -68,6 +68,9 @@ def bias(pairs: Iterable[tuple[str, str]]) -> Counter[str]:
 
 
 def _best_shift(a: str, b: str) -> int:
-    """How far right `a` slides along `b` to match most characters. Neither end is favoured."""
+    """The offset into `b` at which most characters of `a` match, such as 2 for `sagen : gesagt`.
+
+    Unlike `align`, this does not prefer to match the starts of the words.
+    """
     matches = Counter(j - i for i, x in enumerate(a) for j, y in enumerate(b) if x == y)
     return max(matches, key=matches.__getitem__, default=0)

@@ -41,14 +41,18 @@ def benchmark(
     progress: Progress = silent,
     **neural: Any,
 ) -> Figures:
-    """Means over all runs and for each size, and each run's own figures.
+    """Scores a system, and returns each run's figures with summaries by size and over all runs.
 
     `system` is `archive`, `holistic`, `morpheme`, `seq2seq`, `taught` (an archive with the neural
-    teacher), `predictions` or `hybrid`. The hybrid takes, for each run, whichever is best on dev of
-    `among` (by default the first three) and `predictions`: folders of an outside system's
-    `LANGUAGE-SIZE-SPLIT` files. `neural` are the fields of `Seq2seq`.
+    teacher), `predictions` or `hybrid`. Each folder in `predictions` holds an outside system's
+    answers, in files named `LANGUAGE-SIZE-SPLIT`. `neural` are the fields of `Seq2seq`.
 
-    With `cache`, a folder, a finished run is not repeated until its files or this package change.
+    For each run, the hybrid takes the system that is most accurate on dev. It chooses from the
+    folders in `predictions` and the systems in `among`, which by default are `archive`, `holistic`
+    and `morpheme`.
+
+    If `cache` names a folder, the figures are kept there. A finished run is then not repeated until
+    its files or this package change.
     """
     rivals = _rivals(system, among, [Path(path) for path in predictions], with_dev)
     runs = find_runs(Path(folder), sizes, languages)

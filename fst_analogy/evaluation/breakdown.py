@@ -1,4 +1,7 @@
-"""Where the errors are, and whether costs mean what they say. All figures are counts."""
+"""Counts an archive's errors by kind, and checks whether its probabilities match its accuracy.
+
+The tables hold totals and not shares, so that those of several runs can be added.
+"""
 
 import math
 from collections import Counter, defaultdict
@@ -13,15 +16,21 @@ from fst_analogy.tags.sets import parse_tags
 Counts = dict[str, dict[str, float]]
 
 _BANDS = (0.95, 0.85, 0.7, 0.5, 0.25, 0.0)
+"""The lower bounds of the bands of probability into which `calibration` groups the answers."""
 
 
 def analyse_errors(
     morphology: Model, train: Sequence[Triple], gold: Sequence[Triple], task: str
 ) -> dict[str, Any]:
-    """`breakdown` by kind of question, `calibration` by stated probability, and `top3`.
+    """Returns `breakdown`, `calibration` and `top3` for an archive's answers to the gold rows.
 
-    A wrong answer was `outranked` if the right one is among the archive's other answers
-    or, in inflection, the grid's candidates; else the right one was `never_proposed`.
+    `breakdown` counts right and wrong answers by whether training had the lemma and the tag set. A
+    wrong answer counts as `outranked` if the right one is among the archive's other answers or, in
+    inflection, among the grid's candidates. Otherwise it counts as `never_proposed`.
+
+    `calibration` has, for each band of stated probability, the number of answers, how many of them
+    are expected to be right, and how many are. `top3` is the percentage of questions whose right
+    answer is among the first three.
     """
     lemmas = {row.lemma for row in train}
     columns = {_members(text) for text in {row.tags for row in train}}
@@ -31,7 +40,7 @@ def analyse_errors(
     kinds: dict[str, Counter[str]] = defaultdict(Counter)
     bands: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     top3 = 0
-    # In order of tags, as solving a cell afresh first gathers its column's donors.
+    # Rows are sorted by tags so that `candidates` can reuse the donors it gathers for a column.
     for row in sorted(gold, key=lambda row: row.tags):
         readings = _readings(morphology, row, task)
         if task == "inflect":

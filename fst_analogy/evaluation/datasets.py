@@ -34,7 +34,7 @@ def _size(run: Run) -> int:
 def find_runs(
     folder: Path, sizes: Collection[str] = (), languages: Collection[str] = ()
 ) -> list[Run]:
-    """`LANGUAGE-train-SIZE` files, and `LANGUAGE.trn` files, which count as high."""
+    """Finds a run for each `LANGUAGE-train-SIZE` file, and one of size high for `LANGUAGE.trn`."""
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder")
     runs = [

@@ -24,13 +24,18 @@ from fst_analogy.records import Progress, silent
 from fst_analogy.tags.sets import TagSet, parse_tags, part_of_speech
 
 _CELLS = 1200
+"""Each run gives at most this many cells as training examples."""
 _UNKNOWN_LEMMAS = 50
+"""At most this many lemmas that the training file lacks are added to a run's grid."""
 _FILLED = 30_000
-"""In a larger grid, only the rows with a question are filled."""
+"""If a grid has more cells to fill than this, only the rows that hold an example are filled."""
 
 
 class Lesson:
-    """One run's grid, and empty cells of it whose forms a larger file or the dev file gives."""
+    """One run's grid, and a sample of its empty cells whose right forms are known.
+
+    The right forms come from the language's dev file and its other training files.
+    """
 
     def __init__(self, run: Run) -> None:
         self.language = run.language
@@ -45,7 +50,8 @@ class Lesson:
         random.Random(0).shuffle(questions)
         parsed = {text: parse_tags(text) for _, text in questions}
 
-        # A few rows with no attested cell, as --lemmas and `candidates` bring them.
+        # Add a few lemmas with no attested form. The ranker meets such rows when a user gives
+        # --lemmas, or asks `candidates` about an unknown lemma.
         known = {triple.lemma for triple in train}
         parts = {part_of_speech(parse_tags(text)) for text in {triple.tags for triple in train}}
         named = ((lemma, part_of_speech(parsed[text])) for lemma, text in questions)
@@ -74,7 +80,11 @@ class Lesson:
         self.filler = Filler(grid, cells, np.zeros((PASSES, ranker.SIZE)))
 
     def examples(self, fitted: Sequence[Reals]) -> list[Example]:
-        """The next pass's examples, after a pass with the weights fitted last."""
+        """Returns the training examples for the next pass.
+
+        `fitted` has the weights of the passes so far. The grid is first filled with the latest
+        weights, so that the examples see the cells that this pass fills.
+        """
         if fitted:
             self.filler.fill_once(len(fitted) - 1, fitted[-1])
         found = (
@@ -86,9 +96,10 @@ class Lesson:
 def fit_ranker(
     runs: Sequence[Run], folds: int = 0, jobs: int = -1, progress: Progress = silent
 ) -> ranker.Rankers:
-    """Weights from all the languages and, for each fold of them, weights from the others.
+    """Fits one set of weights on all the languages, and one set without each fold of languages.
 
-    A grid is filled with the weights of its own fold, as a user's language would be.
+    With folds, each grid is filled between passes by the weights that never saw its language, just
+    as a user's language would be.
     """
     import_extra("optax", "fit")
     languages = sorted({run.language for run in runs})

@@ -1,7 +1,10 @@
-"""The holistic method as published (sections 3.7.2 and 4.5.2; Algorithm 1 of the 2017 paper).
+"""Rebuilds Fam and Lepage's holistic method, as a system to compare with.
 
-There is no training. Donor pairs are ranked by four likenesses to the given word, in an
-order that follows the language's bias. The best whose equations have solutions vote.
+It follows sections 3.7.2 and 4.5.2 of Fam's thesis, and Algorithm 1 of their 2017 paper. There is
+no training. Donor pairs are ranked by four measures of their similarity to the given word: common
+suffix, common prefix, common subsequence and Levenshtein distance. Which measure comes first
+depends on whether the language mostly uses suffixes, prefixes or infixes. The best-ranked donors
+whose equations have a solution then vote on the answer.
 """
 
 from collections import Counter, defaultdict
@@ -24,7 +27,8 @@ _HEURISTICS = {
     "infix": (LCSseq.similarity, Levenshtein.distance, Postfix.similarity, Prefix.similarity),
 }
 _STEPS = 20_000
-"""An equation that needs more has only shuffled letters for solutions."""
+"""The solver gives up after this many steps. Solutions that take longer to find are mere shuffles
+of the letters."""
 
 
 def _solve(a: str, b: str, c: str) -> str | None:
@@ -35,7 +39,7 @@ def _solve(a: str, b: str, c: str) -> str | None:
 
 
 class _Donors:
-    """Pairs `a : b`, each with its tags, to solve `a : b :: word : x`."""
+    """Holds the donor pairs `a : b` and their tags, with which to solve `a : b :: word : x`."""
 
     def __init__(self, rows: Sequence[tuple[str, str, str]], affixing: str) -> None:
         self._rows = rows
@@ -71,13 +75,16 @@ class _Donors:
         return dict(pairs)
 
     def proposes(self, word: str, right: str) -> bool:
-        """Only a donor with the right answer's ratio can give it, so no other is tried."""
+        """Whether the best solution of some donor's equation is `right`.
+
+        Only a donor with the same ratio as `word : right` can give it, so no other is tried.
+        """
         pairs = self._by_ratio.get(ratio(word, right), ())
         return any(_solve(a, b, word) == right for a, b in pairs)
 
 
 class HolisticSystem:
-    """Where no equation has a solution, the answer is the given word."""
+    """Inflects and analyses by the donors' vote. If no equation is solved, the word is kept."""
 
     def __init__(self, train: Sequence[Triple]) -> None:
         counts = bias((row.lemma, row.form) for row in train)

@@ -33,13 +33,13 @@ def run_trials(
     cache: StrPath | None,
     progress: Progress,
 ) -> dict[Trial, list[Figures]]:
-    """Each trial's figures on each split, from one training."""
+    """Trains each trial's system once, and returns its figures on each of `splits`, in order."""
     _check(trials, task, splits, variant)
     groups: dict[object, list[Trial]] = defaultdict(list)
     for trial in sorted(set(trials), key=str):
         family = trial.system == NEURAL and variant.family(trial.run.language)
         groups[(family, trial.run.size, trial[1:]) if family else trial].append(trial)
-    # The largest first, so that no core waits for one long trial at the end.
+    # Start the largest groups first, so that no long trial is left running alone at the end.
     order = sorted(groups.values(), key=_bulk, reverse=True)
     store = None if cache is None else Path(cache)
     code = _fingerprint(sorted(Path(__file__).parents[1].rglob("*")))
@@ -86,9 +86,12 @@ def _bulk(group: Sequence[Trial]) -> tuple[int, int]:
 
 @contextmanager
 def _counting(report: Callable[[int], None]) -> Iterator[Progress]:
-    """A `Progress` for the workers. `report` is told how often they have called it."""
+    """Yields a `Progress` that worker processes can call after each training step.
+
+    Each such call makes this process call `report` with the number of calls so far.
+    """
     manager = SyncManager(ctx=get_context("loky"))
-    # It must outlive a Ctrl-C, to be shut down in order.
+    # The manager's process ignores Ctrl-C, so that it is still there to be shut down cleanly.
     manager.start(signal.signal, (signal.SIGINT, signal.SIG_IGN))
     with manager:
         queue = manager.Queue()
@@ -123,7 +126,11 @@ def _recall(
     code: str,
     progress: Progress,
 ) -> dict[Trial, list[Figures]]:
-    """Only the neural system has groups of more than one trial."""
+    """Reads a group's figures from the cache in `store`, or measures them if they are not there.
+
+    A group is the trials that share a model, so only the neural system has groups of more than one
+    trial. `code` is a hash of this package's files, which is part of the cache's key.
+    """
     first = group[0]
 
     def measured(

@@ -1,4 +1,4 @@
-"""The thesis's measures: accuracy, Levenshtein distance, and precision and recall of tags."""
+"""Scores answers as Fam's thesis does: by accuracy, Levenshtein distance, and overlap of tags."""
 
 import unicodedata
 from collections import defaultdict
@@ -33,7 +33,7 @@ def check_task(task: str) -> None:
 
 
 def evaluate(system: System, gold: Sequence[Triple], task: str) -> dict[str, float]:
-    """Each gold row is one question. No answer counts as the empty string."""
+    """Scores a system with one question for each gold row. A missing answer counts as empty."""
     check_task(task)
     if not gold:
         raise InputError("there is no gold form to compare with")
@@ -57,7 +57,7 @@ def score_forms(forms: Sequence[str | None], gold: Sequence[Triple]) -> dict[str
 
 
 def score_analyses(readings: Sequence[Reading | None], gold: Sequence[Triple]) -> dict[str, float]:
-    """Lemmas as strings and tags as sets; precision, recall and F1 are means over rows."""
+    """Compares lemmas as strings and tags as sets. Precision, recall and F1 are means over rows."""
     distances, overlaps = [], []
     for reading, row in zip(readings, gold, strict=True):
         distances.append(_distance(reading.lemma if reading else "", row.lemma))

@@ -1,4 +1,7 @@
-"""What the trials ask of `Morphology`, which stands above them and gives itself."""
+"""Declares the methods of `Morphology` that the trials use.
+
+`Morphology` is in a higher layer, which this package may not import, so callers pass the class in.
+"""
 
 from collections.abc import Iterator
 from typing import Protocol

@@ -1,7 +1,8 @@
-"""The shared task's baseline, from its description (sections 3.7.1 and 4.5.1 of the thesis).
+"""Rebuilds the SIGMORPHON shared task's baseline from sections 3.7.1 and 4.5.1 of Fam's thesis.
 
-Each training pair gives rules that replace an ending, and rules that replace a beginning,
-at every length. A word takes its longest ending rule, then its commonest beginning rule.
+Each training pair gives rules that replace an ending, one for each length: `walk : walked` gives
+`k → ked`, `lk → lked` and so on. It also gives one rule that replaces the prefix, which may be
+empty. A word takes the longest ending rule that fits it, then the commonest prefix rule that fits.
 """
 
 from collections import Counter, defaultdict
@@ -12,7 +13,7 @@ from fst_analogy.evaluation.affixing import Link, bias, segment
 from fst_analogy.records import Reading, Triple
 
 Outcomes = Counter[tuple[str, str]]
-"""The replacements of one string, each with the tags that it was seen under."""
+"""For one ending, how often each pair of a new ending and a tag set was seen."""
 
 
 def _sides(links: Sequence[Link]) -> tuple[str, str]:
@@ -35,7 +36,7 @@ class _Rules:
         self._beginnings[tags, old][new] += 1
 
     def apply(self, word: str, tags: str) -> tuple[str, str]:
-        """The new word and its tags, which are `tags` where no ending rule fits."""
+        """Returns the rewritten word and its ending rule's tags, or `tags` if no such rule fits."""
         for cut in range(len(word) + 1):
             if outcomes := self._endings.get(word[cut:]):
                 ending, tags = max(outcomes, key=lambda key: (outcomes[key], len(key[0])))
@@ -50,7 +51,7 @@ class _Rules:
 
 
 class MorphemeSystem:
-    """Words are reversed throughout in a language that mostly prefixes."""
+    """The baseline system. If a language mostly uses prefixes, it works on reversed words."""
 
     def __init__(self, train: Sequence[Triple]) -> None:
         self._train = train
@@ -76,7 +77,7 @@ class MorphemeSystem:
         return Counter(row.tags for row in self._train).most_common(1)[0][0]
 
     def inflect(self, lemma: str, tags: str) -> str:
-        """The lemma itself, for tags that training did not have."""
+        """Applies the rules of these tags. If training lacked the tags, the lemma is returned."""
         if tags not in self._inflection:
             return lemma
         return self._inflection[tags].apply(lemma[:: self._step], tags)[0][:: self._step]

@@ -60,7 +60,7 @@ def _spans(tokens: Sequence[Token]) -> list[tuple[int, int]]:
 
 
 def _aligned(gold: Sequence[Token], system: Sequence[Token]) -> Iterator[tuple[int, int]]:
-    """The places of each pair of aligned words, among the words of the two sides."""
+    """For each two aligned words, gives their indexes among the gold and the system's words."""
     sides = [
         [
             (span, word, len(t.words) > 1)
@@ -70,7 +70,8 @@ def _aligned(gold: Sequence[Token], system: Sequence[Token]) -> Iterator[tuple[i
         for own in (gold, system)
     ]
     starts = [0, 0]
-    # Each region ends where a token of both sides does, so it is one pair or has no equal spans.
+    # Cut the text into regions wherever a token ends on both sides. A region then has either one
+    # token on each side, or no two tokens that cover the same characters.
     for end in sorted(set.intersection(*({span[1] for span, _, _ in own} for own in sides))):
         gold_words, system_words = regions = [
             [word for word in own[start:] if word[0][1] <= end]

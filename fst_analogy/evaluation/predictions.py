@@ -1,4 +1,4 @@
-"""An outside system, known only by the triples that it wrote."""
+"""Scores an outside system from the triples that it wrote."""
 
 import os
 import unicodedata
@@ -16,8 +16,11 @@ def _cell(lemma: str, tags: str) -> Hashable:
 
 
 class Predictions:
-    """Rows that follow the questions line by line answer their own line. Otherwise the order is
-    free, a question takes its first row, and a question with no row has no answer."""
+    """Answers questions by looking them up in an outside system's rows.
+
+    If the rows match the questions line by line, each row answers the question on its line.
+    Otherwise a question takes the first row that matches it, and has no answer if none does.
+    """
 
     def __init__(self, rows: Sequence[Triple], name: str) -> None:
         self._rows = rows
@@ -51,7 +54,7 @@ def score(
     columns: str | None = None,
     encoding: str = "utf-8",
 ) -> dict[str, float]:
-    """As `Morphology.evaluate`, for any system's triples."""
+    """Scores any system's triples by the same measures as `Morphology.evaluate`."""
     name = str(predictions) if isinstance(predictions, str | os.PathLike) else "the predictions"
     system = Predictions(to_table(predictions, columns, encoding).triples, name)
     return evaluate(system, to_table(gold, columns, encoding).triples, task)

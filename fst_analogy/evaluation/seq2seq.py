@@ -1,4 +1,4 @@
-"""The thesis's neural systems (3.7.3 and 4.5.3): what the network reads and what it writes."""
+"""Defines what the neural systems read and write (sections 3.7.3 and 4.5.3 of Fam's thesis)."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -17,17 +17,19 @@ if TYPE_CHECKING:
     from fst_analogy.neural.translator import Translator
 
 _BETWEEN = "=|="
+"""In analysis, the network writes this token between the tags and the lemma."""
 
 
 class Seq2seq(NamedTuple):
     """A variant of the neural system."""
 
     augment: str | None = None
-    """More training rows, by `rules` (3.6) or by `analogy` (3.9.2)."""
+    """How to make extra training rows, if at all: by `rules` (3.6) or by `analogy` (3.9.2)."""
     grid_id: bool = False
-    """The input names the grid that has the cell (3.7.3.3)."""
+    """Whether the input has a token that names the grid to which the tag set belongs (3.7.3.3)."""
     families: Mapping[str, str] | None = None
-    """The languages of a family share a model (3.7.3.4). One with no family has its own."""
+    """Maps languages to families. The languages of a family share a model (3.7.3.4), and a language
+    that is not listed gets a model to itself."""
     multilingual: bool = False
     """All languages share a model."""
     separate: bool = False
@@ -54,7 +56,11 @@ class Seq2seq(NamedTuple):
 
 
 class NeuralSystem:
-    """One language's part in one or two networks."""
+    """Converts one language's rows and questions to tokens, and a network's output to answers.
+
+    Several languages may share a network, and `code` then tells it which language it is reading.
+    `translators` has one network, or two if lemmas and tags are predicted separately.
+    """
 
     def __init__(
         self, train: Sequence[Triple], dev: Sequence[Triple], code: str = "", grid_id: bool = False

@@ -17,10 +17,11 @@ _SCORED = frozenset(
 
 
 def score_tokens(analyze: Analyze, words: Mapping[Word, int]) -> dict[str, float]:
-    """Percentages over all words, and over those whose form the table lacks.
+    """Scores the words of a treebank, each weighted by its count, in percent.
 
-    As in the scorer of Universal Dependencies, only the universal features are compared, and any
-    lemma is right for a word that has none.
+    The figures named `unseen_...` cover only the words whose form the training table lacks. As in
+    the scorer of Universal Dependencies, only the universal features are compared, and any lemma is
+    right for a word that has no gold lemma.
     """
     annotate = Annotator(analyze).annotate
     totals: dict[str, Counter[str]] = {"": Counter(), "unseen_": Counter()}

@@ -12,7 +12,7 @@ from fst_analogy.filling.arrays import Reals
 from fst_analogy.filling.ranker import Example
 
 BATCH = 1536
-"""Candidates in one step."""
+"""The number of candidates in the batch of one training step, including padding."""
 EPOCHS = 8
 MIN_STEPS = 300
 RATE = 3e-3
@@ -35,12 +35,17 @@ def train(examples: Sequence[Example], seed: int = 0) -> Reals:
     for done, at in enumerate(order[:steps]):
         share = min(1 - done / steps, (done + 1) / WARM_UP)
         weights, state = step(weights, state, share, *batches[at])
-    # Stored at half precision, so fit later passes on what will be stored.
+    # The weights are stored at half precision. Round them now, so that later passes are fitted on
+    # the same values that will be stored.
     return np.asarray(weights).astype(np.float16).astype(float)
 
 
 def _batches(examples: Sequence[Example]) -> list[tuple[Any, ...]]:
-    """Features, rightness and each candidate's cell; padded, as JAX compiles for one shape."""
+    """Packs the candidates into batches, which are padded because JAX compiles for one shape.
+
+    A batch has three arrays: each candidate's features, whether it is right, and the number of its
+    cell within the batch. The cell number of padding is -1.
+    """
     batches, at = [], BATCH
     for number, example in enumerate(examples):
         if at + len(example.right) > BATCH:

@@ -26,7 +26,8 @@ from fst_analogy.records import NEURAL, TAUGHT, Progress, Triple, silent
 Figures = dict[str, Any]
 
 FILLED_PER_ROW = 5
-"""Augmentation by analogy adds at most so many rows for each, as that by rules does."""
+"""Augmentation by analogy adds at most this many rows for each training row. That is the same limit
+as augmentation by rules has."""
 
 
 class Trial(NamedTuple):
@@ -35,7 +36,8 @@ class Trial(NamedTuple):
     """One of `SYSTEMS`, or a folder of an outside system's predictions."""
     with_dev: bool = False
     rows: int | None = None
-    """Train on this many rows of the file. With one seed, a sample holds each smaller one."""
+    """If given, train on a random sample of this many rows. With the same seed, a larger sample
+    contains every smaller one."""
     seed: int = 0
 
     def training_rows(self) -> list[Triple]:
@@ -48,7 +50,7 @@ class Trial(NamedTuple):
         return rows[: self.rows] + dev
 
     def files(self, split: str) -> list[Path]:
-        """All that the figures depend on. The last is an outside system's, if there is one."""
+        """The files that the figures depend on. An outside system's predictions come last."""
         files = [self.run.train, self.run.split(split)]
         if self.with_dev or self.system == NEURAL:
             files.append(self.run.split("dev"))
@@ -60,7 +62,7 @@ class Trial(NamedTuple):
 def measure(
     model: type[Model], trial: Trial, task: str, splits: Sequence[str]
 ) -> dict[tuple[str, str], Figures]:
-    """Figures by task and split."""
+    """Trains the trial's system, and returns its figures under the keys `(task, split)`."""
     golds = {split: read_table(trial.run.split(split)).triples for split in splits}
     if isinstance(trial.system, Path):
         return {(task, s): score(trial.files(s)[-1], gold, task) for s, gold in golds.items()}
@@ -87,7 +89,7 @@ def measure_neural(
     checkpoints: Path | None,
     progress: Progress,
 ) -> dict[tuple[str, str], list[Figures]]:
-    """By task and split, the figures of each of the trials that share a model."""
+    """Trains one model for all the trials, and lists their figures under each `(task, split)`."""
     systems = []
     for trial in trials:
         train, dev = trial.training_rows(), read_table(trial.run.split("dev")).triples
@@ -117,9 +119,10 @@ def _measure_archive(
     teacher: str | None,
     golds: dict[str, list[Triple]],
 ) -> dict[tuple[str, str], Figures]:
-    """Ranked by weights that never saw the language, then saved and reloaded.
+    """Compiles an archive, saves and reloads it, and scores it.
 
-    Both tasks at once, as the compile is nearly all of the cost.
+    The ranker uses weights that were fitted without this language. Both tasks are scored at once,
+    because compiling takes nearly all of the time.
     """
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "language.far")
@@ -138,7 +141,7 @@ def _measure_archive(
 
 
 def given_back(morphology: Model, train: Sequence[Triple]) -> float:
-    """The percentage of training rows that come back, as attested, in both directions."""
+    """The percentage of training rows that both inflection and analysis return as attested."""
 
     def comes_back(row: Triple) -> bool:
         directions = morphology.inflections(row.lemma, row.tags, 50), morphology.analyze(row.form)

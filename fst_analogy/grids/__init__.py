@@ -1,4 +1,4 @@
-"""Analogical clusters and grids from plain word lists, and the words that fill their gaps."""
+"""Finds analogical clusters and grids in plain word lists, and fills the grids' empty cells."""
 
 from fst_analogy.grids.cells import Prediction
 from fst_analogy.grids.clusters import Cluster, Clusters, find_clusters

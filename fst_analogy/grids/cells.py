@@ -1,4 +1,4 @@
-"""The cells of an analogical grid, and the words that are predicted for its empty ones."""
+"""Holds the cells of an analogical grid, and the words that are predicted for its empty cells."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ class Cells:
 
     @property
     def size(self) -> int:
-        """Rows times columns (formula 2.5)."""
+        """The number of cells, empty or not (formula 2.5 of Fam's thesis)."""
         return self.height * self.width
 
     @property
@@ -30,7 +30,12 @@ class Cells:
 
 
 class Prediction(NamedTuple):
-    """`support` counts the rectangles that the word completes; `analogies` are the closest."""
+    """A word that is predicted for an empty cell.
+
+    `p_value` is from Fisher's test on the cell's row and column. `support` counts the rectangles of
+    words that the prediction completes. `analogies` has up to three of them, those whose words
+    differ least.
+    """
 
     row: int
     column: int

@@ -1,5 +1,5 @@
-// Algorithm 1 of Fam's thesis: groups word pairs by ratio, then covers each group
-// with cliques of pairs that are analogies two by two.
+// Finds clusters by Algorithm 1 of Fam's thesis. It groups the word pairs by ratio, then covers
+// each group with cliques in which every two pairs make an analogy.
 #pragma once
 
 #include <set>
@@ -13,7 +13,7 @@ class Clustering {
  public:
   Clusters found;
 
-  // `focus` is empty, or marks the words of which each cluster must have one.
+  // If `focus` is not empty, it marks some words, and each cluster must contain a marked word.
   Clustering(const Words& words, size_t min_size, size_t max_size, std::vector<bool> focus, int64_t max_pairs)
       : words_(words), min_size_(min_size), max_size_(max_size), focus_(std::move(focus)), max_pairs_(max_pairs) {
     while (buckets_ * 8 < size_t(words.size())) buckets_ *= 2;
@@ -23,11 +23,12 @@ class Clustering {
     for (size_t i = 0; i < buckets_; ++i) starts_[i + 1] += starts_[i];
   }
 
-  // A ratio and its inverse fall in opposite ranges, so half of them suffice.
+  // The work is split into ranges by the low bits of a ratio's hash. If a : b falls in range r,
+  // then b : a falls in range -r, so only about half of the ranges need to be searched.
   size_t ranges() const { return buckets_ / 2 + 1; }
 
-  // Clusters the pairs whose ratio has `range` in its low bits. They are few
-  // enough to stay in the cache, and a fair sample of all pairs.
+  // Clusters the pairs whose ratio has `range` in its low bits. These pairs are few enough to stay
+  // in the processor's cache. They are also a fair sample, which lets us estimate the total early.
   void cluster_range(size_t range) {
     ratios_.clear();
     const bool own_inverse = bucket(2 * range) == 0;
@@ -51,22 +52,23 @@ class Clustering {
       std::sort(ratios_.begin() + from, ratios_.begin() + to);
       for (size_t end = from; from < to; from = end) {
         while (end < to && ratios_[end].distance == ratios_[from].distance) ++end;
-        // One word with two parts of speech, or two variants of one cell, are not a pair.
+        // Skip pairs that are only one word under two parts of speech, or two variants of a cell.
         const bool alike = words_.paradigms ? ratios_[from].hash == 0 : ratios_[from].distance == 0;
         if (end - from >= min_size_ && !alike && has_focus(from, end)) cover(from, end);
       }
     });
-    // Refuse as soon as the ranges so far point well past the limit.
+    // Give up early if the ranges so far suggest that the total will be well over the limit.
     const double share = std::min(1.0, 1.2 * double(range + 1) / ranges() + 0.01);
     if (found.pairs.size() > share * max_pairs_ || comparisons_ > share * kComparisons * max_pairs_) refuse();
   }
 
  private:
-  // In a group this small every analogy gets a cluster, not only every pair. In a
-  // large one that would repeat most pairs many times, and the analogies left out
-  // are found with their means exchanged.
+  // In a group of at most this many pairs, every two pairs that make an analogy share a cluster. In
+  // a larger group that would repeat most pairs many times, so it is enough that each pair is in
+  // some cluster. An analogy a : b :: c : d that is left out can still be found as a : c :: b : d.
   static constexpr size_t kSmallGroup = 12;
-  static constexpr int kComparisons = 100;  // Allowed for each pair that may be kept.
+  // The search may compare two pairs at most this many times `max_pairs`.
+  static constexpr int kComparisons = 100;
 
   struct Ratio {
     uint64_t hash;
@@ -114,7 +116,8 @@ class Clustering {
   uint64_t* edges(size_t vertex) { return &edges_[vertex * limbs_]; }
   static bool has(const uint64_t* set, size_t i) { return set[i / 64] >> i % 64 & 1; }
 
-  // Two pairs of one ratio are joined when their left words are as far apart as their right ones.
+  // Builds the graph of a group. Two pairs a : b and c : d of one ratio are joined by an edge if a
+  // is as far from c as b is from d, because they then make an analogy.
   void join(const Ratio* group, size_t size) {
     comparisons_ += double(size) * size / 2;
     if (double(size) * size > 16.0 * max_pairs_ + 1e6) refuse();
@@ -142,7 +145,9 @@ class Clustering {
       if (degrees_[i] + 1 >= min_size_) vertices_.push_back(i);
     std::sort(vertices_.begin(), vertices_.end(),
               [&](size_t p, size_t q) { return degrees_[p] != degrees_[q] ? degrees_[p] > degrees_[q] : p < q; });
-    covered_.assign(size, 0);  // In a small group, with whom; else 1.
+    // covered_[i] is not 0 once pair i is in a clique. In a small group, it also has a bit for each
+    // pair that shares a clique with pair i.
+    covered_.assign(size, 0);
     anagram_clusters_.clear();
     for (size_t seed : vertices_)
       if (!covered_[seed] && in_focus(group[seed].pair)) grow(group, size, seed, seed);
@@ -153,8 +158,8 @@ class Clustering {
           grow(group, size, seed, other);
   }
 
-  // A maximal clique around two vertices, which may be one. It takes pairs that
-  // have no cluster yet first, so that few cliques cover the group.
+  // Grows a maximal clique from `seed` and `other`, which may be the same vertex. It prefers pairs
+  // that are in no cluster yet, so that few cliques cover the group.
   void grow(const Ratio* group, size_t size, size_t seed, size_t other) {
     clique_.clear();
     open_.assign(limbs_, ~uint64_t{0});
@@ -183,10 +188,11 @@ class Clustering {
       straight_.push_back(pair), turned_.push_back({pair.b, pair.a});
     }
     std::sort(straight_.begin(), straight_.end()), std::sort(turned_.begin(), turned_.end());
-    // The shorter words go on the left; failing that, the earlier.
+    // The shorter words go on the left. If the lengths are equal, the order of the word list
+    // decides.
     const size_t left = words_.texts[first.a].size(), right = words_.texts[first.b].size();
     const auto& pairs = (left != right ? left < right : straight_ < turned_) ? straight_ : turned_;
-    // Anagrams come both ways round, and so would their clusters.
+    // For anagrams, a : b and b : a are in the same group, so a cluster could be found twice.
     if (group->hash == 0 && !anagram_clusters_.insert(pairs).second) return;
     found.pairs.insert(found.pairs.end(), pairs.begin(), pairs.end());
     found.close();

@@ -1,4 +1,7 @@
-"""Analogical clusters: series of word pairs, any two of which make an analogy."""
+"""Finds analogical clusters, which are series of word pairs of which any two make an analogy.
+
+For example, `walk : walked`, `talk : talked` and `jump : jumped` form a cluster.
+"""
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,7 +27,7 @@ class Clusters:
 
     @classmethod
     def of(cls, clusters: Iterable[Sequence[Sequence[str]]]) -> "Clusters":
-        """From pairs found elsewhere, as in a file of `nlg`'s."""
+        """Checks and holds clusters that were found elsewhere, such as by the `nlg` package."""
         given = [[(normalize(a), normalize(b)) for a, b in cluster] for cluster in clusters]
         result = cls(
             Vocabulary(dict.fromkeys(w for pairs in given for pair in pairs for w in pair))
@@ -46,11 +49,11 @@ class Clusters:
         return self.spelt(self.vocabulary.words)
 
     def spelt(self, names: list[str]) -> Iterator[Cluster]:
-        """The clusters, with each word of the vocabulary replaced by its name."""
+        """The clusters, with word number `i` of the vocabulary written as `names[i]`."""
         return map(self.kernel.pairs, range(len(self)), repeat(names))
 
     def tags(self, number: int) -> Cluster:
-        """The tags of each word of a cluster, in its place."""
+        """The pairs of a cluster, with each word replaced by its tags."""
         return self.kernel.pairs(range(len(self))[number], self.vocabulary.tags)
 
 
@@ -65,7 +68,10 @@ def find_clusters(
     max_pairs: int = MAX_PAIRS,
     progress: Progress = silent,
 ) -> Clusters:
-    """The clusters of `min_size` to `max_size` pairs; with `focus`, those that have that word."""
+    """Finds the clusters that have from `min_size` to `max_size` pairs.
+
+    With `focus`, only clusters that contain that word are kept.
+    """
     if min_size < 2 or (max_size is not None and max_size < min_size):
         raise InputError("the least size of a cluster must be 2 or more, and at most the greatest")
     vocabulary = Vocabulary(words, features)

@@ -20,7 +20,9 @@ class Deriving {
     }
   }
 
-  // Tries C in order of nearness to D, and stops after the distance that gives `enough`.
+  // Returns the numbers of the words A, B and C of each analogy. It tries each C in order of its
+  // distance from D. Once it has `enough` analogies, it still tries the other words at the same
+  // distance, unless it reaches 50 times that number.
   std::vector<std::array<int, 3>> analogies(const Word& d, size_t enough) const {
     Words query;
     query.add(d, d, 0);
@@ -40,7 +42,7 @@ class Deriving {
         if (number < 0 || a == c || far[a] == 0) continue;
         to_a.hold(words_.texts[a]);
         for (int b : anagrams_[number])
-          // Of an analogy and its exchange of the means, the one with the nearer C.
+          // A : B :: C : D and A : C :: B : D are equivalent. Keep the one whose C is nearer to D.
           if (std::pair{far[b], b} >= std::pair{distance, c} && to_a.distance(words_.texts[b]) == distance &&
               to_a.distance(words_.texts[c]) == far[b])
             found.push_back({a, b, c});
@@ -50,11 +52,12 @@ class Deriving {
   }
 
  private:
-  using Set = std::vector<uint64_t>;  // Of words, a bit each.
+  using Set = std::vector<uint64_t>;  // A set of words, with one bit for each word.
 
   size_t blocks() const { return (words_.size() + 63) / 64; }
 
-  // Visits "k of this letter" for each k up to how many more of it `word` has than `other`.
+  // For each letter that `word` has n more times than `other`, visits the keys (letter, 1) up to
+  // (letter, n). The key (letter, k) stands for the words that have the letter at least k times.
   template <class Visit>
   static void for_each_surplus(const Word& word, const Word& other, Visit visit) {
     for (auto at = word.begin(); at != word.end(); ++at) {
@@ -63,7 +66,8 @@ class Deriving {
     }
   }
 
-  // A must hold all that C has and D lacks, which for a distant C leaves very few words.
+  // The words that could be A. A must contain every letter that C has in excess of D, which leaves
+  // very few words if C is far from D.
   std::vector<int> candidates(const Word& c, const Word& d) const {
     Set set(blocks(), ~0ull);
     for_each_surplus(c, d, [&](uint64_t letters) {

@@ -10,24 +10,33 @@ from fst_analogy.limits import check_n_best
 from fst_analogy.records import Analogy
 
 _CONSIDERED = 20
+"""`derive` looks for at least this many analogies to rank, even if it is asked for fewer."""
 _STEPS = 20_000
+"""The solver may take this many steps to rank one analogy. If it needs more, the analogy ranks
+last."""
 
 
 class Deriver:
-    """Holds a word list, to explain many words by it."""
+    """Indexes a word list once, so that many words can be explained by analogies with its words."""
 
     def __init__(self, words: Iterable[str]) -> None:
         self._vocabulary = Vocabulary(words)
 
     def derive(self, word: str, n: int = 5) -> list[Analogy]:
-        """Up to `n` analogies `a : b :: c : word` among the list's other words; none only if none
-        exists. The search starts from the nearest `c`, and the plainest analogies come first."""
+        """Up to `n` analogies `a : b :: c : word`, where `a`, `b` and `c` are other listed words.
+
+        The result is empty only if no such analogy exists. The search starts from the `c` nearest
+        to `word`. Of the analogies found, those that the solver gives the lowest cost come first.
+        """
         check_n_best(n)
         ranked = sorted(self.nearest(word, max(n, _CONSIDERED)), key=lambda t: _strain(*t))
         return [Analogy(*four, "in the list") for four in ranked[:n]]
 
     def nearest(self, word: str, enough: int) -> list[tuple[str, str, str, str]]:
-        """At least `enough` analogies, if there are as many; those with the nearest `c` first."""
+        """Analogies `(a, b, c, word)`, in order of the distance from `c` to `word`.
+
+        There are at least `enough` of them, unless the list has fewer.
+        """
         word, words = normalize(word), self._vocabulary.words
         found = self._vocabulary.kernel.analogies(word, enough) if word else []
         terms = ((words[a], words[b], words[c], word) for a, b, c in found)
@@ -35,7 +44,7 @@ class Deriver:
 
 
 def _strain(a: str, b: str, c: str, d: str) -> float:
-    """The solver's cost for `d`, if it is among the equation's first few solutions."""
+    """The solver's cost for `d` if it is among the three best solutions, and otherwise infinity."""
     try:
         costs = dict(solve(a, b, c, 3, max_steps=_STEPS))
     except LimitError:

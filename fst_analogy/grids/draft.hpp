@@ -1,7 +1,9 @@
-// One analogical grid while it grows. It takes a word only if every rectangle
-// stays an analogy. That needs no search for rectangles: each line has a feature
-// vector, a cell's is the sum of its two lines', and each two parallel lines have
-// one distance, which every two words facing each other across them must keep.
+// A Draft is an analogical grid that is still growing. It takes a word only if every rectangle
+// stays an analogy. Two checks ensure that without a search for rectangles.
+//
+// First, each line (a row or a column) has a hashed feature vector, and a word's hash must be the
+// sum of those of its row and its column. Second, any two parallel lines have a fixed distance, and
+// every two words that face each other across those lines must be that far apart.
 #pragma once
 
 #include "grids/words.hpp"
@@ -39,14 +41,15 @@ class Draft {
     return -1;
   }
 
-  // Puts a word where `line` of `axis` meets `across`, or changes nothing.
+  // Puts a word where `line` of `axis` meets the perpendicular line `across`. Axis 0 is the rows.
+  // If the word does not fit there, this returns false and changes nothing.
   bool put(int word, int axis, int line, int across) {
     Placed cell{word, {}};
     cell.line[axis] = line, cell.line[!axis] = across;
     if (words_.hashes[word] != hash(0, cell.line[0]) + hash(1, cell.line[1])) return false;
     const Mark before = mark();
     ruler_.hold(words_.texts[word]);
-    // The shorter line first: a misfit is then found sooner.
+    // Check the line with fewer words first, to find a misfit sooner.
     const int first = filled(0, cell.line[0]) > filled(1, cell.line[1]);
     for (int along : {first, 1 - first})
       for (int number : axes_[along].lines[cell.line[along]].cells)
@@ -72,7 +75,7 @@ class Draft {
     axes_[0].count = to.lines[0], axes_[1].count = to.lines[1];
   }
 
-  // No earlier mark will be undone.
+  // Makes the changes so far final: after this, do not `undo` to a mark that was taken earlier.
   void commit() { fixed_.clear(); }
   void clear() { commit(), undo({}); }
 
@@ -80,7 +83,8 @@ class Draft {
   struct Line {
     uint64_t hash;
     std::vector<int> cells;
-    std::vector<uint16_t> distances;  // To each earlier line, plus one; 0 while unknown.
+    // The distance to each earlier parallel line, plus one. It is 0 while the distance is unknown.
+    std::vector<uint16_t> distances;
   };
   struct Axis {
     std::vector<Line> lines;  // Those past `count` keep their memory for the next grid.

@@ -1,8 +1,9 @@
 """Fills a grid's empty cells.
 
-Two parallel lines keep one distance between all their facing words. So each word in an
-empty cell's row or column fixes how far the missing word lies from it: one Levenshtein
-automaton for each neighbour. The cell takes the best word that all of them accept.
+A line is a row or a column. Given two parallel lines, all the pairs of words that face each other
+across them are the same distance apart. So a word in an empty cell's row or column can fix how far
+the missing word lies from it. Each such neighbour stands for a Levenshtein automaton, and the cell
+takes the best solution that all these automata accept.
 """
 
 from collections import defaultdict
@@ -24,16 +25,19 @@ if TYPE_CHECKING:
     from pynini import Fst
 
 _ANALOGIES = 3
+"""A prediction lists at most this many of the analogies that support it."""
 
 
 class _Relation(NamedTuple):
-    """Between two parallel lines."""
+    """The ratio between the words that face each other on two parallel lines."""
 
     distance: int
     counts: int
+    """The letter counts of the first line's word minus those of the second's, in one integer."""
     crossing: list[int]
-    """The lines across that have a word on both."""
+    """The numbers of the perpendicular lines that have a word on both of the two lines."""
     sound: bool
+    """Whether all the facing pairs have the same ratio, as they do in a valid grid."""
 
 
 class _Cell(NamedTuple):
@@ -43,7 +47,7 @@ class _Cell(NamedTuple):
 
 
 class _Lines:
-    """A grid's rows (axis 0) and columns (axis 1), and what they ask of an empty cell."""
+    """A grid's rows (axis 0) and columns (axis 1), and the constraints they put on empty cells."""
 
     def __init__(self, grid: Grid) -> None:
         self.words: tuple[list[dict[int, str]], ...] = (
@@ -52,7 +56,7 @@ class _Lines:
         )
         for (row, column), word in sorted(grid.cells.items()):
             self.words[0][row][column] = self.words[1][column][row] = word
-        # A word's letter counts as one integer, with sixteen bits for each letter.
+        # A word's letter counts are packed into one integer, with sixteen bits for each letter.
         units: dict[str, int] = defaultdict(lambda: 1 << 16 * len(units))
         self._counts = {word: sum(units[c] for c in word) for word in grid.cells.values()}
         self._relation = lru_cache(maxsize=4 * (grid.height + grid.width))(self._relate)
@@ -67,7 +71,11 @@ class _Lines:
         return _Relation(*min(ratios), crossing, len(ratios) == 1) if ratios else None
 
     def cell(self, row: int, column: int) -> _Cell | None:
-        """None if no rectangle has this corner or, in an unsound grid, they contradict."""
+        """The equations and the neighbours that constrain an empty cell.
+
+        The result is None if the cell completes no rectangle of words, or if the rectangles
+        contradict each other, which happens only in an invalid grid.
+        """
         across = {c: (word, self._relation(1, column, c)) for c, word in self.words[0][row].items()}
         beside = {c: relation for c, (_, relation) in across.items() if relation}
         rows = sorted({r for relation in beside.values() for r in relation.crossing})
@@ -105,9 +113,10 @@ def fill_grid(
     max_steps: int = MAX_STEPS,
     on_error: Callable[[LimitError], None] | None = None,
 ) -> Iterator[Prediction]:
-    """A word for each empty cell that has one, and a p-value of at most `max_p`.
+    """Predicts a word for each empty cell that has a solution and a p-value of at most `max_p`.
 
-    A cell whose equation is past a limit raises, unless `on_error` is there to be told.
+    If a cell's equation exceeds a limit, this raises `LimitError`. If `on_error` is given, it is
+    called with the error instead, and the cell is skipped.
     """
     if len(grid.cells) == grid.size:
         return
@@ -144,7 +153,10 @@ def cell_acceptor(grid: Grid, row: int, column: int) -> "Fst":
 
 
 def complete(grid: Grid, predictions: Iterable[Prediction]) -> Grid:
-    """The grid with its predictions, best supported first, less any that contradict one taken."""
+    """A copy of the grid with the predictions filled in, starting with the best supported.
+
+    A prediction is left out if it would make a false analogy with the words already placed.
+    """
     rows, columns = _Lines(grid).words
     cells = dict(grid.cells)
     for row, column, word, *_ in sorted(predictions, key=lambda p: -p.support):

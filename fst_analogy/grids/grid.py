@@ -1,4 +1,4 @@
-"""An analogical grid: a table of words in which every rectangle is an analogy."""
+"""An analogical grid is a table of words in which the corners of any rectangle make an analogy."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,7 +7,7 @@ from fst_analogy.grids.viewing import view_grid
 
 
 class Grid(Cells):
-    """The cells of a grid, which can also be had as rows, and which Jupyter shows as a table."""
+    """A grid's cells, with methods to convert them to and from rows. Jupyter shows a table."""
 
     @classmethod
     def of(cls, rows: Sequence[Sequence[str | None]]) -> "Grid":

@@ -1,7 +1,9 @@
-// Finds the clusters that a grid's newest word may let it take: those with that
-// word and another of the grid on one side. A short word is in thousands of small
-// clusters, so these are indexed by pairs of words. Large ones, for which that
-// would be quadratic, are indexed by word.
+// Finds the clusters that may fit a grid once a word has been added to it. A cluster has two sides,
+// the left words and the right words of its pairs. It may fit if one side has both the new word and
+// another word of the grid. In paradigms, the new word alone is enough.
+//
+// A short word is in thousands of small clusters, so small clusters are indexed by each two words
+// of a side. That index would grow quadratically for large clusters, so these are indexed by word.
 #pragma once
 
 #include "grids/draft.hpp"
@@ -22,7 +24,8 @@ class ClusterIndex {
         by_word_[pair->a].push_back(uint32_t(2 * n)), by_word_[pair->b].push_back(uint32_t(2 * n + 1));
   }
 
-  // Cells must be announced in order. A cluster may be visited more than once.
+  // Visits the unused clusters that may fit now that the grid has cell `number`. Call this for the
+  // cells in the order in which they were placed. A cluster may be visited more than once.
   template <class Visit>
   void announce(const Draft& draft, int number, const std::vector<bool>& used, Visit visit) {
     const Placed& cell = draft.cells[number];
@@ -62,9 +65,13 @@ class ClusterIndex {
   }
 
   const bool one_word_;
+  // For each side of each cluster in `by_word_`, whether a word of that side has been announced.
   std::vector<bool> met_;
-  std::vector<std::vector<uint32_t>> by_word_;  // Twice a cluster's number, plus the word's side.
-  std::vector<std::vector<uint64_t>> by_pair_;  // Under the lower word: the higher, then the cluster.
+  // For each word, its clusters, each as 2 * the cluster's number + the word's side (0 or 1).
+  std::vector<std::vector<uint32_t>> by_word_;
+  // Two words on one side of a small cluster are listed under the word with the lower number. An
+  // entry has the other word in its high 32 bits and the cluster in its low 32 bits.
+  std::vector<std::vector<uint64_t>> by_pair_;
 };
 
 }  // namespace grids

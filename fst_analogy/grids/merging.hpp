@@ -1,5 +1,6 @@
-// Algorithm 2 of Fam's thesis: starts a grid from the largest cluster left, and
-// adds every cluster that shares words with one of its lines, either way round.
+// Merges clusters into grids by Algorithm 2 of Fam's thesis. A grid starts from the largest unused
+// cluster. It then takes each cluster that fits and whose left or right words overlap one of its
+// rows or columns.
 #pragma once
 
 #include <stdexcept>
@@ -61,7 +62,8 @@ class Merging {
     return draft.cells.size() + growth.cells >= saturation_ * size - 1e-9;
   }
 
-  // Two shared words fix which way a cluster lies. In a paradigm, rows are lemmas, so one does.
+  // How many words a cluster must share with a line of the grid. It takes two to tell whether the
+  // cluster runs along a row or a column. In a paradigm the rows are lemmas, so one is enough.
   int anchors() const { return words_.paradigms ? 1 : 2; }
 
   void start(size_t n) {
@@ -79,7 +81,7 @@ class Merging {
     int side = 0, axis = 0, line = 0, words = 0;
   };
 
-  // The line of the grid that has most words of one side of the cluster.
+  // Finds the line of the grid and the side of cluster `n` that have the most words in common.
   Anchor find_anchor(size_t n) {
     Anchor best;
     tally_.resize(std::max<size_t>(tally_.size(), std::max(draft.lines(0), draft.lines(1))));
@@ -96,8 +98,9 @@ class Merging {
     return best;
   }
 
-  // The cluster's anchored side runs along one line, and its other side along a parallel one.
-  // Returns false if it may yet fit, once the grid has grown.
+  // Tries to add cluster `n`. The side that shares words with the grid goes along the anchor's
+  // line, and the other side along a parallel line. Returns false if the cluster should be tried
+  // again when the grid has grown, and true if it was added or is rejected for this grid.
   bool add(uint32_t n) {
     const Anchor anchor = find_anchor(n);
     if (anchor.words < anchors()) return false;
@@ -125,7 +128,8 @@ class Merging {
       const bool shared = draft.find(pair_at(i).a);
       if (put_pair(pair_at(i), axis, anchor.line, parallel)) ++placed, anchored += shared;
     }
-    // Pairs that would make a false analogy stay out. Their cluster then stays in the list.
+    // Pairs that would make a false analogy are left out, but more than half must fit. A cluster
+    // that fits only in part stays unused, so that a later grid holds all of it.
     if (2 * placed <= size || anchored < anchors() || !stays_dense({})) return draft.undo(before), true;
     draft.commit();
     used_[n] = placed == size;

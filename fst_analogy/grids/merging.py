@@ -28,7 +28,9 @@ def _grids(clusters: Clusters, kernel: GridKernel, progress: Progress) -> Iterat
 
 def _grid(height: int, width: int, cells: list[tuple[int, int, int]], words: Vocabulary) -> Grid:
     if words.features in (Features.CHARACTERS, Features.POS):
-        # Rows are to be lexemes: the more numerous lines or, in a square, the more uniform.
+        # Rows should be lexemes, which usually outnumber the columns, so a wide grid is transposed.
+        # A square grid is transposed if its first word is nearer to the word below it than to the
+        # word beside it.
         first, right, below = (words.words[number] for _, _, number in cells[:3])
         if (width, distance(first, right)) > (height, distance(first, below)):
             height, width, cells = width, height, [(c, r, number) for r, c, number in cells]

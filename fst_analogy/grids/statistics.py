@@ -1,4 +1,4 @@
-"""The sizes and saturations of a set of grids (section 2.4 of the thesis)."""
+"""Summarises the sizes and saturations of a set of grids (section 2.4 of Fam's thesis)."""
 
 import math
 from collections import Counter
@@ -9,7 +9,7 @@ from typing import NamedTuple
 from fst_analogy.grids.grid import Grid
 
 Shapes = Counter[tuple[int, int]]
-"""How many grids have each size and number of words."""
+"""The number of grids for each pair of a size in cells and a number of filled cells."""
 
 
 class GridStatistics(NamedTuple):
@@ -17,11 +17,12 @@ class GridStatistics(NamedTuple):
     sizes: dict[int, int]
     """How many grids have each size."""
     saturations: dict[int, int]
-    """How many have each saturation, in percent, rounded down to tens."""
+    """How many grids have each saturation, in percent, rounded down to a multiple of ten."""
     slope: float | None
     intercept: float | None
-    """Of `log10(saturation) = slope * log10(size) + intercept` (formula 2.7), by least squares
-    with one point for each distinct size and saturation, as in the thesis's plots."""
+    """`slope` and `intercept` give the line `log10(saturation) = slope * log10(size) + intercept`
+    (formula 2.7). It is fitted by least squares, with one point for each distinct pair of size and
+    saturation, as in the thesis's plots."""
 
 
 def count_shapes(grids: Iterable[Grid]) -> Shapes:
@@ -29,7 +30,7 @@ def count_shapes(grids: Iterable[Grid]) -> Shapes:
 
 
 def fit_saturation(shapes: Shapes) -> tuple[float, float] | tuple[None, None]:
-    """The slope and intercept of `GridStatistics`. Grids of one size have none."""
+    """Fits the line of `GridStatistics`. Both values are None unless the grids differ in size."""
     if len({size for size, _ in shapes}) < 2:
         return None, None
     return linear_regression(

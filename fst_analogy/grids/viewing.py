@@ -1,4 +1,4 @@
-"""Analogical grids as a view."""
+"""Turns analogical grids into a `View`, which can be shown as an HTML page."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -11,7 +11,7 @@ from fst_analogy.records import Analogy
 
 
 def view_grid(grid: Cells, predictions: Iterable[Prediction] = ()) -> View:
-    """One grid, with the words predicted for its empty cells if you give them."""
+    """A view of one grid, in which any `predictions` are shown in their cells."""
     return view_grids([(grid, predictions)])
 
 
@@ -40,7 +40,10 @@ def _sheet(number: int, grid: Cells, predictions: Iterable[Prediction]) -> Panel
 
 
 def _rectangles(grid: Cells) -> Iterator[tuple[Position, Analogy | None]]:
-    """For each word, an analogy with the nearest word of its row that has one."""
+    """Gives the position of each word, and an analogy of the grid that yields the word, or None.
+
+    The analogy uses the most similar word in the same row that is part of such a rectangle.
+    """
     rows: dict[int, dict[int, str]] = defaultdict(dict)
     columns: dict[int, dict[int, str]] = defaultdict(dict)
     for (row, column), word in sorted(grid.cells.items()):

@@ -1,4 +1,7 @@
-"""Words with their features: what a ratio is the difference of (formulas 3.2 to 3.4)."""
+"""Gives each word the features that clustering counts: its characters, its tags, or both.
+
+The ratio of two words is the difference of their features (formulas 3.2 to 3.4 of Fam's thesis).
+"""
 
 import unicodedata
 from collections import Counter, defaultdict
@@ -22,7 +25,10 @@ class _Item(NamedTuple):
 
 
 class Vocabulary:
-    """Distinct words in the order given, composed (NFC). A word counts once for each tagging."""
+    """The distinct words of a list, in the order given and normalised to NFC.
+
+    A word that occurs with different tags or lemmas has an entry for each.
+    """
 
     def __init__(
         self, words: Iterable[Any], features: Features | str = Features.CHARACTERS
@@ -45,7 +51,8 @@ class Vocabulary:
         self.tags = [join_tags(item.tags) for item in items]
 
         texts = [""] * len(items) if self.features == Features.TAGS else self.words
-        # Tags count like further characters: the control codes, then whatever no word uses.
+        # The kernel counts only characters, so each tag is given a character that no word uses. The
+        # control codes are taken first.
         letters = set().union(*texts)
         spare = (chr(code) for code in range(1, 0x110000) if chr(code) not in letters)
         codes: dict[str, str] = defaultdict(lambda: next(spare))
@@ -69,7 +76,12 @@ def normalize(word: str) -> str:
 
 
 def _paradigm_items(triples: Sequence[tuple[str, str, str]]) -> list[_Item]:
-    """Forms and lemmas. A lemma stands in the column that usually repeats it, if there is one."""
+    """Makes an item of each form, and of its lemma.
+
+    A lemma takes the tags of the citation form of its part of speech, such as the infinitive. That
+    is a column in which over 90% of the forms equal their lemmas. If there is no such column, the
+    lemma is tagged with its part of speech and `LEMMA`.
+    """
     items = [_Item(form, parse_tags(tags), lemma) for lemma, form, tags in triples]
 
     def part(item: _Item) -> str:

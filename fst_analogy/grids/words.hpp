@@ -1,5 +1,6 @@
-// A word list as the kernels see it. Each word's feature counts are hashed by a
-// random linear map, so that the ratio of two words is one subtraction.
+// Holds a word list and its clusters as the kernels see them. A word's hash is a sum with a random
+// term for each of its features. So subtracting the hashes of two words gives the hash of the
+// difference in their feature counts.
 #pragma once
 
 #include "equations/distance.hpp"
@@ -9,8 +10,8 @@ namespace grids {
 using namespace analogy;
 
 struct Words {
-  std::vector<Word> texts;     // Empty where characters are not among the features.
-  std::vector<Word> features;  // Each as often as the word has it; sorted.
+  std::vector<Word> texts;     // Each text is empty if only tags are compared.
+  std::vector<Word> features;  // Each word's features, sorted, with repeats.
   std::vector<int> families;   // Only words of one family make a pair.
   std::vector<uint64_t> hashes;
   bool paradigms = false;      // Whether the families are lemmas.
@@ -23,7 +24,8 @@ struct Words {
   }
   int size() const { return int(texts.size()); }
 
-  // Whether a - b = c - d in every feature: the exact form of what the hashes suggest.
+  // Whether words a and b differ in each feature's count just as c and d do. Hashes can collide, so
+  // this is the exact check of what equal differences of hashes suggest.
   bool balance(int a, int b, int c, int d) const {
     thread_local Word left, right;
     auto merge = [&](int p, int q, Word& out) {
@@ -41,7 +43,7 @@ struct WordPair {
   bool operator==(WordPair other) const { return a == other.a && b == other.b; }
 };
 
-// Clusters, end to end in one array.
+// The pairs of all clusters lie in one array. Cluster n runs from starts[n] to starts[n + 1].
 struct Clusters {
   std::vector<WordPair> pairs;
   std::vector<int64_t> starts{0};
@@ -52,7 +54,7 @@ struct Clusters {
   const WordPair* end(size_t n) const { return pairs.data() + starts[n + 1]; }
   void close() { starts.push_back(int64_t(pairs.size())); }
 
-  // Adds the pairs as a cluster, if they are one.
+  // Adds the pairs as a cluster. Returns false and adds nothing unless every two make an analogy.
   bool add(const Words& words, const std::vector<WordPair>& cluster) {
     thread_local Ruler left, right;
     for (const WordPair& p : cluster) {
@@ -68,7 +70,7 @@ struct Clusters {
     return true;
   }
 
-  // Largest first, then in the order of the word list.
+  // Puts the largest clusters first. Ties follow the order of their words in the word list.
   void sort() {
     struct Key {
       uint32_t size, number;

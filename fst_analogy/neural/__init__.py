@@ -1,1 +1,4 @@
-"""A sequence-to-sequence network. Only this package imports PyTorch, and only when it is used."""
+"""This package holds a sequence-to-sequence network.
+
+No other package uses PyTorch, which is imported only when a network is needed.
+"""

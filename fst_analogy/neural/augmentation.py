@@ -1,4 +1,7 @@
-"""More training rows: made up from affix rules (section 3.6), or read off the grid (3.9.2)."""
+"""Makes extra training rows from affix rules or from a filled grid.
+
+The two methods are those of sections 3.6 and 3.9.2 of Fam's thesis.
+"""
 
 import math
 import random
@@ -15,10 +18,17 @@ from fst_analogy.limits import MAX_WORD
 from fst_analogy.records import Reading, Triple
 
 CONFIDENT = 0.9
+"""By default, a filled cell becomes a training row if its probability, rounded to two decimals, is
+at least this."""
 
 
 class AffixRule(NamedTuple):
-    """What stands before and after the root. Each side keeps the root's nearest character."""
+    """The text before and after the root, in the lemma and in the form.
+
+    The root's first and last characters are kept with the affixes. So `walk : walked` has
+    `("w", "k")` for the lemma and `("w", "ked")` for the form, and `apply("xy")` makes
+    `wxyk : wxyked`.
+    """
 
     lemma: tuple[str, str]
     form: tuple[str, str]
@@ -30,7 +40,10 @@ class AffixRule(NamedTuple):
 
 @lru_cache(maxsize=32768)
 def affix_rule(row: Triple) -> AffixRule | None:
-    """The root is the longest common substring. A suppletive pair has none, and no rule."""
+    """The row's rule, whose root is the longest substring that the lemma and the form share.
+
+    If they share no character, as in `go : went`, the result is None.
+    """
     lemma, form, tags = row
     i, j, size = SequenceMatcher(None, lemma, form, autojunk=False).find_longest_match()
     if not size:
@@ -43,9 +56,10 @@ def affix_rule(row: Triple) -> AffixRule | None:
 def augment_by_rules(
     source: TableSource, *, seed: int = 0, rare: int = 10, copies: int = 5
 ) -> list[Triple]:
-    """Each rule seen under `rare` times gets `copies` rows, around 1 to 4 random letters.
+    """Makes up `copies` rows for each affix rule that occurs fewer than `rare` times.
 
-    A row that would repeat or contradict another is left out.
+    Each new root has 1 to 4 random letters between the old root's first and last characters. A row
+    is left out if another row already has its lemma and tags.
     """
     rows, rng = to_table(source).triples, random.Random(seed)
     letters = sorted({c for row in rows for c in row.lemma if unicodedata.category(c)[0] == "L"})

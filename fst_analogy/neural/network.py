@@ -1,6 +1,8 @@
-"""A bidirectional GRU, and two GRU layers that decode with attention (thesis, 3.7.3.1).
+"""Defines the network of section 3.7.3.1 of Fam's thesis.
 
-Only the upper layer reads what was last attended to, so the lower takes a whole target at once.
+The encoder is a bidirectional GRU, and the decoder has two GRU layers with attention. Only the
+upper layer reads the previous step's attention context. So in training, the lower layer can process
+a whole target in one call.
 """
 
 from typing import NamedTuple
@@ -14,7 +16,7 @@ from fst_analogy.neural.vocabulary import EDGE, PAD
 
 
 class Memory(NamedTuple):
-    """What the encoder made of a batch."""
+    """The encoder's output for a batch, which the decoder attends to."""
 
     source: Tensor
     values: Tensor
@@ -62,13 +64,14 @@ class Network(nn.Module):
         return memory, State(*state)
 
     def decode(self, memory: Memory, state: State, before: Tensor) -> tuple[Tensor, State]:
-        """The log probability of each token, after each of `before`."""
+        """For each position of `before`, the log probability of each token that may come next."""
         below, lower = self.lower(self._drop(self.embed(before)), state.lower)
         (_, upper, context), energy, keys = state, self.energy.weight[0], 2 * memory.keys
         steps = []
         for value in below.unbind(1):
             upper = self.upper(torch.cat([value, context], 1), upper)
-            # Bahdanau's tanh, but for a scale and a shift, and many times quicker.
+            # This is Bahdanau's attention with sigmoid(2x) in place of tanh(x). The two differ only
+            # by a scale and a shift, and the sigmoid is many times quicker.
             energies = (2 * self.query(upper)[:, None] + keys).sigmoid() @ energy
             weights = (energies + memory.padding).softmax(1)
             context = (weights[:, None] @ memory.values)[:, 0]
@@ -84,6 +87,7 @@ class Network(nn.Module):
         return scores, State(lower, upper, context)
 
     def _drop(self, values: Tensor) -> Tensor:
-        """One mask for all of a word's positions, as drawing random numbers is slow."""
+        """Applies one dropout mask to all positions of a word, as drawing random numbers is
+        slow."""
         dropped: Tensor = self.dropout(values.mT).mT
         return dropped

@@ -1,4 +1,4 @@
-"""A network's size and training. The defaults are those of the thesis (3.7.3.2)."""
+"""Sets a network's size and training. The defaults are from section 3.7.3.2 of Fam's thesis."""
 
 from typing import NamedTuple
 
@@ -9,10 +9,10 @@ class Settings(NamedTuple):
     rate: float = 5e-4
     batch: int = 20
     patience: int = 30
-    """Training stops after so many epochs that are no better on dev."""
+    """Training stops after this many epochs in a row that bring no improvement on dev."""
     epochs: int = 1000
-    """Or after so many in all."""
+    """Training never takes more than this many epochs."""
     dropout: float = 0.2
     copies: bool = False
-    """Whether the network may point at a letter of its input, which the thesis's may not."""
+    """Whether the network may copy a letter from its input. The thesis's network cannot."""
     seed: int = 0

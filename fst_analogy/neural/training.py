@@ -18,14 +18,19 @@ from fst_analogy.neural.vocabulary import EDGE, PAD, UNKNOWN, Pair
 from fst_analogy.records import Progress, silent
 
 DISGUISED = 0.05
-"""The share of rows with a letter made unknown on both sides, to teach carrying it through."""
+"""The chance that one letter of a training row is replaced by `UNKNOWN` in both the source and the
+target. This teaches the network to copy letters that it has never seen."""
 MEMORY = 0.1
-"""The weights that answer are a moving average, over about this share of the steps so far."""
+"""The network that answers questions has a moving average of the trained weights. The average spans
+about this share of the steps taken so far."""
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """More threads slow so small a network down, and change its sums."""
+    """Limits PyTorch to one thread.
+
+    More threads slow down a network this small, and they change how its sums are rounded.
+    """
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
@@ -43,9 +48,10 @@ def train(
     checkpoint: Path | None = None,
     progress: Progress = silent,
 ) -> Translator:
-    """With the weights that were best on dev; with no dev, the last.
+    """Trains a translator, and returns it with the weights of the epoch that was best on dev.
 
-    A `checkpoint` is written after each epoch. Going on from it gives the same network.
+    If `dev` is empty, the last epoch's weights are kept. If `checkpoint` is given, that file is
+    written after each epoch, and resuming from it gives the same network as an unbroken run.
     """
     torch.manual_seed(settings.seed % 2**63)
     translator = Translator(pairs, settings)
@@ -86,7 +92,7 @@ def train(
 
 
 def _batches(pairs: Sequence[Pair], size: int, rng: random.Random) -> list[list[Pair]]:
-    """Rows of about one length together, to save padding."""
+    """Groups rows of similar length into batches, to save padding, and shuffles the batches."""
     rows = sorted(pairs, key=lambda pair: (len(pair[0]) + len(pair[1])) * rng.uniform(1, 1.3))
     batches = [rows[start : start + size] for start in range(0, len(rows), size)]
     rng.shuffle(batches)

@@ -1,4 +1,4 @@
-"""A network and its vocabulary: from tokens to tokens."""
+"""Wraps a network and its vocabulary, to translate one sequence of tokens into another."""
 
 from collections.abc import Iterator, Sequence
 
@@ -22,7 +22,7 @@ class Translator:
 
     @torch.inference_mode()
     def translate(self, sources: Sequence[Tokens]) -> list[list[str]]:
-        """By the likeliest token at each step."""
+        """Decodes greedily, by taking the likeliest token at each step."""
         found: list[list[str]] = [[] for _ in sources]
         for batch in _batches(sources):
             memory, state = self.network.encode(self.pad([sources[at] for at in batch]))
@@ -48,7 +48,10 @@ class Translator:
 
     @torch.inference_mode()
     def merit(self, pairs: Sequence[Pair]) -> float:
-        """The share of right words, plus that of right tokens, which moves before any word does."""
+        """A score for early stopping: the share of right words plus the share of right tokens.
+
+        The second term shows progress early in training, when no whole word is right yet.
+        """
         words = wrong = tokens = 0
         for _, scores, target in self._forced(pairs):
             errors = ((scores.argmax(2) != target) & (target != PAD)).sum(1)

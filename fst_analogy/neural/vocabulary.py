@@ -31,12 +31,19 @@ class Vocabulary:
         self.tokens = [""] * (UNKNOWN + 1) + seen
 
     def encode(self, tokens: Tokens) -> list[int]:
-        """An unseen tag says nothing, and is left out."""
+        """Numbers the tokens and appends `EDGE`.
+
+        An unseen letter becomes `UNKNOWN`. An unseen tag is left out, as it means nothing to the
+        network.
+        """
         numbers = self._numbers
         return [*(numbers.get(t, UNKNOWN) for t in tokens if t in numbers or len(t) == 1), EDGE]
 
     def decode(self, numbers: Iterable[int], source: Tokens) -> list[str]:
-        """Unseen letters of the source come back, first in, first out (3.7.3.1)."""
+        """Turns numbers back into tokens.
+
+        Each `UNKNOWN` becomes the next unseen letter of `source` (section 3.7.3.1 of Fam's thesis).
+        """
         unseen = (token for token in source if len(token) == 1 and token not in self._numbers)
         tokens = (next(unseen, "") if n == UNKNOWN else self.tokens[n] for n in numbers)
         return list(filter(None, tokens))

@@ -1,4 +1,4 @@
-"""Drawings and plots. They need the `pictures` extra, which nothing else imports."""
+"""Draws transducers and plots the studies. Only this package needs the `pictures` extra."""
 
 from fst_analogy.pictures.drawing import draw_equation
 from fst_analogy.pictures.plots import plot_learning_curves, plot_saturation, plot_tradeoff

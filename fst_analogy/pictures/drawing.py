@@ -75,7 +75,7 @@ def _write(graph: "Digraph", path: Path, overwrite: bool) -> None:
 
 
 def _literal(text: str) -> Any:
-    """Graphviz reads backslashes, angle brackets and HTML entities."""
+    """Escapes text, as Graphviz would interpret backslashes, angle brackets and HTML entities."""
     return import_extra("graphviz").escape(text.replace("&", "&amp;"))
 
 
@@ -84,13 +84,17 @@ def _weight(weight: float) -> str:
 
 
 def _side(labels: bytes) -> str:
-    """Quoted, lest a word be taken for ε or Σ; marked left-to-right, so each keeps its side."""
+    """Formats the input or the output of an edge.
+
+    Text is quoted so that it cannot be mistaken for ε or Σ. The left-to-right marks keep the input
+    on the left of the output, even in a right-to-left script.
+    """
     text = unescape(labels.decode(errors="backslashreplace"))
     return f"\u200e‘{text}’\u200e" if text else "ε"
 
 
 def _edges(fst: "Fst") -> dict[int, list[_Edge]]:
-    """By state, in order from the start. A chain of literal arcs is one edge."""
+    """The edges of each state, in breadth-first order. A chain of literal arcs becomes one edge."""
     plain = {state: list(_arcs(fst, state)) for state in fst.states()}
     entries = Counter(edge.target for edges in plain.values() for edge in edges)
 
@@ -121,7 +125,11 @@ def _splits_character(*sides: bytes) -> bool:
 
 
 def _arcs(fst: "Fst", state: int) -> Iterator[_Edge]:
-    """Any character is a fan of arcs for each length of UTF-8. The one-byte fan stands for all."""
+    """The arcs of a state as edges, with the arcs that copy any character merged into one edge.
+
+    Such arcs form a fan, a set of parallel arcs, for each length of a character in UTF-8. The fan
+    for one-byte characters becomes the edge, and the other fans are left out.
+    """
     fans: dict[tuple[int, float], set[int]] = defaultdict(set)
     for arc in fst.arcs(state):
         if arc.ilabel == arc.olabel != 0:

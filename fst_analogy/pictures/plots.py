@@ -1,4 +1,4 @@
-"""The studies' plots. Each is a Matplotlib figure, which Jupyter shows and `savefig` writes."""
+"""Plots the studies as Matplotlib figures, which Jupyter shows and `savefig` writes."""
 
 import io
 import math
@@ -18,14 +18,14 @@ _FORMATS = (".svg", ".png", ".pdf")
 
 
 def check_plot(path: Path) -> None:
-    """Refuses, before the long work, a plot that could not be written."""
+    """Raises if Matplotlib is missing or the format is unknown, so that a study can fail early."""
     import_extra("matplotlib.figure")
     if path.suffix.lower() not in _FORMATS:
         raise InputError(f"{path} must end in one of {', '.join(_FORMATS)}")
 
 
 def render(figure: "Figure", path: Path) -> bytes:
-    """In the format that the path's ending names."""
+    """Renders the figure in the format that the path's extension names. No file is written."""
     picture = io.BytesIO()
     figure.savefig(picture, format=path.suffix[1:].lower(), dpi=150)
     return picture.getvalue()
@@ -47,7 +47,7 @@ def _literal(text: str) -> str:
 
 
 def plot_learning_curves(points: Sequence[Mapping[str, Any]]) -> "Figure":
-    """Of `studies.learning_curves`: accuracy, and for analysis the tags' F1 too."""
+    """Plots the result of `studies.learning_curves`: accuracy and, for analysis, the tags' F1."""
     measures = {"accuracy": "Form accuracy, %"}
     if "f1" in points[0]:
         measures = {"accuracy": "Lemma accuracy, %", "f1": "Tag F1"}
@@ -71,7 +71,10 @@ def plot_learning_curves(points: Sequence[Mapping[str, Any]]) -> "Figure":
 
 
 def plot_saturation(shapes: Mapping[str, Shapes]) -> "Figure":
-    """Of `studies.grid_shapes`, by name: a point for each shape, and the fitted line."""
+    """Plots saturation against size, with a panel for each named result of `studies.grid_shapes`.
+
+    A panel has a point for each distinct shape, and the line that is fitted to these points.
+    """
     figure, axes = _figure(len(shapes), 3.8, sharey=True)
     for panel, (name, counts) in zip(axes, shapes.items(), strict=True):
         sizes = [size for size, _ in counts]
@@ -91,7 +94,7 @@ def plot_saturation(shapes: Mapping[str, Shapes]) -> "Figure":
 
 
 def plot_tradeoff(systems: Iterable[tuple[str, float, float]]) -> "Figure":
-    """Each system's name, microseconds for one word, and accuracy."""
+    """Plots accuracy against speed. Each system is `(name, microseconds per word, accuracy)`."""
     figure, (panel,) = _figure(1, 6)
     for name, latency, accuracy in systems:
         panel.plot(latency, accuracy, "o")

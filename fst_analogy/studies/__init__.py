@@ -1,4 +1,7 @@
-"""The studies of Fam's thesis. Compiling and lookup use none of this."""
+"""This package repeats the studies of Fam's thesis. Compiling and lookup use none of it.
+
+Numbers of sections, tables, figures and formulas in this package refer to that thesis.
+"""
 
 from fst_analogy.neural.augmentation import augment_by_rules
 from fst_analogy.studies.augmentation import augment_by_analogy

@@ -1,4 +1,4 @@
-"""More training rows, read off the filled grid (section 3.9.2)."""
+"""Makes extra training rows from the filled cells of a grid (section 3.9.2)."""
 
 from fst_analogy.errors import InputError
 from fst_analogy.formats.triples import TableSource
@@ -10,7 +10,10 @@ from fst_analogy.records import Progress, Triple, silent
 def augment_by_analogy(
     source: TableSource | Morphology, *, confidence: float = CONFIDENT, progress: Progress = silent
 ) -> list[Triple]:
-    """The filled cells that are at least this sure. `source` may be compiled already."""
+    """The filled cells whose probability, to two decimals, is at least `confidence`.
+
+    `source` is either a table to learn from or a `Morphology` that is already compiled.
+    """
     if not 0 <= confidence <= 1:
         raise InputError(f"the confidence must be from 0 to 1, such as 0.9, not {confidence:g}")
     if not isinstance(source, Morphology):

@@ -1,4 +1,4 @@
-"""Morphological complexity, and whether it predicts accuracy (section 3.9.3)."""
+"""Measures morphological complexity, and tests whether it predicts accuracy (section 3.9.3)."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -12,9 +12,14 @@ from fst_analogy.tags.sets import parse_tags
 
 
 def complexity(source: TableSource) -> dict[str, float]:
-    """`complexity` is formula 3.8: over the schema's dimensions in use, the mean share of their
-    features in use. `listed` is the same without the tags that the thesis passes over.
-    `estimated` needs no schema: distinct tags over the longest tag set."""
+    """Measures the complexity of a table's tags in three ways.
+
+    `complexity` is formula 3.8. For each dimension of the UniMorph schema that the table uses, such
+    as case, it takes the share of that dimension's features that occur, and it averages these
+    shares. `listed` is the same, but ignores compound and variant tags as the thesis does.
+    `estimated` needs no schema: it is the number of distinct tags divided by the length of the
+    longest tag set.
+    """
     tag_sets = [parse_tags(text) for text in {row.tags for row in to_table(source).triples}]
     if not tag_sets:
         raise InputError("there is no form to study")
@@ -41,8 +46,12 @@ def _mean_share(used: Counter[str]) -> float:
 def correlations(
     complexities: Iterable[Mapping[str, Any]], report: Mapping[str, Any]
 ) -> list[dict[str, Any]]:
-    """Pearson's and Spearman's coefficients between a survey of `complexity` and the accuracies
-    of a `benchmark`, for each size and measure (Tables 3.11 and 3.12)."""
+    """Correlates the complexity of languages with a system's accuracy (Tables 3.11 and 3.12).
+
+    `complexities` is a `survey` of `complexity`, and `report` is the result of a `benchmark`. The
+    result has Pearson's and Spearman's coefficients for each training size and each of the measures
+    `complexity` and `estimated`.
+    """
     from scipy.stats import pearsonr, spearmanr
 
     accuracy = {(run["language"], run["size"]): run["accuracy"] for run in report["languages"]}

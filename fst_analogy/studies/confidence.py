@@ -1,4 +1,7 @@
-"""How many predicted words are valid, with and without POS and Fisher's test (Table 2.7)."""
+"""Measures how many of the words that are predicted for a grid's empty cells are valid.
+
+As in Table 2.7, it does so with and without parts of speech, and with and without Fisher's test.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -18,8 +21,12 @@ def filling_confidence(
     min_size: int = 3,
     progress: Progress = silent,
 ) -> list[dict[str, Any]]:
-    """For (word, part of speech) tokens. It counts distinct words that the tokens lack; a word
-    is `significant` if Fisher's test gives one of its cells a p-value of at most `max_p`."""
+    """Builds and fills the grids of a corpus, and counts the new words that they generate.
+
+    Each token is a pair `(word, part of speech)`. A word is counted once, and only if the corpus
+    lacks it. It is `significant` if Fisher's test gives one of its cells a p-value of at most
+    `max_p`.
+    """
     if not all(tag for _, tag in tokens):
         raise InputError(
             "this study needs a tagged corpus: a token, a tab and its tag on each line"

@@ -1,4 +1,4 @@
-"""What a table has, and what of other tables it has never seen (Tables 3.1 and 3.2)."""
+"""Counts what a training table contains, and what it lacks of other tables (Tables 3.1 and 3.2)."""
 
 from collections.abc import Hashable, Sequence
 
@@ -20,8 +20,12 @@ def _inventory(rows: Sequence[Triple]) -> dict[str, set[Hashable]]:
 
 
 def coverage(train: TableSource, **others: TableSource) -> dict[str, int]:
-    """Distinct characters, lemmas, tags, tag sets and affix rules; then, for each other table,
-    how many of its own are unseen. Given `dev` and `test`, also those of `test` not in `dev`."""
+    """Counts the distinct characters, lemmas, tags, tag sets and affix rules of `train`.
+
+    For each other table, it also counts the items that `train` lacks: with `dev=...`, the key
+    `lemmas_unseen_dev` has the number of lemmas that are in dev but not in `train`. Given both
+    `dev` and `test`, keys such as `lemmas_test_not_dev` count the items of test that dev lacks.
+    """
     own = _inventory(to_table(train).triples)
     theirs = {name: _inventory(to_table(source).triples) for name, source in others.items()}
     counts = {}

@@ -1,4 +1,4 @@
-"""Learning curves (Figures 3.18, 4.5 and 4.6)."""
+"""Measures how accuracy grows with the number of training rows (Figures 3.18, 4.5 and 4.6)."""
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -32,9 +32,10 @@ def learning_curves(
 ) -> list[dict[str, Any]]:
     """Mean scores after training on nested samples of each language's largest file.
 
-    Only languages that reach the greatest of `rows` count, so that every point has the same ones.
-    By default that is the largest file's size. `with_dev` adds a curve with dev added to each
-    sample. `neural` are the fields of `Seq2seq`.
+    `rows` are the sizes of the samples. By default they go up to the size of the largest file of
+    any language. A language counts only if it has enough rows for the largest sample, so that every
+    point averages the same languages. `with_dev` adds a second curve, for which the dev file is
+    added to each sample. `neural` are the fields of `Seq2seq`.
     """
     lengths = {
         run: len(Trial(run).training_rows())
@@ -44,7 +45,7 @@ def learning_curves(
     steps = sorted(set(rows)) or _steps(most)
     if steps[0] < 1 or steps[-1] > most:
         raise InputError(f"--rows must be from 1 to {most:,}, the most that a training file has")
-    # A file of "10,000 rows" may have a few with no form.
+    # Allow a file to fall 1% short, because a few of its rows may have no form and be skipped.
     runs = [run for run, length in lengths.items() if length >= 0.99 * steps[-1]]
     points = {
         (system, dev, step): [Trial(run, system, dev, step, seed) for run in runs]
@@ -63,6 +64,9 @@ def learning_curves(
 
 
 def _steps(most: int) -> list[int]:
-    """100, 300, 1,000 and so on, evenly spaced on a logarithmic axis; from 10 for a small file."""
+    """The default sample sizes: 100, 300, 1,000 and so on, ending with `most`.
+
+    They are about evenly spaced on a logarithmic axis. If `most` is under 1,000, they start at 10.
+    """
     steps = [lead * 10**power for power in range(1 + (most >= 1000), 8) for lead in (1, 3)]
     return [step for step in steps if step < 0.8 * most] + [most]

@@ -19,11 +19,15 @@ def survey(
     languages: Collection[str] = (),
     progress: Progress = silent,
 ) -> list[dict[str, Any]]:
-    """A row for each run. Those of `splits` that every run has go to the study by name."""
+    """Calls `study` on each run's training file, and returns a row of figures for each run.
+
+    Each of `splits` is passed as a keyword argument, such as `dev=path`, if every run has its file.
+    """
     runs = find_runs(Path(folder), sizes, languages)
     splits = [split for split in splits if all(run.split(split).is_file() for run in runs)]
     rows = {}
-    # A language's files share most of their rows, and so their cached rules.
+    # Sorting keeps a language's runs together. Their files share many rows, so the affix rules that
+    # are cached for one file serve the next.
     for run in sorted(runs):
         figures = study(run.train, **{split: run.split(split) for split in splits})
         rows[run] = {"language": run.language, "size": run.size, **figures}

@@ -1,4 +1,4 @@
-"""Productive and unproductive rules by Yang's Tolerance Principle (section 3.5.3)."""
+"""Counts productive and unproductive rules by Yang's Tolerance Principle (section 3.5.3)."""
 
 import math
 from collections import Counter, defaultdict
@@ -8,15 +8,19 @@ from fst_analogy.formats.triples import TableSource, to_table
 
 
 def is_productive(items: int, exceptions: int) -> bool:
-    """Formula 3.5. It is undefined for one item, which shows no rule."""
+    """Whether a rule with N items has at most N / ln N exceptions (formula 3.5).
+
+    The formula is undefined for a single item, so such a rule counts as unproductive.
+    """
     return items > 1 and exceptions <= items / math.log(items)
 
 
 def tolerance(source: TableSource) -> dict[str, int]:
-    """Each tag set is a rule, and its commonest ratio of lemma to form is the regular one.
+    """Counts a table's productive rules, where each tag set is one rule.
 
-    For `productive`, each other ratio is one exception, which comes nearest to Table D.10.
-    For `strictly_productive`, each row with another ratio is one, as Yang counts them.
+    The commonest ratio of lemma to form under a tag set is taken as regular. For `productive`, each
+    other distinct ratio is one exception, which comes nearest to the figures of Table D.10. For
+    `strictly_productive`, each row with another ratio is one exception, as Yang counts them.
     """
     rules: dict[str, Counter[Ratio]] = defaultdict(Counter)
     for lemma, form, tags in dict.fromkeys(to_table(source).triples):

@@ -1,4 +1,4 @@
-"""How many unseen words an analogy with seen ones explains (section 2.5.1, Table 2.5)."""
+"""Counts the unseen words that an analogy with seen words explains (section 2.5.1, Table 2.5)."""
 
 import random
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,7 +11,8 @@ from fst_analogy.records import Progress, silent
 from fst_analogy.studies.levels import Analyses, Level, Morphological, Semantic
 
 _ANALOGIES = 200
-"""How many of a word's nearest analogies are tried at a level. More would pass by chance."""
+"""Only this many of a word's nearest analogies are tested in morphology or meaning. If more were
+tested, some would hold by chance."""
 
 
 def explain_unseen(
@@ -23,10 +24,14 @@ def explain_unseen(
     seed: int = 0,
     progress: Progress = silent,
 ) -> list[dict[str, int]]:
-    """Cross-validation over shuffled sentences. For each fold: its unseen words; those explained
-    by `form`; and by `morphology`, by `meaning`, and by one analogy that holds in `both`.
+    """Cross-validates over the shuffled sentences, and returns a row of counts for each fold.
 
-    `morphology_known` and `meaning_known` count the unseen words that the level has at all.
+    `unseen` counts the fold's words that no other fold has, and `form` those of them that an
+    analogy with three seen words explains. `morphology` (given `analyses`) and `meaning` (given
+    `vectors`) count the words for which such an analogy also holds at that level. For `both`, a
+    single analogy must hold at the two levels.
+
+    `morphology_known` and `meaning_known` count the unseen words that have an analysis or a vector.
     """
     corpus = [[normalize(word) for word in sentence] for sentence in sentences]
     if not 2 <= folds <= len(corpus):
