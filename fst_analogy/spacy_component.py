@@ -1,4 +1,4 @@
-"""The `fst_analogy` component of a spaCy pipeline. spaCy finds it by its entry point."""
+"""Provides the `fst_analogy` component of a spaCy pipeline. spaCy finds it by its entry point."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -18,8 +18,10 @@ _FILE = "language.far"
 
 
 class Lemmatizer:
-    """Sets lemmas, under the pipeline's own parts of speech and features. With `fill_tags`, it
-    also sets these where the pipeline has not."""
+    """Sets each token's lemma, using any part of speech and features that the pipeline has set.
+
+    With `fill_tags`, it also sets the part of speech and the features of tokens that lack them.
+    """
 
     def __init__(
         self, archive: str | None, overwrite: bool, fill_tags: bool, min_probability: float
@@ -29,7 +31,11 @@ class Lemmatizer:
 
     @on_first_use
     def morphology(self) -> Morphology:
-        """Read on first use: a saved pipeline brings its own, and the path may be gone."""
+        """The archive, which is not read until it is first needed.
+
+        A saved pipeline has a copy of the archive, and the configured path may no longer exist when
+        that pipeline is loaded.
+        """
         if self._path is None:
             raise InputError('name an archive: add_pipe("fst_analogy", config={"archive": PATH})')
         return Morphology.load(self._path)

@@ -1,1 +1,1 @@
-"""The bytes of a `.far` archive: its container, manifest and grid index."""
+"""Reads and writes `.far` archives and lookup images, with their manifests and grid indexes."""

@@ -1,4 +1,4 @@
-"""What an archive and a lookup image share: a manifest, and transducers that a lookup can run."""
+"""Defines what an archive and a lookup image share: a manifest, and transducers to look up in."""
 
 import math
 import os
@@ -19,11 +19,13 @@ from fst_analogy.runtime._lookup import Runner
 FAR_MAGIC, IMAGE_MAGIC = b"\x5c\xf3\xb2\x7e\x01\x00\x00\x00", b"\x89FSTA\r\n\x1a"
 
 HALVES = "LEXICON", "GUESSER"
-"""These are the halves of INFLECT. Only format 1 also stores them apart."""
+"""The keys of the two halves of INFLECT. Format 1 stores them as separate transducers too; later
+formats derive them from INFLECT."""
 THEIR_ANALYSER, THEIR_GENERATOR = "THEIR_ANALYSER", "THEIR_GENERATOR"
 """The transducer that an archive was learnt from has one of these keys."""
 SECTIONS = "INCONDITIONAL", "POSTBLANK", "PREBLANK"
-"""These accept the forms in lttoolbox's sections of these types, in its order of precedence."""
+"""The keys of the acceptors for lttoolbox's special sections, in lttoolbox's order of precedence.
+Each accepts the forms of the sections of that type."""
 
 _DESCRIBED = "format_version", "kind", "job", "written_by", "options", "counts", "tags", "columns"
 
@@ -34,16 +36,21 @@ class View(NamedTuple):
     key: str
     inverted: bool = False
     traced: bool = False
-    """Whether its output also marks each character read, as `lt-proc`'s order of answers needs."""
+    """Whether the output also has a marker for each character that is read. The markers are needed
+    to sort tied answers as `lt-proc` does."""
 
     @property
     def ceiling(self) -> float:
-        """In a composed analyser, only the other toolkit's paths are traced."""
+        """The weight from which paths are left out of this view.
+
+        The traced view of a back-off analyser is only for the other toolkit's paths, which all
+        weigh less than `BACK_OFF`.
+        """
         return BACK_OFF if self.traced and self.key == "ANALYZE" else math.inf
 
 
 def read_file(path: StrPath) -> bytes:
-    """A compressed file is unpacked only if it holds an archive or an image."""
+    """Reads a file, and decompresses it if it is a compressed archive or image."""
     magics = FAR_MAGIC, IMAGE_MAGIC
     try:
         with open(path, "rb") as file:  # noqa: PTH123, as pathlib is slow to import.
@@ -61,10 +68,10 @@ def read_file(path: StrPath) -> bytes:
 
 
 class Container(ABC):
-    """It never changes, and is verified before anything in it is used."""
+    """The immutable base of `Archive` and `Image`. Both verify their checksum on opening."""
 
     def __init__(self, data: bytes, name: str, fields: dict[str, Any]) -> None:
-        """`fields` are those of the manifest."""
+        """`fields` is the manifest as parsed JSON."""
         self.data, self.name, self._fields = data, name, fields
         with self.reading():
             self.kind: str = fields["kind"]
@@ -77,11 +84,11 @@ class Container(ABC):
     @property
     @abstractmethod
     def transducers(self) -> list[str]:
-        """The keys of those that are stored."""
+        """The keys of the stored transducers, without the `derived` ones."""
 
     @abstractmethod
     def packed(self, view: View) -> bytes | memoryview:
-        """A transducer in the kernel's layout."""
+        """Returns a transducer in the packed layout that the lookup kernel runs."""
 
     @abstractmethod
     def save(
@@ -103,7 +110,7 @@ class Container(ABC):
             return Manifest.from_fields(self._fields)
 
     def describe(self) -> dict[str, Any]:
-        """What the manifest says to a reader, and the sizes of the file and its transducers."""
+        """Returns the manifest's main fields, the checksum, and the file and transducer sizes."""
         copy = import_late("copy").copy
         fields = {
             key: copy(own) for key in _DESCRIBED if (own := self._fields.get(key)) is not None
@@ -116,14 +123,14 @@ class Container(ABC):
 
     @abstractmethod
     def _seal(self) -> dict[str, Any]:
-        """The checksum, under the name of its method."""
+        """Returns the checksum for `describe`, keyed by its algorithm, such as `sha256`."""
 
     def _view_of(self, key: str) -> View:
         return View(key)
 
     @property
     def derived(self) -> list[str]:
-        """The transducers that can be had from the stored ones."""
+        """The keys of the transducers that are not stored, but can be computed from stored ones."""
         return []
 
     def check_key(self, key: str) -> None:
@@ -136,7 +143,10 @@ class Container(ABC):
 
 @contextmanager
 def reading(name: str) -> Iterator[None]:
-    """Reports contents that make no sense under a valid checksum as damage too."""
+    """Turns the errors of parsing malformed contents into an `ArchiveError`.
+
+    A valid checksum does not prove that the contents make sense.
+    """
     try:
         yield
     except FstAnalogyError:

@@ -1,4 +1,4 @@
-"""Reads OpenFst's sttable container without OpenFst, which aborts on a damaged file."""
+"""Parses FAR files of OpenFst's `sttable` type in Python, as OpenFst aborts on a damaged file."""
 
 import base64
 import struct
@@ -12,7 +12,8 @@ MALFORMED = ValueError, OverflowError, struct.error
 
 _SYMBOLS_MAGIC = 2125658996
 _CHUNK = 4096
-"""OpenFst's text tools read lines of up to 8,096 bytes."""
+"""The number of base64 characters in one symbol. It keeps a symbol within the 8,096 bytes that
+OpenFst's text tools can read as one line."""
 
 
 class _Cursor:
@@ -53,7 +54,7 @@ def read_entries(data: bytes) -> dict[str, memoryview]:
 
 
 def _header(cursor: _Cursor) -> tuple[bytes, bytes, int, int]:
-    """An FST's type, its arcs' type, its flags and its number of states."""
+    """Reads an FST's header, and returns its type, arc type, flags and number of states."""
     if cursor.numbers("i") != struct.unpack("<i", FST_MAGIC):
         raise ValueError("it does not start as an FST does")
     kind, arcs = cursor.string(), cursor.string()
@@ -101,7 +102,10 @@ def check_fst(fst: memoryview) -> None:
 
 
 def to_chunks(payload: bytes) -> Iterator[str]:
-    """Bytes as symbols. The numbers keep equal chunks apart, which a symbol table would merge."""
+    """Encodes bytes as base64 chunks that can be stored as the symbols of a symbol table.
+
+    Each chunk starts with its number, as in `0:eyJm`, because a symbol table merges equal symbols.
+    """
     text = base64.b64encode(payload).decode()
     for number, start in enumerate(range(0, len(text), _CHUNK)):
         yield f"{number}:{text[start : start + _CHUNK]}"

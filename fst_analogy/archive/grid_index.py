@@ -1,4 +1,4 @@
-"""The paradigm grid, as it travels inside an archive."""
+"""Defines the paradigm grid, and its storage as compressed JSON in an archive's GRID entry."""
 
 import json
 import math
@@ -31,9 +31,10 @@ class Part:
     inferred: int = 0
     """How many of the last columns were found by analogy between tag sets."""
     lemma_tags: list[str] = field(default_factory=list)
-    """Those that belong to a lemma, as a noun's gender does."""
+    """The tags that belong to a lemma and not to one of its forms, such as a noun's gender."""
     traits: dict[str, list[str]] = field(default_factory=dict)
-    """What a sheet's columns such as gender say of each lemma. They are no tags."""
+    """For each of a sheet's columns such as gender, the value for each lemma. These values are not
+    part of any tag set."""
 
     @property
     def table_columns(self) -> list[TagSet]:
@@ -43,7 +44,12 @@ class Part:
 
 @dataclass
 class ParadigmGrid:
-    """Rows and columns are numbered through the parts. The inflector has the filled forms."""
+    """The training data as a grid, with a row for each lexeme and a column for each tag set.
+
+    Rows and columns are numbered consecutively across the parts of speech: if the first part has 10
+    rows, the second starts at row 10. The forms that the compiler fills in are not kept here, but
+    in the grammar and the transducers.
+    """
 
     vowels: str
     parts: list[Part]
@@ -54,32 +60,35 @@ class ParadigmGrid:
     absent: list[tuple[int, int]] = field(default_factory=list)
     """Row and column of each cell that the table says has no form."""
     counts: list[tuple[int, int, list[int]]] = field(default_factory=list)
-    """Row, column, and how often the table gives each form; for the cells that it repeats."""
+    """Row, column and each form's count, for each cell in which the table repeats a form."""
     order: list[int] = field(default_factory=list)
-    """The table's columns, as it first gives them."""
+    """The numbers of the columns, in the order in which they first appear in the table."""
     frequencies: dict[str, int] = field(default_factory=dict)
-    """The counts of the words of a list or a text. An archive keeps only those that it needs."""
+    """The count of each word in a word list or a text. An archive keeps only the words it needs."""
     rows: list[int] = field(default_factory=list)
-    """The table's rows, as it first gives them."""
+    """The numbers of the rows, in the order in which they first appear in the table."""
     stored_sheets: list[StoredSheet] = field(default_factory=list)
-    """The user's wide sheets. Only format 2 has them, and they are never written."""
+    """Copies of the user's wide sheets. They are read from archives of format 2, and are never
+    saved again."""
     leanings: dict[str, float] = field(default_factory=dict)
-    """What each of the ranker's features adds to a score in this language."""
+    """This language's adjustment to the weight of each of the ranker's features, by name."""
     probabilities: list[float] = field(default_factory=list)
-    """The outside system's, for each of `predicted`."""
+    """The probability that the outside system gave to each form in `predicted`."""
     has_headings: bool = False
-    """Whether it came from wide sheets."""
+    """Whether the table came from wide sheets, which have a heading for each column."""
     tokens: int = 0
-    """The sum of the frequencies of all the words in the list."""
+    """The total count of all the words in the word list, even those that `frequencies` omits."""
     corrected: list[tuple[int, int]] = field(default_factory=list)
     """Row and column of each cell that an update has changed."""
     capitalised: list[CountedRow] = field(default_factory=list)
     """A treebank's rows whose form had a capital that its lemma lacks."""
     typos: list[CountedRow] = field(default_factory=list)
+    """A treebank's rows whose form is a typo, as it was typed."""
     chunks: list[tuple[Chunk, int]] = field(default_factory=list)
     """How often a treebank has each sequence of tokens between two spaces."""
     is_corpus: bool = False
-    """Whether the rows were counted from running text. An archive has this in its manifest."""
+    """Whether the rows were counted from running text. This is saved in the archive's manifest, and
+    not in its grid index."""
 
     def row_order(self) -> list[int]:
         return list(dict.fromkeys([*self.rows, *range(len(self.lemmas))]))
@@ -93,7 +102,7 @@ class ParadigmGrid:
 
     @property
     def keys(self) -> list[str]:
-        """The lemmas, with those of homonyms told apart; see `homonyms`."""
+        """Each row's lemma, with a number added to each later homonym. See `homonyms`."""
         return [key for part in self.parts for key in keys_of(part.lemmas)]
 
     @property
@@ -116,7 +125,10 @@ class ParadigmGrid:
         return has_syllables(chain(self.lemmas, forms, (form for *_, form in self.predicted)))
 
     def facts(self, lemmas: Container[str]) -> dict[str, set[str]]:
-        """The forms and the traits of each lexeme of these lemmas, to recognise it by."""
+        """Gives the attested forms and the traits of each lexeme of these lemmas, by its key.
+
+        `match_homonyms` uses them to tell which of several homonyms a row of a sheet is.
+        """
         keys = self.keys
         found: dict[str, set[str]] = {key: set() for key in keys if lemma_of(key) in lemmas}
         for row, _, forms in [*self.attested, *((*cell, ["-"]) for cell in self.absent)]:
@@ -151,7 +163,7 @@ class ParadigmGrid:
             yield part, rows, columns
 
     def to_bytes(self, grammar: dict[str, Any]) -> bytes:
-        """The index of an archive, which also has the fields of the grid's grammar."""
+        """Serialises the grid, with the fields of its grammar, for an archive's GRID entry."""
         fields = vars(self) | {"parts": list(map(vars, self.parts)), "grammar": grammar}
         del fields["stored_sheets"], fields["is_corpus"]
         return zlib.compress(json.dumps(fields, ensure_ascii=False, separators=(",", ":")).encode())
@@ -189,7 +201,10 @@ class ParadigmGrid:
         return grid
 
     def _is_whole(self) -> bool:
-        """The kernels trust these numbers, and a checksum is no proof of sense."""
+        """Checks the types, ranges and consistency of fields that were read from a file.
+
+        The kernels use these numbers unchecked, and a valid checksum does not prove them right.
+        """
         part_of_row = [n for n, part in enumerate(self.parts) for _ in part.lemmas]
         part_of_column = [n for n, part in enumerate(self.parts) for _ in part.columns]
         given = self.attested + [(row, column, [form]) for row, column, form in self.predicted]

@@ -9,9 +9,10 @@ if TYPE_CHECKING:
 
 
 def split(fst: "Fst", bound: float) -> tuple["Fst", "Fst"]:
-    """The branches that are lighter than `bound`, and the rest.
+    """Splits a union into the branches whose entry weight is below `bound`, and all the others.
 
-    Branches part before anything is read, so only the epsilons from the start need be followed.
+    The branches separate before any symbol is read or written, so only the epsilon arcs from the
+    start state have to be followed. A branch's entry weight is the sum along those arcs.
     """
     pynini = import_pynini()
     lexicon, guesser = fst.copy(), fst.copy()

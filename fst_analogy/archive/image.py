@@ -1,7 +1,8 @@
-"""A lookup image: an archive's transducers in the kernel's own layout. See docs/image.md.
+"""Reads and writes lookup images, which hold an archive's transducers in the kernel's layout.
 
-The file is read into memory, and not mapped. So nothing that happens to it afterwards can harm a
-running process, and workers that are forked later still share its pages, which nobody writes to.
+docs/image.md describes the format. The file is read into memory, and not mapped, so changing or
+deleting it cannot harm a running process. Workers that are forked after loading still share that
+memory, because nothing writes to it.
 """
 
 import json
@@ -29,8 +30,9 @@ from fst_analogy.records import StrPath
 IMAGE_VERSION = 1
 
 _HEAD = struct.Struct("<8sIIQQ")
-"""The magic, the version, the checksum, the size of the file, and that of its directory."""
+"""The header: the magic, the version, the checksum, the file's size and the directory's size."""
 _CHECKED_FROM = 16
+"""The checksum covers the file from this offset, which is just after the checksum itself."""
 
 
 class Image(Container):
@@ -92,7 +94,7 @@ def _unless_an_image(file: BinaryIO) -> str | None:
 
 
 def to_image(source: Container, direction: str | None = None) -> Image:
-    """`direction` is ANALYZE or INFLECT, if the image is to have only that one."""
+    """Builds a lookup image with both directions, or only `direction`: ANALYZE or INFLECT."""
     packed = {view: source.packed(view) for view in _views(source, direction)}
     directory = {
         "manifest": source.manifest._replace(format_version=FORMAT_VERSION).to_fields(),
@@ -103,7 +105,7 @@ def to_image(source: Container, direction: str | None = None) -> Image:
 
 
 def sealed(directory_size: int, contents: bytes) -> bytes:
-    """Puts the head before a directory and its transducers."""
+    """Prepends the header, with its checksum, to `contents`: a directory and its transducers."""
     sizes = _HEAD.size + len(contents), directory_size
     checked = _HEAD.pack(IMAGE_MAGIC, IMAGE_VERSION, 0, *sizes)[_CHECKED_FROM:]
     checksum = zlib.crc32(contents, zlib.crc32(checked))
@@ -111,7 +113,10 @@ def sealed(directory_size: int, contents: bytes) -> bytes:
 
 
 def their_view(source: Container, analysing: bool) -> View | None:
-    """The other toolkit's transducer in an archive, if it has one, turned in this direction."""
+    """Returns the view of the other toolkit's transducer, or None if the archive holds none.
+
+    The view analyses if `analysing` is true, and otherwise generates.
+    """
     keys = source.transducers
     if analysing and source.manifest.job and "ANALYZE" in keys:
         return View("ANALYZE", traced=True)
@@ -120,7 +125,7 @@ def their_view(source: Container, analysing: bool) -> View | None:
 
 
 def _views(source: Container, direction: str | None) -> Iterator[View]:
-    """All that the lookups and the streams run."""
+    """Yields every view that the lookups and the streams need in this direction, or in both."""
     for key, others in ("ANALYZE", SECTIONS), ("INFLECT", ()):
         if direction in (None, key):
             yield from (View(own) for own in (key, *others) if own in source.transducers)

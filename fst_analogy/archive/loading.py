@@ -13,9 +13,9 @@ def load(path: StrPath) -> Container:
 
 
 def from_bytes(data: bytes, path: StrPath | None = None) -> Container:
-    """`path` is that of the file that they were read from."""
+    """Opens an archive or an image. `path` names the file that `data` came from, if any."""
     if data.startswith(IMAGE_MAGIC):
         return Image(data, os.fspath(path or "the image"))
-    # A process that only runs images starts sooner without this module.
+    # The archive module is imported late, so that a process that only runs images starts sooner.
     archive: Container = import_late("fst_analogy.archive.archive").Archive.read_from(data, path)
     return archive

@@ -1,4 +1,4 @@
-"""What an archive says about itself, and what a lookup needs beside the FSTs."""
+"""Defines the manifest, which describes an archive and has what a lookup needs beside the FSTs."""
 
 import json
 from types import UnionType
@@ -9,16 +9,16 @@ from fst_analogy.records import Aliases
 FORMAT_VERSION = 3
 
 MORPHOLOGY, GRIDS = "morphology", "grids"
-"""The kinds of archive."""
+"""The values of a manifest's `kind`: a compiled language, or analogical grids of words."""
 
 
 class Spelling(NamedTuple):
     """How the training data writes the words of one side: lemmas, or forms."""
 
     normal_form: str | None
-    """`NFC` or `NFD` if every word is in it."""
+    """`NFC` or `NFD` if every word is in that Unicode normal form, and otherwise None."""
     irregular: dict[str, str]
-    """The words in neither normal form, by their NFC."""
+    """The words that are in neither normal form, each keyed by its NFC spelling."""
 
 
 class Casing(NamedTuple):
@@ -29,7 +29,8 @@ class Casing(NamedTuple):
     capitalised: list[str]
     """The columns whose lemmas mostly start with a capital, as German nouns do."""
     inner_capitals: list[str]
-    """Those in which a lemma's capital stays on its stem, behind any prefix."""
+    """The other columns in which a form may keep its lemma's capital after a lower-case prefix, as
+    Irish `hÉireann` does."""
 
 
 class Theirs(NamedTuple):
@@ -37,17 +38,18 @@ class Theirs(NamedTuple):
 
     tag_map: list[list[list[str]]] = []
     columns: dict[str, list[list[str]]] = {}
-    """Its sequences of tags for each of our columns, commonest first."""
+    """For each of our columns, the analyser's sequences of tags for it, commonest first."""
     leading: list[str] = []
-    """The tags that it writes before the lemma."""
+    """The tags that the analyser writes before the lemma."""
     frame: list[str] = []
-    """The two strings that it writes around a lemma, if any."""
+    """The two strings that the analyser writes around a lemma, such as `[WORD_ID=` and `]`, if
+    any."""
     letters: str = ""
     """The characters that lttoolbox was told belong to words."""
 
 
 class Manifest(NamedTuple):
-    """That of a morphology."""
+    """The manifest of an archive or image whose `kind` is `MORPHOLOGY`."""
 
     format_version: int
     kind: str
@@ -61,25 +63,29 @@ class Manifest(NamedTuple):
     alphabet: str
     casing: Casing
     job: str | None = None
-    """How it was composed with another analyser, if it was."""
+    """`back-off` or `reinflection` if the archive was composed with another analyser, or else
+    None."""
     symbols: dict[str, str] = {}
-    """Each tag as that analyser writes it."""
+    """The symbol that the other analyser writes for each tag, such as `<n>` for `n`."""
     theirs: Theirs = Theirs()
     lemma_tags: list[str] = []
-    """Those that belong to a lemma, and that a query may leave out."""
+    """The tags that a query may leave out because they follow from the lemma, such as a gender."""
     oddities: list[str] = []
     """The kinds of token other than words that the table has, such as numbers."""
     is_corpus: bool = False
-    """Whether it was counted from text, and so knows names and every part of speech."""
+    """Whether the table was counted from running text, and so has names and all parts of speech."""
     aliases: Aliases = Aliases.none()
     inferred: list[int] = []
     """The numbers of the columns that the table lacks, and that were inferred by analogy."""
     has_list: bool = False
-    """Whether it has the lemmas that a word list suggested."""
+    """Whether the archive was compiled with a word list, and has any lemmas that were found in
+    it."""
     patterns: str = ""
-    """The classes of a back-off archive, as JSON, for finding new lemmas without the grammar."""
+    """A back-off archive's inflection classes, as JSON. Such an archive has no grammar, and needs
+    these to find new lemmas."""
     conventions: str = ""
-    """How its treebank cuts text. This is JSON again, as most lookups need not parse it."""
+    """How the treebank that was compiled cuts text into tokens. It is kept as a string of JSON, so
+    that the many lookups that do not need it never parse it."""
 
     def table_columns(self) -> list[str]:
         inferred = set(self.inferred)
@@ -97,7 +103,8 @@ class Manifest(NamedTuple):
         if fields["format_version"] == 1:
             casing = Casing("ı" in fields["alphabet"], [], fields["columns"])
             fields = fields | {"casing": casing._asdict(), "theirs": {}}
-            fields["oddities"] = ["address", "number", "symbol"]  # It guesses for any token.
+            # An archive of format 1 guesses for every kind of token.
+            fields["oddities"] = ["address", "number", "symbol"]
         records = {
             "lemma_spelling": Spelling,
             "form_spelling": Spelling,
@@ -113,7 +120,7 @@ class Manifest(NamedTuple):
 
 
 def _fits(value: Any, kind: Any) -> bool:
-    """Whether what JSON gave is of the annotated type, all the way down."""
+    """Tells whether a value from JSON has the annotated type, checking nested values too."""
     origin, inner = get_origin(kind), get_args(kind)
     if origin is UnionType:
         return isinstance(value, kind)

@@ -51,7 +51,7 @@ def read_fst(archive: Archive, key: str) -> Any:
 
 
 def read_halves(archive: Archive, key: str) -> tuple[Any, Any]:
-    """The attested and filled paths of the inflector or the analyser, and all its guesses."""
+    """Splits INFLECT or ANALYZE into a lexicon of attested and filled paths, and a guesser."""
     if key not in ("INFLECT", "ANALYZE") or archive.manifest.job:
         raise InputError("only the INFLECT and ANALYZE of a compiled table have halves")
     lexicon, guesser = split(read_fst(archive, key), TIER * INFERRED)
@@ -59,9 +59,10 @@ def read_halves(archive: Archive, key: str) -> tuple[Any, Any]:
 
 
 def serialize(fst: Any) -> bytes:
-    """The bytes of a transducer, with its arcs sorted by input label.
+    """Returns the bytes of a transducer, with its arcs sorted by input label.
 
-    The sort is stable, as the order of arcs that read the same decides among tied answers.
+    The sort is stable, because the order of arcs with the same input label decides which of two
+    tied answers comes first.
     """
     pynini = import_pynini()
     fst = pynini.connect(fst)
@@ -85,7 +86,7 @@ def _transducer(data: bytes) -> Any:
 
 
 def _carrier(symbols: Iterable[str]) -> Any:
-    """An empty FST whose symbol table holds text that OpenFst's tools leave alone."""
+    """Builds an empty FST that carries text in its symbol table, as a FAR can hold only FSTs."""
     pynini = import_pynini()
     table = pynini.SymbolTable("fst-analogy")
     for symbol in symbols:

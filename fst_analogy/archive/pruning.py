@@ -1,8 +1,8 @@
-"""Takes the answers below a least probability out of a transducer.
+"""Removes from a transducer the answers whose probability is below a threshold.
 
-Such a path cannot simply be deleted, or a more general rule would answer in its place. So it keeps
-its input and its weight, and says "no answer" as the transducer already does elsewhere: an analyser
-leaves the word alone, and an inflector writes nothing.
+The path of such an answer cannot simply be deleted, or a more general rule would answer in its
+place. So the path keeps its input and its weight, and only its output changes to "no answer". An
+analyser then writes the word itself with the tag `<_>`, and an inflector writes nothing.
 """
 
 import math
@@ -19,7 +19,11 @@ if TYPE_CHECKING:
 
 
 def pruned(fst: "Fst", min_probability: float, analyses: bool, backs_off: bool) -> "Fst":
-    """Attested answers stay, and so do those of the other analyser in a back-off archive."""
+    """Returns a copy that gives "no answer" for the answers below `min_probability`.
+
+    Attested answers always stay. So do the other analyser's answers, if `backs_off` says that this
+    is a back-off archive. `analyses` says whether `fst` is an analyser or an inflector.
+    """
     pynini = import_pynini()
     theirs, ours = split(fst, BACK_OFF) if backs_off else (pynini.Fst(), fst)
     likely, unlikely = _by_cost(ours, -math.log(min_probability) / MARGIN)
@@ -27,7 +31,8 @@ def pruned(fst: "Fst", min_probability: float, analyses: bool, backs_off: bool) 
         unlikely = unlikely.project("input") + pynini.cross("", spell_tags([NO_TAGS]))
     else:
         unlikely = pynini.arcmap(unlikely, map_type="output_epsilon")
-    # Many copies of a state turn out to be alike. Minimising finds them, as an acceptor.
+    # `_by_cost` makes many equivalent copies of a state. Minimising merges them, once the labels
+    # and weights are encoded so that the transducer is an acceptor.
     encoder = pynini.EncodeMapper(fst.arc_type(), encode_labels=True, encode_weights=True)
     halves = [own.encode(encoder).minimize(allow_nondet=True) for own in (likely, unlikely)]
     branches = [theirs, *(own.decode(encoder) for own in halves)]
@@ -35,10 +40,11 @@ def pruned(fst: "Fst", min_probability: float, analyses: bool, backs_off: bool) 
 
 
 def _by_cost(fst: "Fst", max_cost: float) -> tuple["Fst", "Fst"]:
-    """The paths that are attested or cost at most this many margins, and all the others.
+    """Splits the paths into those that are attested or cost at most `max_cost`, and the others.
 
-    Each state is copied for each weight that a path can have on reaching it. Only the cost within
-    a tier matters, and whether that tier is the first.
+    `max_cost` is in units of `MARGIN`. A path's cost is known only at its end, so each state is
+    copied for each weight with which a path can reach it. To limit the copies, all the tiers above
+    the attested tier are counted as tier 1.
     """
     pynini = import_pynini()
     likely = pynini.Fst()

@@ -11,11 +11,11 @@ if TYPE_CHECKING:
     from pynini import Fst
 
 _PRECISION = 2**-22
-"""Two float32 weights stay apart in a sum if they differ by this share of it."""
+"""Two float32 sums stay distinct if they differ by at least this fraction of their size."""
 
 
 def rescaled(fst: "Fst", low: float, high: float) -> "Fst":
-    """A copy in which each path weighs from `low` up to less than `high`, in the same order.
+    """Returns a copy whose paths keep their order, and weigh at least `low` and less than `high`.
 
     The scale is a power of two, so that the weights still add up exactly.
     """

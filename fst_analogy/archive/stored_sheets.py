@@ -1,4 +1,4 @@
-"""The copies of the user's wide sheets that an archive of format 2 holds, notes included."""
+"""Describes the copies of the user's wide sheets, with their notes, in an archive of format 2."""
 
 from dataclasses import dataclass
 
@@ -7,18 +7,23 @@ from dataclasses import dataclass
 class StoredSheet:
     name: str
     head: list[list[str]]
-    """Its titles and headings, as typed."""
+    """The rows of titles and headings above the data, as they were typed."""
     rows: list[list[str]]
     lemma: int
+    """The index of the column of lemmas."""
     tags: list[str]
-    """Of each column; empty for one that holds no forms."""
+    """The tags of each column, or an empty string for a column that holds no forms."""
     traits: list[int]
     part: int | None = None
     """The column that has each row's part of speech."""
 
     @property
     def has_notes(self) -> bool:
-        """Whether it holds text that a later format has no place for."""
+        """Whether the sheet has text that an update to a later format could lose.
+
+        That is a row above the last row of headings, or text in any column other than those of the
+        lemma, the part of speech and the forms.
+        """
         others = [
             at
             for at, tags in enumerate(self.tags)

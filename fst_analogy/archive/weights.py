@@ -1,9 +1,11 @@
-"""What a path's weight means: `TIER * tier + cost`.
+"""Defines what a path's weight means: it is `TIER * tier + cost`.
 
-The tier puts attested answers before filled ones before guesses, and a guess
-from a longer context before one from a shorter. The cost, always below `TIER`,
-is a negative log probability. Weights are multiples of `MARGIN`, which float32
-adds exactly, so every toolkit finds the same shortest path.
+The tier ranks attested answers first, then filled answers, then guesses. Among guesses, a rule with
+a longer context has a lower tier. The cost is a negative log probability, and is always below
+`TIER`. For example, a filled form with probability 0.5 weighs about 16 + 0.69.
+
+Weights are multiples of `MARGIN`, which float32 adds exactly, so every toolkit finds the same
+shortest path.
 """
 
 from fst_analogy.records import Source
@@ -13,13 +15,14 @@ MARGIN = 1 / 256
 TIER_MARGINS = round(TIER / MARGIN)
 
 ATTESTED, FILLED, INFERRED, GUESSED = range(4)
-"""`INFERRED` is for a known lemma's form in a cell that may not exist. Rules take the tiers from
-`GUESSED` up."""
+"""The first four tiers. `INFERRED` is for a known lemma's form in a cell that may not exist. The
+guesser's rules take the tiers from `GUESSED` up."""
 
 BY_PART = 64
-"""From this tier up, an analyser's rules are for a word whose part of speech is given."""
+"""An analyser's rules from this tier up are for a word whose part of speech the caller gives."""
 
 BACK_OFF = 8192
-"""What our paths weigh more in a back-off archive. Lighter paths are the other analyser's."""
+"""The weight that is added to each of our paths in a back-off archive. Any path that weighs less
+than this belongs to the other analyser."""
 
 SOURCES: tuple[Source, ...] = ("attested", "filled", "guessed")

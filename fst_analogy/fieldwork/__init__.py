@@ -1,1 +1,1 @@
-"""What a fieldworker gets back from an archive: their own sheet filled, or a plain table."""
+"""Helps a fieldworker to use an archive: it fills sheets, explains forms and chooses questions."""

@@ -1,4 +1,4 @@
-"""Writes forms into a cell so that reading the cell gives them back, and no formula."""
+"""Writes forms as a cell's text, so that they read back unchanged and never as a formula."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,7 +9,11 @@ from fst_analogy.formats.tables.marks import FORMULA, GUESS, is_remark, read_cel
 
 
 def write_cell(forms: Sequence[str], lemma: str, tags: str, is_wide: bool, is_guess: bool) -> str:
-    """The plainest text that `read_cell` reads as these forms, and as a guess if they are one."""
+    """Returns the plainest text that `read_cell` reads back as these forms.
+
+    If `is_guess` is true, the text ends in the mark of a guess, as in `Filme?`. Backslash escapes
+    are added only if the forms would otherwise be misread.
+    """
     for is_escaped in False, True:
         spelt = list(map(with_escapes, forms)) if is_escaped else forms
         is_odd = is_wide and not is_guess and any(is_remark(form, lemma) for form in forms)
@@ -23,5 +27,5 @@ def write_cell(forms: Sequence[str], lemma: str, tags: str, is_wide: bool, is_gu
 
 
 def as_text(field: str) -> str:
-    """For CSV. A spreadsheet would take a field that starts so for a formula."""
+    """Puts an apostrophe before a CSV field that a spreadsheet would take for a formula."""
     return f"'{field}" if FORMULA.match(field) else field

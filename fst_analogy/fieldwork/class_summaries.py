@@ -13,7 +13,7 @@ from fst_analogy.records import InflectionClass, Triple
 
 
 def pattern(lemma: Exponent, form: Exponent) -> str:
-    """Such as `~ar → ~o`, or `~ar → ~o, with e → ie`."""
+    """Describes how a form is made from its lemma, such as `~ar → ~o, with e → ie`."""
     changes = ", with " + " and ".join(map(str, form.alternations)) if form.alternations else ""
     return f"{lemma.prefix}~{lemma.suffix} → {form.prefix}~{form.suffix}{changes}"
 
@@ -36,7 +36,7 @@ class Summaries:
             self._subclasses[grammar.classes[number].parent].append(number)
 
     def top_level(self, n: int | None) -> list[InflectionClass]:
-        """Largest first: all, or `n` of each part of speech."""
+        """Summarises the top-level classes, largest first: all, or `n` per part of speech."""
         found, counts = [], Counter[str]()
         for number in self._subclasses[None]:
             counts[part := self._grammar.classes[number].part] += 1
@@ -73,7 +73,7 @@ class Summaries:
         )
 
     def _forms_of(self, row: int, columns: list[int]) -> Iterator[tuple[int, int]]:
-        """Those of these columns in which the row has a form, each with that form's place."""
+        """Yields each of these columns in which the row has a form, with its index in `_shown`."""
         wanted = cell_numbers(np.full(len(columns), row), np.array(columns, int))
         places = np.searchsorted(self._cells, wanted).clip(0, len(self._cells) - 1)
         for column, at, is_there in zip(

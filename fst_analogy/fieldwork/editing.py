@@ -1,7 +1,7 @@
-"""Writes into some cells of the user's own CSV file or workbook, and leaves every other byte.
+"""Writes into some cells of the user's CSV file or workbook, and leaves the rest unchanged.
 
-A workbook is edited as XML. Saving it through openpyxl would drop its charts and the values of
-its formulas, and could not tell us what else it had dropped.
+A workbook is edited as XML. Saving it through openpyxl would drop its charts and the values of its
+formulas, and could not tell us what else it had dropped.
 """
 
 import copy
@@ -34,19 +34,19 @@ from fst_analogy.formats.tables.fields import BRACKETED_TAG
 class Edit(NamedTuple):
     line: int
     column: int
-    """Counted from 0, where lines are counted from 1."""
+    """Columns are counted from 0, whereas lines are counted from 1."""
     text: str
     colour: str = ""
-    """As `RRGGBB`, for a workbook."""
+    """The cell's background as `RRGGBB`, or empty to leave it as it is. Only workbooks use it."""
 
 
 def edit_text(
     data: bytes, encoding: str, delimiter: str, is_quoted: bool, edits: Sequence[Edit]
 ) -> bytes:
-    """Keeps the file's encoding, its line ends and its way of quoting."""
+    """Applies the edits to a CSV or TSV file, keeping its encoding, line ends and quoting."""
     text, used = webencodings.decode(data, find_encoding(encoding), errors="strict")
     starts = [0, *(end.end() for end in re.finditer("\r\n?|\n", text))]
-    # These are the fields of `split_records`, with their quotes and spaces.
+    # This pattern matches the same fields as `split_records`, but keeps their quotes and spaces.
     quoted = rf' *"(?:[^"]|"")*" *|(?:{BRACKETED_TAG}|[^{delimiter}\r\n])*'
     field = re.compile(quoted if is_quoted else "[^\t\r\n]*")
     pieces, done = [], 0
@@ -76,7 +76,11 @@ def edit_text(
 def edit_workbook(
     data: bytes, name: str, edits: Mapping[str, Sequence[Edit]], our_colours: Sequence[str]
 ) -> bytes:
-    """`edits` are by worksheet. A cell with a formula, or in a merged range, is left as it is."""
+    """Applies the edits, which are keyed by worksheet title, to a workbook.
+
+    A cell that has a formula, or lies in a merged range, is left as it is. A cell is recoloured
+    only if it has no background, or one of `our_colours` from an earlier filling.
+    """
     with opened_workbook(data, name) as book:
         sheets, parts = workbook_parts(book)
         paths = [parts["workbook"], parts.get("styles"), *(sheets[title] for title in edits)]
@@ -160,7 +164,10 @@ class _Painter:
         self.style = cache(self._add_style)
 
     def _add_style(self, base: str, colour: str) -> str:
-        """A colour that the user gave the cell stays."""
+        """Adds a copy of the style `base` with this background colour, and returns its index.
+
+        If the user has already coloured the cell, `base` is returned unchanged.
+        """
         if not colour or self._fills is None or self._formats is None:
             return base
         style = copy.deepcopy(self._formats[int(base)])

@@ -1,4 +1,4 @@
-"""How a guess is shown in a cell, and how rows of cells become a file."""
+"""Chooses the text and colour of a guessed cell, and writes rows as a workbook or a CSV file."""
 
 import csv
 import io
@@ -16,18 +16,22 @@ from fst_analogy.formats.files.workbooks import BREAK, column_letters
 from fst_analogy.records import Reading
 
 _MAX_ROWS, _MAX_COLUMNS = 1_048_576, 16_384
-"""Of an Excel worksheet."""
+"""The most rows and columns that an Excel worksheet can have."""
 _BLUES = "EAF4FD", "D0E7FA", "B0D6F6", "90C5F2"
 _ORANGES = "FEF5E6", "FDE7C4", "FCD69B", "FBC571"
 COLOURS = _BLUES + _ORANGES
 _DEPTHS = 0.5, 0.8, 0.95
-"""The probabilities from which a form gets the next deeper colour."""
+"""A form's colour is one shade deeper for each of these probabilities that it reaches."""
 
 
 def show_guess(
     reading: Reading, lemma: str, tags: str, is_wide: bool, marks: bool
 ) -> tuple[str, str]:
-    """The text and the colour of its cell: orange if the rules guessed it, and otherwise blue."""
+    """Returns the text and the colour of the cell that shows a reading.
+
+    The colour is orange if the rules guessed the form, and otherwise blue. With `marks`, the text
+    ends in `?`.
+    """
     shades = _ORANGES if reading.source == "guessed" else _BLUES
     text = write_cell([reading.form], lemma, tags, is_wide, True) if marks else reading.form
     return text, shades[bisect(_DEPTHS, math.exp(-reading.cost))]
@@ -49,7 +53,7 @@ def to_csv(rows: list[list[str]], edits: Sequence[Edit]) -> bytes:
 
 
 def _new_workbook(sheets: Mapping[str, Sequence[Sequence[str]]]) -> bytes:
-    """A worksheet for each title and its rows. Every cell is text, and never a formula."""
+    """Builds a workbook with a worksheet for each title. Every cell is text, never a formula."""
     book = Workbook()
     book.remove(book.worksheets[0])
     for title, rows in sheets.items():

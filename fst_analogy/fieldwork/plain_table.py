@@ -1,7 +1,8 @@
 """Writes an archive's whole grid as wide sheets, one for each part of speech.
 
-An archive of format 2 holds the user's own sheets, with their notes. These come back as they
-were, with the archive's forms in their cells, and with any rows and columns that they lack.
+An archive of format 2 holds copies of the user's sheets, with their notes. Those sheets keep their
+layout and notes. The archive's forms are written into their cells, and any rows and columns that
+they lack are added.
 """
 
 import copy
@@ -20,7 +21,7 @@ from fst_analogy.homonyms import keys_of, lemma_of
 from fst_analogy.tags.sets import TagInventory, join_tags, stated_part
 
 Cells = dict[tuple[int, int], tuple[str, str]]
-"""The key of the lexeme, and the tags, for each row and column of a sheet."""
+"""Maps a (row, column) of a sheet to the lexeme's key and the tags of the form that goes there."""
 
 
 def plain_table(reasoner: Reasoner, as_workbook: bool, marks: bool) -> bytes:
@@ -103,13 +104,21 @@ def _stored_cells(
 
 
 def _title(part: Part) -> str:
-    """A title that adds no tag to the columns when the sheet is read again."""
+    """Chooses the title of the worksheet for a part of speech.
+
+    When the sheet is read again, its title may be added to its columns as a tag. So the part's name
+    is used only if every column already states it. The title `words` adds no tag.
+    """
     is_stated = all(part.name in (tags[0], stated_part(tags)) for tags in part.columns)
     return part.name if is_stated or part.name.startswith("words") else "words"
 
 
 def _free_title(name: str, taken: Iterable[str]) -> str:
-    """Excel allows 31 characters and few signs, and takes titles that differ in case for one."""
+    """Makes a worksheet title that Excel accepts and that is not yet taken.
+
+    Excel allows at most 31 characters, forbids some punctuation, and ignores case when it compares
+    titles.
+    """
     base = title = "".join(c for c in name if c not in "\\/*?:[]'")[:28] or "words"
     used = {other.casefold() for other in taken}
     for number in range(2, len(used) + 2):
@@ -118,7 +127,7 @@ def _free_title(name: str, taken: Iterable[str]) -> str:
 
 
 def _as_one(sheets: list[tuple[StoredSheet, Cells]]) -> tuple[StoredSheet, Cells]:
-    """For CSV, which has no room for several. Each row then names its part of speech."""
+    """Merges the sheets for CSV, which holds only one. A `pos` column gives each row's sheet."""
     places, rows, all_cells, titles = (
         {"lemma": 0, "pos": 1},
         list[dict[int, str]](),

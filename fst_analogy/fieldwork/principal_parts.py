@@ -1,4 +1,4 @@
-"""Finds a part of speech's principal parts: the few cells from which the others can be told."""
+"""Finds each part of speech's principal parts: the few cells that best predict all the others."""
 
 import math
 from collections.abc import Iterator
@@ -12,13 +12,18 @@ from fst_analogy.records import PrincipalPart
 
 MAX_PARTS = 6
 MIN_GAIN = 0.01
-"""A further principal part must save this many bits for each cell."""
+"""Another principal part is added only if it lowers the mean entropy of a cell by this many
+bits."""
 MAX_LEXEMES, MAX_CELLS = 3000, 200
-"""The entropies are taken over a sample of at most this size."""
+"""The entropies of a part of speech are computed from at most this many lexemes and columns."""
 
 
 def find_principal_parts(grammar: Grammar, column_order: list[int]) -> Iterator[PrincipalPart]:
-    """For each part of speech: the lemma, and then each cell that leaves the least uncertainty."""
+    """Yields the principal parts of each part of speech, starting with the lemma.
+
+    Each further part is the cell that, with the earlier parts, leaves the least uncertainty about
+    how the cells are formed.
+    """
     entries, exponents = grammar.entries, grammar.exponents[1]
     classes = [grammar.classes[lexeme.paradigm_class] for lexeme in grammar.table_lexemes]
     parts, part_of_row = numbered(each.part for each in classes)
@@ -43,7 +48,11 @@ def find_principal_parts(grammar: Grammar, column_order: list[int]) -> Iterator[
 
 
 def _choose(part: str, names: list[str], values: Integers, known: Integers) -> list[PrincipalPart]:
-    """`values` has a line for each cell, with a number for the way that each lexeme forms it."""
+    """Chooses the principal parts of one part of speech greedily.
+
+    `values[cell, lexeme]` is a number for the way in which that lexeme forms that cell. `known` has
+    a number for each lexeme, which is the same for lexemes whose lemmas have the same affixes.
+    """
     found = [PrincipalPart(part, "lemma", _entropy_left(values, known))]
     while len(found) <= MAX_PARTS:
         joined = [_renumbered(known * len(known) + line) for line in values]

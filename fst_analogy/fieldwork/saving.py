@@ -37,11 +37,13 @@ def _check_target(
     marks: bool,
     refresh: bool,
 ) -> bool | None:
-    """Whether to write a workbook, or None to write what `into` is.
+    """Checks that `path` may be written, and returns whether to write a workbook.
 
-    Any other file may be a sheet that the user has edited, so none is replaced unasked. The sheet
-    that is being filled may be, as it loses nothing, except with `refresh`: a form that ends
-    with `?` may be the user's own.
+    None means that the output keeps the format of `into`, the sheet that is being filled.
+
+    An existing file may hold the user's edits, so it is replaced only with `overwrite`. The
+    exception is `into` itself, since filling its blanks loses nothing. With `refresh` even `into`
+    needs `overwrite`: forms that end in `?` are then replaced, and the user may have typed them.
     """
     name = format or Path(path).suffix[1:].lower()
     if name not in ("csv", "xlsx") and (format or into is None):

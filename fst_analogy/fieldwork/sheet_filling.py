@@ -41,7 +41,11 @@ class Filling(NamedTuple):
     """Whether a form that is marked as a guess is replaced too, and not only a blank."""
 
     def fill(self, path: StrPath, options: ReadOptions, as_workbook: bool | None) -> bytes:
-        """The filled file: as a workbook, as text, or by default as what it was."""
+        """Returns the bytes of the filled sheet.
+
+        The result is a workbook if `as_workbook` is true and text if it is false. If it is None,
+        the file keeps its format.
+        """
         data, name = read_bytes(path), display_name(path)
         pages = read_pages(data, name, options)
         if conllu.is_conllu(pages[0].lines) or is_forms_table(pages[0].lines):
@@ -107,7 +111,7 @@ class Filling(NamedTuple):
             _log.info(f"{outdated:,} marked forms are not our best guess; --refresh replaces them")
 
     def _homonyms(self, sheet: Sheet, rows: list[Row]) -> dict[int, str]:
-        """By line, the key in the grid of each row whose lemma has several lexemes there."""
+        """For each row whose lemma has homonyms in the grid, maps its line to its lexeme's key."""
         grid = self.reasoner.grid
         if not (shared := shared_lemmas(grid.keys)):
             return {}
@@ -121,20 +125,26 @@ class Filling(NamedTuple):
         return {line: matches[key] for line, key in keys.items()}
 
     def _own(self, best: Reading, key: str) -> Reading | None:
-        """One lexeme's reading in a cell, given the best among all its homonyms."""
+        """Returns the reading of the homonym `key` in the column of `best`.
+
+        `best` is the best reading among all the homonyms. It is used if the grid has no such row.
+        """
         row = self.reasoner.row_of(key, best.tags)
         return (
             best if row is None else next(iter(self.reasoner.best_readings(row, best.tags)), None)
         )
 
     def _best(self, lemma: str, tags: str) -> Reading | None:
-        """A column whose tags the archive lacks stays blank."""
+        """Returns the best reading, or None if there is none or the tags are unknown."""
         with suppress(UnknownTagError):
             return next(iter(self.inflect(lemma, tags)), None)
         return None
 
 
 def _rows(page: Page, delimiter: str) -> list[list[str]]:
-    """Each record at the place of its first line, which is where an `Edit` looks for it."""
+    """Returns the page's records, indexed by the line on which each starts, as an `Edit` expects.
+
+    A line on which no record starts gets an empty row.
+    """
     records = dict(split_records(page.lines, delimiter, page.name))
     return [list(map(from_text, records.get(line, []))) for line in range(1, max(records) + 1)]

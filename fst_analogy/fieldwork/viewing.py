@@ -1,4 +1,7 @@
-"""Paradigms and classes as views. They run downwards, as a paradigm may have hundreds of cells."""
+"""Lays out paradigms and inflection classes as a `View` of tables.
+
+Tag sets are rows, and lemmas or classes are columns, because a paradigm may have hundreds of cells.
+"""
 
 import math
 from collections import defaultdict
@@ -17,7 +20,7 @@ def paradigm_view(
     paradigm: Callable[[str], list[Reading]],
     explain: Callable[[list[Reading]], list[Explanation]],
 ) -> View:
-    """Lemmas with the same tag sets share a table."""
+    """Shows each lemma's paradigm as a column. Lemmas with the same tag sets share a table."""
     tables: dict[tuple[str, ...], dict[str, Paradigm]] = defaultdict(dict)
     size = 0
     for lemma in dict.fromkeys(filter(None, map(str.strip, lemmas))):
@@ -30,7 +33,8 @@ def paradigm_view(
         raise InputError("name at least one lemma to show")
     panels = []
     for tag_sets, rows in tables.items():
-        # One tag set at a time, as explaining a cell first gathers its column's donors.
+        # The outer loop is over tag sets, so that the donors gathered to explain one cell can be
+        # reused for the other lemmas' cells with the same tags.
         cells = {
             (down, across): _cell(row[tags], explain(row[tags][:1])[0])
             for down, tags in enumerate(tag_sets)
@@ -92,6 +96,6 @@ def _position_panel(table: PositionTable) -> Panel:
 def _cell(readings: list[Reading], best: Explanation) -> Cell:
     source, confidence = best.reading.source, math.exp(-best.reading.cost)
     note = "" if source == "attested" else f"{confidence:.0%}"
-    # One that changes something says more than `x : x :: y : y`.
+    # Prefer an analogy that changes the word, as `x : x :: y : y` explains little.
     analogy = min(best.analogies, key=lambda analogy: analogy.a == analogy.b, default=None)
     return Cell([reading.form for reading in readings], source, confidence, note, analogy)

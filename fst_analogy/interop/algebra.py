@@ -1,4 +1,4 @@
-"""The small transducers that composing and exporting are built from."""
+"""Provides the small transducers from which composing and exporting build larger ones."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterable
@@ -25,7 +25,10 @@ def any_tags() -> "Fst":
 
 
 def one_analysis(word: "Fst | None" = None) -> "Fst":
-    """Copies a lemma with tags before it, after it or both; or does to it what `word` does."""
+    """Copies a lemma that has tags before it, after it or on both sides.
+
+    If `word` is given, that transducer is applied to the lemma in place of the copy.
+    """
     word = any_word() if word is None else word
     return (any_tags() + word + any_tags().ques) | (word + any_tags())
 
@@ -35,14 +38,16 @@ def retagger(
     old_leading: Container[str] = (),
     new_leading: Container[str] = (),
 ) -> "Fst":
-    """Copies a lemma, and rewrites its whole sequence of tags as one of the pairs says.
+    """Copies a lemma, and replaces its whole sequence of tags according to the (old, new) pairs.
 
-    The leading tags of each side stand before the lemma.
+    The pair `(("n", "pl"), ("N", "PL"))` turns `cat<n><pl>` into `cat<N><PL>`. `old_leading` and
+    `new_leading` are the tags that stand before the lemma in the input and in the output.
     """
     pynini = import_pynini()
 
     def rewrite(old: TagSet, new: TagSet) -> "Fst":
-        # Read all, then write all: the outputs then share their states as well as the inputs do.
+        # All the old tags are read before any new tag is written, so that optimising can merge
+        # states among the outputs as well as among the inputs.
         read, written = (pynini.escape(spell_tags(tags)) for tags in (old, new))
         return pynini.cross(read, "") + pynini.cross("", written)
 
@@ -60,13 +65,17 @@ def retagger(
 
 
 def without_untagged(analyser: "Fst") -> "Fst":
-    """Without the paths that leave a word alone."""
+    """Removes the paths that leave a word unanalysed. Their output ends in `<_>`."""
     untagged = one_byte().star + spell_tags([NO_TAGS])
     return analyser @ (one_byte().star - untagged.optimize()).optimize().arcsort("ilabel")
 
 
 def not_negative(fst: "Fst") -> "Fst":
-    """The same order of paths, with no negative weight, which the lookup could not search past."""
+    """Returns a transducer that ranks its paths as `fst` does, but has no negative weight.
+
+    The lookup's search relies on a path never getting lighter as it goes on. If any weight is
+    negative, the weights are pushed towards the start and shifted so that the best path weighs 0.
+    """
     pynini = import_pynini()
     weights = [float(arc.weight) for state in fst.states() for arc in fst.arcs(state)]
     if min(weights + [float(fst.final(state)) for state in fst.states()]) >= 0:

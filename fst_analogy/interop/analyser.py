@@ -1,4 +1,4 @@
-"""Someone else's analyser, on this package's labels."""
+"""Converts another toolkit's analyser to this package's labels: UTF-8 bytes and `<tags>`."""
 
 import re
 from collections.abc import Iterable
@@ -25,28 +25,38 @@ _OPENING = re.compile(r"\[\w+=")
 
 
 def tag_name(symbol: str) -> str:
-    """`<n>` is the tag `n`; `+Pl` and the like are their own names."""
+    """Strips angle brackets: the symbol `<n>` names the tag `n`, while `+Pl` stays `+Pl`."""
     return symbol[1:-1] if re.fullmatch(r"<.+>", symbol) else symbol
 
 
 @dataclass
 class Analyser:
-    """`fst` goes from a form to a lemma and `<tags>`; `symbols` has each tag as it was written."""
+    """An imported analyser, whose `fst` maps a form to a lemma and `<tags>`.
+
+    `symbols` maps each tag's name to the symbol that the original used, such as `n` to `<n>`.
+    """
 
     fst: "Fst"
     symbols: dict[str, str]
     alphabet: str
     frame: tuple[str, ...] = ()
-    """What it wrote around each lemma, such as `[WORD_ID=` and `]`. `fst` no longer does."""
+    """The two strings that the original wrote around each lemma, such as Omorfi's `[WORD_ID=` and
+    `]`. They have been removed from `fst`."""
     letters: str = ""
+    """The characters that an lttoolbox dictionary declares to be part of words."""
     sections: dict[str, "Fst"] = field(default_factory=dict)
-    """These two are lttoolbox's, as in `Machine`. Each section is an acceptor of forms."""
+    """For each type of lttoolbox's special sections, an acceptor of its forms. See `Machine`."""
     generator: "Fst | None" = None
-    """The inverse of `fst`, if that is what was given. Each has its arcs in the given order."""
+    """The inverse of `fst`, if the original was a generator. Both keep the original's order of
+    arcs."""
 
     @classmethod
     def of(cls, machine: Machine, invert: bool | None = None) -> "Analyser":
-        """Unless told, a machine whose tags are on its input side is a generator, to invert."""
+        """Converts a machine, after inverting it if it is a generator.
+
+        If `invert` is None, the machine counts as a generator when its input side has more tags
+        than its output side.
+        """
         if invert is None:
             spelt_out = "<" in machine.symbols(0) - machine.symbols(1)
             invert = len(_tags(machine.inverse())) + spelt_out > len(_tags(machine))
@@ -67,7 +77,11 @@ class Analyser:
         return Theirs(leading=sorted(self.leading), frame=list(self.frame), letters=self.letters)
 
     def with_tags(self, names: Iterable[str]) -> "Analyser":
-        """For an analyser that spells its tags letter by letter: makes these strings tags."""
+        """Turns these strings into tags, if the analyser spells its tags letter by letter.
+
+        With the name `+Pl`, the three characters that end `cat+Pl` become one tag. A name of only
+        letters and digits is ignored, as it could be the end of a lemma.
+        """
         pynini = import_pynini()
         spelt = {name: name for name in names if not name.isalnum()}
         if self.symbols or not spelt:
@@ -84,7 +98,10 @@ class Analyser:
 
     @property
     def tag_sequences(self) -> list[TagSet]:
-        """Those of the analyses that have one lemma, wherever it stands among them."""
+        """The sequences of tags in the analyses that have exactly one lemma.
+
+        Each sequence has the tags before the lemma, and then the tags after it.
+        """
         return sorted({before + after for before, after in self._around_lemmas})
 
     @cached_property
@@ -104,6 +121,7 @@ class Analyser:
         return [(labels.decode(before)[1], labels.decode(after)[1]) for before, after in sides]
 
     def _unframed(self) -> "Analyser":
+        """Removes any frame around the lemma, so that `[WORD_ID=talo]` becomes `talo`."""
         pynini = import_pynini()
         opening = next((s for s in self.symbols.values() if _OPENING.fullmatch(s)), None)
         start = labels.spell_tags([opening]) if opening else ""
@@ -133,7 +151,11 @@ def _forms(fst: "Fst") -> "Fst":
 
 
 def _whole(letters: set[str]) -> set[str]:
-    """The letters; and if some are bytes of UTF-8, each character that these can make."""
+    """Returns the whole characters that these letters stand for.
+
+    A machine on bytes has surrogate escapes in place of its non-ASCII characters. For those, the
+    result has every character below U+D800 whose UTF-8 bytes all occur among the letters.
+    """
     parts = {ord(c) - 0xDC00 for c in letters if "\udc80" <= c <= "\udcff"}
     made = (
         chr(c) for c in range(0x80, 0xD800 if parts else 0) if parts.issuperset(chr(c).encode())
@@ -142,7 +164,11 @@ def _whole(letters: set[str]) -> set[str]:
 
 
 def _tags(machine: Machine) -> set[str]:
-    """Multi-character outputs, but for those that are letters, such as `ch`, or read too."""
+    """Finds the tags: the symbols of several characters that occur only on the output side.
+
+    A symbol such as `ch`, which has only letters and does not start with a capital, is taken for a
+    digraph and is not a tag.
+    """
     long = {s for s in machine.symbols(1) - machine.symbols(0) - _WILD if len(s) > 1}
     return {s for s in long if not re.fullmatch(r"[^\W\d_]+[\u0300-\u036f]*", s) or s[0].isupper()}
 
@@ -150,7 +176,8 @@ def _tags(machine: Machine) -> set[str]:
 def _to_bytes(machine: Machine, tags: set[str]) -> "Fst":
     pynini = import_pynini()
     symbols = machine.symbols(0) | machine.symbols(1)
-    # A machine that writes `<` and `>` as letters, and has no other tags, spells tags as we do.
+    # A machine that has no tag symbols, and that writes `<` and `>` but never reads them, already
+    # spells its tags as we do. Its `<` must then not be escaped.
     ours = not tags and {"<", ">"} <= machine.symbols(1) - machine.symbols(0)
     spelling = {
         s: (s if ours else labels.escape(s)).encode(errors="surrogateescape") for s in symbols
@@ -180,7 +207,7 @@ def _to_bytes(machine: Machine, tags: set[str]) -> "Fst":
 
 
 def _other_characters(symbols: set[str]) -> "Fst":
-    """What the identity and unknown symbols stand for."""
+    """Accepts what the identity and unknown symbols match: any character that no symbol names."""
     pynini = import_pynini()
     named = [pynini.escape(s) for s in symbols | {"<"} if len(s) == 1 and labels.is_word(s)]
     return (any_character() - pynini.union(*named).optimize()).optimize()

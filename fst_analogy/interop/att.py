@@ -1,4 +1,7 @@
-"""Transducers over named symbols, and AT&T text, in which every toolkit can write them."""
+"""Defines `Machine`, a transducer over named symbols, and reads and writes it as AT&T text.
+
+Every toolkit can write AT&T text, so it serves as the common format between them.
+"""
 
 import math
 import re
@@ -13,22 +16,23 @@ IDENTITY, UNKNOWN = "@_IDENTITY_SYMBOL_@", "@_UNKNOWN_SYMBOL_@"
 _EPSILONS = {"@0@", "@_EPSILON_SYMBOL_@", "<eps>", "<epsilon>"}
 
 Arc = tuple[int, int, str, str, float]
-"""Source, target, input, output, weight. The empty string is epsilon."""
+"""An arc's source state, target state, input, output and weight. Epsilon is the empty string."""
 
 
 @dataclass
 class Machine:
-    """State 0 is the start."""
+    """A transducer as a plain list of arcs whose symbols are strings. State 0 is the start."""
 
     arcs: list[Arc] = field(default_factory=list)
     finals: dict[int, float] = field(default_factory=dict)
     letters: str = ""
     """The characters that lttoolbox was told belong to words."""
     sections: dict[str, "Machine"] = field(default_factory=dict)
-    """Its entries that need not end where a word does, by type."""
+    """The lttoolbox sections whose entries may match inside a longer word, keyed by their type:
+    `INCONDITIONAL`, `POSTBLANK` or `PREBLANK`."""
 
     def symbols(self, side: int) -> set[str]:
-        """0 for the input, 1 for the output."""
+        """The symbols on the input side if `side` is 0, or on the output side if it is 1."""
         return {arc[3] if side else arc[2] for arc in self.arcs} - {""}
 
     def inverse(self) -> "Machine":
@@ -36,7 +40,7 @@ class Machine:
 
 
 def parse_att(lines: Iterable[Line], name: str) -> Machine:
-    """The union of the sections, which lines of `--` divide."""
+    """Parses AT&T text. If lines of `--` divide it into sections, the result is their union."""
     machine, states = Machine(), dict[tuple[int, int], int]()
     section, started = 0, False
     for number, line in lines:
@@ -71,7 +75,10 @@ def _symbol(text: str) -> str:
 
 
 def drop_greek_epsilon(machine: Machine) -> Machine:
-    """Plain `lt-print` writes epsilon as ε. It is the letter if other Greek ones are there."""
+    """Reads the symbol `ε` as epsilon, which is how `lt-print` writes it without `-H`.
+
+    If the machine has other lower-case Greek letters, `ε` is taken for a letter and stays.
+    """
     if any(re.fullmatch("[α-δζ-ω]", s) for s in machine.symbols(0) | machine.symbols(1)):
         return machine
     return Machine(
@@ -81,7 +88,7 @@ def drop_greek_epsilon(machine: Machine) -> Machine:
 
 
 def format_att(machine: Machine, space: str = "@_SPACE_@") -> Iterator[str]:
-    """Lines in order of state, each state's arcs before its final weight."""
+    """Gives the lines of AT&T text, sorted by state. A state's arcs precede its final weight."""
     names = {s: s.replace(" ", space) for s in machine.symbols(0) | machine.symbols(1)} | {
         "": "@0@"
     }

@@ -15,6 +15,7 @@ from fst_analogy.openfst import import_pynini
 from fst_analogy.tags.sets import TagSet, parse_tags
 
 _READINGS = 50
+"""At most this many readings of a word are taken from another toolkit's analyser."""
 
 
 def _open(analyser: Any) -> Morphology | Analyser:
@@ -27,9 +28,10 @@ def _open(analyser: Any) -> Morphology | Analyser:
 
 
 def analyser_check(analyser: Any) -> Callable[[str], bool]:
-    """Tells whether an analyser, of any kind that `import_analyser` takes, reads a word.
+    """Returns a function that tells whether the analyser knows a word.
 
-    The guesser of one of our archives reads anything, so only its lexicon counts.
+    The analyser may be one of our archives, or anything that `import_analyser` takes. An archive's
+    guesser accepts any word, so only its lexicon counts.
     """
     opened = _open(analyser)
     if isinstance(opened, Morphology):
@@ -39,7 +41,10 @@ def analyser_check(analyser: Any) -> Callable[[str], bool]:
 
 
 def analyser_readings(analyser: Any) -> Callable[[str], list[tuple[str, TagSet]]]:
-    """Gives a word's lemmas and tags, in a stable order. Guesses are left out here too."""
+    """Returns a function that gives a word's lemmas and tags, in a stable order.
+
+    As in `analyser_check`, the guesses of one of our archives are left out.
+    """
     opened = _open(analyser)
     fst: Any = None if isinstance(opened, Morphology) else opened.fst.copy().arcsort("ilabel")
 

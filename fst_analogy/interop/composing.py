@@ -1,4 +1,7 @@
-"""Two ways to put a compiled language beside someone's analyser."""
+"""Combines a compiled language with another toolkit's analyser, by back-off or reinflection.
+
+Throughout `interop`, "theirs" means that analyser's, and "ours" means the compiled language's.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -32,15 +35,20 @@ if TYPE_CHECKING:
 TagMapSource = TagMap | StrPath | None
 
 UNMAPPED_COST = 1.5
-"""A reading that the tag map lacks costs this much more. A close second that the map has, such as
-the plural noun beside the verb `blicks`, is then still given."""
+"""The extra cost of a reading whose tags the tag map cannot convert. It lets a close runner-up that
+can be converted win. If the map has only nouns, for example, `blicks` is still analysed as a plural
+noun when the verb is slightly likelier."""
 _ANY_SPELLING = Spelling(None, {})
 
 
 def prepare(
     source: Any, tag_map: TagMapSource, ours: Iterable[str] = ()
 ) -> tuple[Analyser, TagMap]:
-    """Without a map, a tag of theirs is the tag of ours with that name."""
+    """Imports the analyser and loads the tag map.
+
+    Without a map, each of their tags converts to our tag of the same name. `ours` lists our tags;
+    if it is empty, all their tags are kept.
+    """
     analyser = import_analyser(source)
     if tag_map is None:
         theirs = {tag for tags in analyser.tag_sequences for tag in tags}
@@ -50,14 +58,18 @@ def prepare(
 
 
 def back_off(analyser: Any, morphology: Morphology, tag_map: TagMapSource = None) -> Morphology:
-    """An analyser that answers as `analyser` does, and else as `morphology` does, in their tags."""
+    """Builds an analyser that gives the readings of `analyser`, or else those of `morphology`.
+
+    The readings of `morphology` are converted to the tags of `analyser`.
+    """
     pynini = import_pynini()
     manifest = _compiled(morphology)
     has_map = tag_map is not None
     analyser, tag_map = prepare(analyser, tag_map, manifest.tags)
     if not has_map:
         report_foreign(manifest.tags, {tag for tags in analyser.tag_sequences for tag in tags})
-    # Where the analyser has a sequence for a column, that shows the order and any extra tags.
+    # Prefer a sequence of tags that the analyser really writes for a column, as it has the right
+    # order and any extra tags. If the map's own conversion is not among those, take the shortest.
     in_use: dict[frozenset[str], list[TagSet]] = defaultdict(list)
     for sequence in sorted(analyser.tag_sequences, key=len):
         for tags in tag_map.to_ours(sequence):
@@ -73,8 +85,8 @@ def back_off(analyser: Any, morphology: Morphology, tag_map: TagMapSource = None
     unmapped = [c for c in map(parse_tags, manifest.table_columns()) if not converted[c]]
     report_unmapped("the archive's", unmapped, mapped, "will not be guessed")
 
-    # A reading that their tags cannot express still counts. If it were dropped, a far worse guess
-    # would take its place, where the word should stay unknown.
+    # A reading that their tags cannot express keeps its path, with the tag `<_>`, so that the word
+    # stays unknown. If the path were dropped, a far worse guess would take its place.
     retag = retagger([*pairs, ((NO_TAGS,), (NO_TAGS,))], new_leading=analyser.leading)
     if untagged := [(column, (NO_TAGS,)) for column, theirs in converted.items() if not theirs]:
         retag |= retagger(untagged) + pynini.accep("", weight=UNMAPPED_COST)
@@ -102,10 +114,11 @@ def back_off(analyser: Any, morphology: Morphology, tag_map: TagMapSource = None
 def reinflector(
     analyser: Any, morphology: Morphology, tag_map: TagMapSource = None, changes: Iterable[str] = ()
 ) -> Morphology:
-    """An inflector of forms: `analyser`, then a change of tags, then `morphology`'s inflector.
+    """Builds an inflector that takes an inflected form, and a change of tags, to another form.
 
-    A change such as `1;PL` leads to the column with those tags that is nearest to the form's own.
-    By default the changes are the table's own columns.
+    It applies `analyser`, changes the tags, and then applies the inflector of `morphology`. A
+    change such as `1;PL` selects, among the columns that have those tags, the column that differs
+    least from the form's tags. By default the changes are the table's columns.
     """
     pynini = import_pynini()
     manifest = _compiled(morphology)
@@ -114,7 +127,8 @@ def reinflector(
     inventory = TagInventory(columns)
     asked = list(dict.fromkeys(map(inventory.resolve, changes)))
     asked = asked or list(map(parse_tags, manifest.table_columns()))
-    # Forms that lead to the same columns are alike from here on, and share one stand-in tag.
+    # Sequences of tags for which every change leads to the same column need not be told apart. Each
+    # such group is replaced by a single tag, which is the group's number.
     groups: dict[tuple[TagSet | None, ...], list[TagSet]] = defaultdict(list)
     for sequence in analyser.tag_sequences:
         ways = tag_map.to_ours(sequence)
@@ -126,7 +140,8 @@ def reinflector(
 
     numbered = ((tags, (str(n),)) for n, group in enumerate(groups.values()) for tags in group)
     grouping = retagger(numbered, old_leading=analyser.leading)
-    # Their weights only order the readings of a form; ours keep their tiers.
+    # Their weights are divided by 256, so that they break ties among a form's readings but do not
+    # outweigh our tiers. In the tropical semiring, `power` multiplies a weight.
     lightened = pynini.arcmap(not_negative(analyser.fst), map_type="power", power=MARGIN)
     lemmatizer = (lightened @ grouping).optimize() + any_tags()
     change = retagger(
@@ -135,7 +150,8 @@ def reinflector(
         for tags, target in zip(asked, targets, strict=True)
         if target
     )
-    # First cut our inflector down to their lemmas, so that the guesser's dead ends are met once.
+    # Restrict our inflector to their lemmas first. The composition then explores each dead end of
+    # the guesser once for a lemma, and not again for each of its forms.
     lemmas = pynini.project(lemmatizer @ (any_word() + pynini.cross(any_tags(), "")), "output")
     lemmas = pynini.arcmap(lemmas, map_type="rmweight").optimize() + any_tags()
     inflector = (lemmas.optimize() @ change).optimize() @ morphology.fst("INFLECT")
@@ -164,7 +180,12 @@ def _compiled(morphology: Morphology) -> Manifest:
 
 
 def _target(ways: list[TagSet], change: TagSet, columns: list[TagSet]) -> TagSet | None:
-    """Of the columns that have the change's tags, the nearest in the same part of speech."""
+    """Finds the column to which a change leads, or None if there is no such column.
+
+    `ways` are the possible conversions of a form's tags into ours. The column must have the
+    change's tags and the form's part of speech. A change that is itself a column leads to that
+    column; otherwise the column that differs from the form in the fewest tags wins.
+    """
     options = [
         (len(set(tags) ^ set(column)), number)
         for tags in ways
@@ -177,7 +198,7 @@ def _target(ways: list[TagSet], change: TagSet, columns: list[TagSet]) -> TagSet
 
 
 def _like(tag: str, analyser: Analyser) -> str:
-    """How the analyser would write a tag that it never uses."""
+    """Spells a tag that the analyser lacks in its style: in `<>` if all its tags are written so."""
     bracketed = all(symbol.startswith("<") for symbol in analyser.symbols.values())
     return f"<{tag}>" if bracketed else tag
 
@@ -193,7 +214,10 @@ def _retagged(casing: Casing, converted: dict[TagSet, TagSet | None]) -> Casing:
 def _retagged_patterns(
     morphology: Morphology, converted: dict[TagSet, TagSet | None]
 ) -> list[Pattern]:
-    """An archive that was exported with one direction has no classes."""
+    """The inflection classes, with their cells renamed to the analyser's tags.
+
+    An archive that was exported with only one direction has no grid, and so no classes.
+    """
     names = {join_tags(ours): join_tags(theirs) for ours, theirs in converted.items() if theirs}
     patterns = (
         own._replace(cells={names[tags]: cell for tags, cell in own.cells.items() if tags in names})

@@ -1,4 +1,4 @@
-"""Finds the simple words of an analyser whose words can also be joined without end."""
+"""Finds the simple words of an analyser that also accepts compounds of any length."""
 
 from collections import deque
 from typing import TYPE_CHECKING
@@ -10,17 +10,20 @@ if TYPE_CHECKING:
     from pynini import Fst
 
 _REPEATS = 3
-"""A string that can be read this often from the start is taken to repeat for ever."""
+"""If a string can be read this many times in a row from the start state, it is assumed to repeat
+without limit."""
 
 Steps = list[dict[int, int]]
-"""For each state of a deterministic acceptor, where each label leads."""
+"""For each state of a deterministic acceptor, a map from each label to the next state."""
 
 
 def simple_words(fst: "Fst") -> "Fst":
-    """The paths that take no loop, and those that lie on a compounding loop but are no compound.
+    """Keeps the paths that take no loop, and the simple words that lie on a compounding loop.
 
-    `cat` is a modifier if `catcat` starts words too. Then `catdog` is a compound if both
-    `dog` and `catcatcatdog` are words, with the same analysis. What still loops is left out.
+    `cat` counts as a modifier if some word starts with `catcatcat`. Then `catdog` counts as a
+    compound if `dog` and `catcatcatdog` are both words in which `dog` is analysed as it is in
+    `catdog`. Any word that still passes through a loop once the compounds are removed, such as a
+    number, is left out.
     """
     pynini = import_pynini()
     listed = without_cycles(fst)
@@ -35,7 +38,10 @@ def simple_words(fst: "Fst") -> "Fst":
 
 
 def _looping(fst: "Fst") -> "Fst":
-    """Only the states on a path that meets a cycle, as the rest may be most of the analyser."""
+    """Keeps only the states that lie on a cycle, lead to a cycle or follow from a cycle.
+
+    The other states may be most of the analyser, and dropping them makes the later steps cheaper.
+    """
     on_cycles = set().union(*cycles(fst))
     after: dict[int, list[int]] = {s: [a.nextstate for a in fst.arcs(s)] for s in fst.states()}
     before: dict[int, list[int]] = {state: [] for state in after}
@@ -44,7 +50,8 @@ def _looping(fst: "Fst") -> "Fst":
             before[target].append(state)
     kept = _reached(on_cycles, after) | _reached(on_cycles, before)
     others = [state for state in after if state not in kept]
-    return fst.copy().delete_states(others) if others else fst  # No states would mean all.
+    # Given an empty list, `delete_states` would delete every state.
+    return fst.copy().delete_states(others) if others else fst
 
 
 def _reached(states: set[int], neighbours: dict[int, list[int]]) -> set[int]:
@@ -57,11 +64,13 @@ def _reached(states: set[int], neighbours: dict[int, list[int]]) -> set[int]:
 
 
 def _compounds(words: "Fst") -> "Fst":
+    """Accepts a modifier followed by a word, if that word may also follow the repeated modifier."""
     pynini = import_pynini()
     steps = [{arc.ilabel: arc.nextstate for arc in words.arcs(state)} for state in words.states()]
     labels = {label for step in steps for label in step}
     joint, size = max(labels, default=0) + 1, len(steps)
-    # The first copy reads the modifiers, and the second what may follow once they have repeated.
+    # `joined` has two copies of `words`. The first reads a modifier. An arc with the new label
+    # `joint` then leads into the second, at the state reached by repeating that modifier.
     joined = pynini.Fst()
     joined.add_states(2 * size)
     joined.set_start(words.start())
@@ -83,7 +92,10 @@ def _compounds(words: "Fst") -> "Fst":
 
 
 def _modifiers(steps: Steps, start: int) -> dict[int, int]:
-    """The states at which a modifier ends, each with the state at which its repeats do."""
+    """Maps each state in which a modifier ends to the state reached after `_REPEATS` copies of it.
+
+    Only the shortest non-empty string that leads to each state is tried as a modifier.
+    """
     shortest: dict[int, tuple[int, ...]] = {start: ()}
     pending, found = deque([start]), {}
     while pending:

@@ -1,8 +1,9 @@
-"""The lexicon as its maintainer would write it: stems, and the continuation classes they take.
+"""Arranges a grammar as a lexc or dix maintainer would: as stems and continuation classes.
 
-Neither lexc nor dix lets a subclass override a cell of its parent. So the endings of a family of
-classes are cut into the blocks that its subclasses keep or replace together. Each class then lists
-the blocks that it shares, and spells out only its own endings.
+A continuation class is a named set of endings that a stem can take. Neither lexc nor dix lets a
+subclass override a cell of its parent. So the endings of a class and its subclasses are divided
+into blocks, such that each subclass keeps or replaces a whole block. Each class then names the
+blocks that it shares with others, and lists only its remaining endings.
 """
 
 from collections import defaultdict
@@ -31,7 +32,7 @@ class Ending(NamedTuple):
 
 class Continuation(NamedTuple):
     included: list[str]
-    """The names of earlier continuations, all of whose endings this one has too."""
+    """The names of earlier continuations whose endings all belong to this continuation too."""
     endings: list[Ending]
     comment: str = ""
 
@@ -39,14 +40,14 @@ class Continuation(NamedTuple):
 class StemEntry(NamedTuple):
     lemma: str
     tags: Symbols
-    """Those that belong to the lexeme, and come before its endings' tags."""
+    """The tags that are written on the stem, such as a gender. The ending's tags follow them."""
     text: str
     continuation: str
     comment: str
 
 
 class Section(NamedTuple):
-    """A part of speech."""
+    """The stems and continuation classes of one part of speech."""
 
     name: str
     stems: list[StemEntry]
@@ -76,10 +77,13 @@ def find_continuations(
     max_prefixes: float,
     min_probability: float = 0,
 ) -> list[Section]:
-    """`symbols` spells each column's tags, and a column that has none is left out.
+    """Builds a `Section` for each part of speech that has forms to write.
 
-    A prefix is written as part of the stem, unless a part's lexemes have more than `max_prefixes`
-    different prefixes each.
+    `symbols` gives the symbols that spell each column's tags; a column with no symbols is left out.
+    `trait_symbols` does the same for traits such as gender.
+
+    A prefix is normally written as part of the stem. If the lexemes of a part of speech average
+    more than `max_prefixes` different prefixes, the prefixes are kept in the endings instead.
     """
     forms, places = _forms(grammar, grid, symbols, min_probability), np.argsort(grid.row_order())
     taken = {"root", "end", "lexicon", *(each.name.lower() for each in grammar.classes)}
@@ -98,7 +102,8 @@ def find_continuations(
             row: sum(map(trait_symbols.__getitem__, grammar.lexemes[row].traits), ())
             for row in rows
         }
-        # A lexeme's own tags follow its part of speech, which then has to stand on the stem too.
+        # Traits such as gender are written on the stem, but must follow the part of speech. So if
+        # every form starts with the same tag, that tag moves from the endings to the stem.
         firsts = {form.tags[0] for row in rows for form in forms[row]}
         shared = tuple(firsts) if len(firsts) == 1 and any(traits.values()) else ()
         stems = {
@@ -144,7 +149,7 @@ def _forms(
 
 
 def _cut(form: str, start: int, end: int) -> tuple[str, str, str]:
-    """The prefix, the stem and the suffix. No cut parts a letter from its combining marks."""
+    """Cuts a form into prefix, stem and suffix, keeping each letter with its combining marks."""
     while start and is_mark(form[start:]):
         start -= 1
     while end and is_mark(form[end:]):
@@ -171,13 +176,14 @@ def _stems(forms: Iterable[_Form], prefixes_apart: bool, tags_on_stem: int) -> d
 def _continuations(
     grammar: Grammar, stems: Mapping[int, Mapping[str, _Stem]], taken: set[str]
 ) -> tuple[dict[tuple[int, str], str], dict[str, Continuation]]:
-    """The name of the continuation for each row's each stem, and what each name stands for."""
+    """Returns the name of the continuation for each (row, stem), and the continuations by name."""
     families: dict[int, list[int]] = defaultdict(list)
     for row in stems:
         families[grammar.top_class(grammar.lexemes[row].paradigm_class)].append(row)
     names, continuations = dict[tuple[int, str], str](), dict[str, Continuation]()
     for _, rows in sorted(families.items()):
-        # The exemplars go first, so that a class's own endings are named after the class.
+        # A set of endings is named when it is first met. The exemplars go first, so that the
+        # regular endings of a class get the name of the class.
         numbers = sorted({grammar.lexemes[row].paradigm_class for row in rows})
         exemplars = [row for n in numbers if (row := grammar.classes[n].exemplar) in stems]
         known: dict[tuple[int, tuple[Ending, ...]], str] = {}
@@ -212,7 +218,7 @@ def _title(grammar: Grammar, row: int, alternations: str) -> tuple[str, str]:
 
 
 def _blocks(lists: Sequence[Sequence[Ending]]) -> Iterator[tuple[Ending, ...]]:
-    """The largest sets of endings of which each of these lists has all or none."""
+    """Groups the endings that occur in exactly the same lists. Groups of one are left out."""
     owners, blocks = defaultdict(list), defaultdict(list)
     for number, endings in enumerate(lists):
         for ending in endings:
@@ -225,7 +231,11 @@ def _blocks(lists: Sequence[Sequence[Ending]]) -> Iterator[tuple[Ending, ...]]:
 def _sharing_blocks(
     family: Mapping[str, Continuation], blocks: Iterable[tuple[Ending, ...]], taken: set[str]
 ) -> dict[str, Continuation]:
-    """A block that several continuations have becomes one itself, and comes before them."""
+    """Moves each block of endings that several continuations have into a shared continuation.
+
+    The shared continuations come first in the result, as dix needs a paradigm to be defined before
+    it is used.
+    """
     found, left = {}, {name: dict.fromkeys(own.endings) for name, own in family.items()}
     for block in blocks:
         users = [name for name, own in left.items() if all(map(own.__contains__, block))]

@@ -67,7 +67,10 @@ def format_dix(sections: Sequence[Section]) -> Iterator[str]:
 
 
 def _symbol_names(tags: set[str]) -> dict[str, str]:
-    """Apertium's DTD requires each tag to be an XML name, so `3` is `p3`, as in its own data."""
+    """Maps each tag to an XML name, which Apertium's DTD requires.
+
+    For example, `3` becomes `p3`, as in Apertium's dictionaries, and `+Pl` becomes `_Pl`.
+    """
     names = {tag: tag for tag in sorted(tags)}
     renamed = [tag for tag in names if not re.fullmatch(f"[{_NAME_START}][{_NAME}]*", tag)]
     for tag in renamed:

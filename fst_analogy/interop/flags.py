@@ -1,4 +1,7 @@
-"""Compiles flag diacritics away. Read as epsilons, they would let wrong words through."""
+"""Replaces flag diacritics, such as `@U.Case.Nom@`, with plain states and arcs.
+
+Simply reading the flags as epsilons would accept the words that they are meant to block.
+"""
 
 import re
 from collections import defaultdict
@@ -10,11 +13,16 @@ _FLAG = re.compile(r"@([PNRDCU])\.([^.@]+)(?:\.([^@]*))?@")
 _MAX_ARCS = 10_000_000
 
 Settings = frozenset[tuple[str, str, bool]]
-"""Each set feature, its value, and whether it is set to that value or against it."""
+"""The features that flags have set so far, as (feature, value, is_positive). `@P.Case.Nom@` gives
+`("Case", "Nom", True)`, and the negative `@N.Case.Nom@` gives `("Case", "Nom", False)`."""
 
 
 def eliminate_flags(machine: Machine) -> Machine:
-    """A state of the result is a state of `machine` and the settings that can still matter."""
+    """Returns an equivalent machine without flag diacritics.
+
+    Each new state pairs a state of `machine` with the current settings. A setting that no later
+    flag tests is forgotten, which keeps the number of states down.
+    """
     symbols = machine.symbols(0) | machine.symbols(1)
     flags = {s: found.groups() for s in symbols if (found := _FLAG.fullmatch(s))}
     if not flags:

@@ -1,7 +1,7 @@
-"""foma reads a letter and the combining marks after it as one symbol, such as `ɛ̃`.
+"""Finds the clusters of a letter and its combining marks, such as `ɛ̃`, for exports to foma.
 
-A network that has the letter and the mark on separate arcs never matches such a query. So what
-we write for foma has one symbol for each of these clusters.
+foma reads such a cluster in a query as one symbol. A network that has the letter and the mark on
+separate arcs never matches that query, so our exports have one symbol for each cluster.
 """
 
 import re
@@ -13,7 +13,8 @@ from fst_analogy.interop.att import Machine
 _MARK = "[\u0300-\u036f\u1ab0-\u1abe\u1dc0-\u1dff\u20d0-\u20f0\ufe20-\ufe2d]"
 _CLUSTER = re.compile(f".{_MARK}+")
 _MAX_MARKS = 6
-"""On one letter. The bound ends the search in a transducer that has a loop of marks."""
+"""The search gives up on a cluster that has more marks than this, so that it ends even if the
+transducer has a loop of marks."""
 
 
 def is_mark(text: str) -> bool:
@@ -26,7 +27,7 @@ def clusters_in(text: str) -> list[str]:
 
 
 def clusters_of(machine: Machine) -> set[str]:
-    """Each letter with its marks, on either side of a machine that has a symbol a character."""
+    """Finds the clusters that a machine with one character per symbol can read or write."""
     found = set[str]()
     for side in machine, machine.inverse():
         arriving = defaultdict(list)

@@ -25,7 +25,8 @@ _PRINTERS: dict[FileType | None, tuple[str, ...]] = {
     FileType.HFST: ("hfst-fst2txt", "-i", "given", "-o", "att"),
     FileType.FOMA: ("foma", "-q", "-e", "load stack given", "-e", "write att att", "-s"),
 }
-# lt-print does not name the sections. In the file each letter of a name has an `@` before it.
+# lt-print does not name the sections, so their types are found in the binary file. There each
+# character of a name has an `@` before it: `@standard` is stored as `@@@s@t@a@n@d@a@r@d`.
 _SECTION = re.compile(
     b"|".join(
         "".join(f"@{letter}" for letter in f"@{kind}").encode()
@@ -35,10 +36,11 @@ _SECTION = re.compile(
 
 
 def import_analyser(source: Any, entry: str | None = None, invert: bool | None = None) -> Analyser:
-    """From a `pynini.Fst`, a `Paradigm`, or a file: AT&T text, OpenFst, HFST, foma or lttoolbox.
+    """Imports an analyser from a `pynini.Fst`, a Pynini `Paradigm` or a file.
 
-    `entry` names an FST in a FAR or a `.zhfst`. `invert` says that it is a generator, where tags
-    do not show it.
+    The file may be AT&T text, or in the format of OpenFst, HFST, foma or lttoolbox. `entry` names
+    an FST in a FAR or a `.zhfst`. `invert` says whether the source is a generator, which must be
+    inverted. By default, it is taken for a generator if its tags are on the input side.
     """
     pynini = import_pynini()
     if isinstance(source, Analyser):
@@ -71,7 +73,7 @@ def _read(data: bytes, path: Path, entry: str | None) -> Machine:
     machine = parse_att(lines, name)
     symbols = machine.symbols(0) | machine.symbols(1)
     if all(re.fullmatch("[0-9]+", s) for s in symbols) and any(len(s) > 1 for s in symbols):
-        # As fstprint writes an FST that has no symbol table.
+        # The symbols are numeric labels, which fstprint writes for an FST with no symbol table.
         arcs = [(p, q, int(x or 0), int(y or 0), w) for p, q, x, y, w in machine.arcs]
         return from_numbers(arcs, machine.finals)
     return machine if any("@0@" in line for _, line in lines) else drop_greek_epsilon(machine)
@@ -85,7 +87,7 @@ def _given(data: bytes) -> Iterator[Path]:
 
 
 def _speller(data: bytes, name: str, entry: str | None) -> bytes:
-    """The lexicon of a `.zhfst`, which is a ZIP file with that and an error model."""
+    """Extracts the lexicon from a `.zhfst` speller, a ZIP file of a lexicon and an error model."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as speller:
             files = speller.namelist()

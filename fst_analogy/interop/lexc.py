@@ -7,7 +7,8 @@ from fst_analogy.interop.continuations import Section, Symbols
 from fst_analogy.interop.foma_symbols import clusters_in
 
 MAX_PREFIXES = 4
-"""With more for each lemma, prefixes get a lexicon of their own, tied to the endings by flags."""
+"""If lemmas average more than this many different prefixes, the prefixes are written apart from the
+stems, in `LEXICON Root`. Flag diacritics then tie each prefix to its endings."""
 
 _SPECIAL = re.compile(
     r'[\s!"#%0:;<>@\[\]{}]|^(?i:(?=end$|lexicon$|multichar_symbols$|definitions$)).'
@@ -58,7 +59,10 @@ def format_lexc(sections: Sequence[Section]) -> Iterator[str]:
 
 
 def _flags(prefixes: set[str]) -> dict[str, str]:
-    """A prefix and an ending unify only if they have the same."""
+    """Gives each prefix a unification flag, such as `@U.Prefix.ge@`, or none if all are empty.
+
+    The prefix and the endings that go with it carry the same flag, which blocks other pairings.
+    """
     if prefixes == {""}:
         return {}
     plain = re.compile("[a-z]+").fullmatch

@@ -25,16 +25,19 @@ _KEPT = "are not learnt, and only the streams and exports have them"
 
 
 def lexicon_rows(analyser: Any, tag_map: TagMapSource = None) -> list[Triple]:
-    """Every form that is analysed as one lemma and tags that the map converts, sorted."""
+    """Lists the analyser's lexicon as sorted rows of lemma, form and our tags.
+
+    An analysis gives a row only if it has exactly one lemma, and tags that the map can convert.
+    """
     return _lexicon(*prepare(analyser, tag_map))[0]
 
 
 def learn_from(
     analyser: Any, tag_map: TagMapSource = None, progress: Progress = silent
 ) -> Morphology:
-    """Compiles the analyser's lexicon, and with it the guesser that it never had.
+    """Compiles the analyser's lexicon as a table, which adds a guesser for unknown words.
 
-    The archive keeps the analyser and its tags too, so that it can stand in for it.
+    The archive also keeps the original transducer and its tags, so it can replace the analyser.
     """
     analyser, tag_map = prepare(analyser, tag_map)
     rows, uses = _lexicon(analyser, tag_map)
@@ -55,7 +58,7 @@ def learn_from(
 
 
 def _lexicon(analyser: Analyser, tag_map: TagMap) -> tuple[list[Triple], Counter[TagSet]]:
-    """The rows, and how many each of the analyser's sequences of tags has."""
+    """Returns the rows, and the number of entries for each of the analyser's tag sequences."""
     converted = {tags: tag_map.to_ours(tags) for tags in analyser.tag_sequences}
     sequences = [tags for tags, ways in converted.items() if ways]
     if not sequences:

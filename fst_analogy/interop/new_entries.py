@@ -14,7 +14,7 @@ from fst_analogy.records import NewLemma
 
 
 def format_entries(morphology: Morphology, lemmas: Iterable[NewLemma], to: str) -> str:
-    """A whole `lexc` or `dix` file, with the paradigms that these lemmas need and no others."""
+    """Writes a whole `lexc` or `dix` file with these lemmas and only the paradigms they need."""
     if to not in ("lexc", "dix"):
         raise InputError(f"entries are written as lexc or dix, not {to!r}")
     notation = morphology.lookup.notation
@@ -40,7 +40,11 @@ def format_entries(morphology: Morphology, lemmas: Iterable[NewLemma], to: str) 
 
 
 def _stems(pattern: Pattern, lemma: str) -> Iterator[tuple[str, str, list[tuple[str, str]]]]:
-    """Each stem with its prefix; what makes it differ from the plain stem; and its endings."""
+    """Yields each of the lemma's stems as (text, label, endings).
+
+    The text includes any prefix. The label names that prefix and the stem's alternations, and is
+    empty for the plain stem. Each ending is a suffix with its tags.
+    """
     stems, endings = pattern.stems(pattern.base_of(lemma)), defaultdict(list)
     for tags, (prefix, suffix, alternations) in pattern.cells.items():
         endings[prefix, alternations].append((suffix, tags))

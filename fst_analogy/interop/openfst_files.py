@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 NumberedArc = tuple[int, int, int, int, float]
 
 _GENERATED = 0xF0000
-"""Where Pynini's and Thrax's labels for `[bracketed]` symbols begin."""
+"""The first of the labels that Pynini and Thrax generate for `[bracketed]` symbols."""
 _THRAX_SYMBOLS = "*StringFstSymbolTable"
 
 # OpenFst may crash on a damaged file, so what we cannot check is read in another process.
@@ -62,7 +62,11 @@ def read_openfst(data: bytes, name: str, entry: str | None) -> Machine:
 
 
 def _vector_entries(data: bytes) -> dict[str, memoryview]:
-    """An stlist FAR, or a const or compact FST, is converted first."""
+    """Returns the bytes of each FST in the file by key, as vector FSTs.
+
+    Only vector FSTs can be checked here. So an stlist FAR, or a const or compact FST, is first
+    converted in another process.
+    """
     if data.startswith((FAR_MAGIC, far.FST_MAGIC)):
         is_far = data.startswith(FAR_MAGIC)
         entries = far.read_entries(data) if is_far else {"": memoryview(data)}
@@ -97,18 +101,27 @@ def from_numbers(
     tables: tuple[Any, Any] = (None, None),
     generated: Any = None,
 ) -> Machine:
-    """Labels are named by a symbol table; else they are UTF-8 bytes, or code points."""
+    """Builds a `Machine` from arcs whose labels are numbers.
+
+    `tables` are the input and output symbol tables, and `generated` names Pynini's `[bracketed]`
+    symbols. A label that no table names is read as a UTF-8 byte or a code point; see `_are_bytes`.
+    """
     are_bytes = _are_bytes(arcs, finals)
     read, written = (_namer(table, are_bytes, generated) for table in tables)
     return Machine([(p, q, read(x), written(y), w) for p, q, x, y, w in arcs], finals)
 
 
 def _are_bytes(arcs: list[NumberedArc], finals: dict[int, float]) -> bool:
-    """`ñ` and `·` as code points are numbers that bytes have too, but not in UTF-8's order."""
+    """Tells whether the non-ASCII labels are UTF-8 bytes, as opposed to code points.
+
+    The numbers alone do not settle it: `ñ` is the code point 0xF1, which is also a valid byte. But
+    code points are unlikely to follow each other in an order that is valid UTF-8.
+    """
     high = {label for arc in arcs for label in arc[2:4] if 0x80 <= label < _GENERATED}
     if not high or max(high) > 0xFF:
         return False
-    # No text has these control codes, and a rule over all bytes has them in any order.
+    # As code points, 0x80 to 0x9F are control codes that no text has, so they must be bytes. This
+    # also covers a rule that copies any byte, whose paths need not be valid UTF-8.
     return min(high) < 0xA0 or all(_is_utf8(arcs, finals, side) for side in (2, 3))
 
 
@@ -116,7 +129,8 @@ def _is_utf8(arcs: list[NumberedArc], finals: dict[int, float], side: int) -> bo
     leaving = defaultdict(list)
     for arc in arcs:
         leaving[arc[0]].append((arc[1], int(arc[side])))
-    pending = [(0, 0)]  # A state, and the bytes that its character still lacks.
+    # Each item is a state, and the number of bytes that the current character still lacks.
+    pending = [(0, 0)]
     seen = set(pending)
     while pending:
         state, lacking = pending.pop()
@@ -133,7 +147,10 @@ def _is_utf8(arcs: list[NumberedArc], finals: dict[int, float], side: int) -> bo
 
 
 def _namer(table: Any, are_bytes: bool, generated: Any) -> Callable[[int], str]:
-    """A byte that is not ASCII is named by Python's surrogate escape for it."""
+    """Returns a function that gives a label's symbol.
+
+    A byte that is not ASCII is named by Python's surrogate escape for it: 0xC3 is U+DCC3.
+    """
     named = dict(iter(table)) if table else {}
     if named.get(0x20) == "<SPACE>" or named.get(0x80) == "<0x80>":  # Pynini's table of bytes.
         named = {label: symbol for label, symbol in named.items() if label > 0xFF}

@@ -13,8 +13,12 @@ if TYPE_CHECKING:
 
 
 def for_running_text(analyser: "Fst", letters: Iterable[str], backs_off: bool) -> "Fst":
-    """A guess is one word with a letter in it, or it would swallow the sentence. A number is one
-    unknown word. The lexicon's entries stay as they are, spaces and all."""
+    """Restricts the guesser to single words, so that a guess cannot swallow a whole sentence.
+
+    A guessed word has only letters and digits, and at least one letter. A number such as `3.14`
+    gets the analysis `*3.14`, so that it stays one unknown word. The lexicon's entries are
+    unchanged, even those with spaces.
+    """
     pynini = import_pynini()
     lexicon, guesser = split(analyser, backs_off * BACK_OFF + TIER * GUESSED)
     kinds = {letter: unicodedata.category(letter) for letter in letters}

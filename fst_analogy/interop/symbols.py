@@ -12,11 +12,16 @@ if TYPE_CHECKING:
     from pynini import Fst
 
 _OTHER = b"\x7f"
-"""Stands for every other character. Only a guesser's loop copies it, and on a single arc."""
+"""This byte stands for any character outside the alphabet, and is exported as the identity symbol.
+Only a guesser's loop copies it. As it is a single byte, it is read and written on one arc."""
 
 
 def with_neighbours(letters: Iterable[str]) -> set[str]:
-    """Adds ASCII, and the letters near each given one in Unicode, for tools with no wildcard."""
+    """Widens an alphabet for the tools that have no wildcard, so that they can guess more words.
+
+    It adds printable ASCII, and the letters and marks in the same block of 128 code points as any
+    given letter below U+3100. An ASCII letter also brings in the Latin letters up to U+017F.
+    """
     letters = set(letters)
     pages = {ord(c) // 128 for c in letters if c.isalpha() and ord(c) < 0x3100}
     pages |= {1, 2} if 0 in pages else set()
@@ -31,7 +36,11 @@ def to_machine(
     tags: Mapping[str, str],
     wildcard: bool,
 ) -> Machine:
-    """`tags` gives each tag's symbol."""
+    """Converts a transducer on bytes to a `Machine` over these letters and tags.
+
+    `tags` maps each tag to its symbol. With `wildcard`, the identity symbol is added, so that the
+    guesser can copy characters that are not in `letters`.
+    """
     pynini = import_pynini()
     spelt = {letter: labels.escape(letter).encode() for letter in sorted(set(letters) - {"\x7f"})}
     spelt |= {symbol: labels.spell_tags([tag]).encode() for tag, symbol in tags.items()}
@@ -57,7 +66,11 @@ def to_machine(
 
 
 def _decoder(spellings: Iterable[bytes]) -> "Fst":
-    """Writes symbol n, from 1, on the last byte of spelling n. So a copy stays one arc."""
+    """Builds a transducer from the bytes of each spelling to its number, counted from 1.
+
+    The number is written on the spelling's last byte. A character that is copied is then read and
+    written on the same arc of the composition, and not on two arcs with epsilons.
+    """
     pynini = import_pynini()
     fst = pynini.Fst()
     states = {b"": fst.add_state()}

@@ -1,4 +1,4 @@
-"""Reads tag maps, and says what they lack."""
+"""Reads tag maps, which pair another analyser's tags with ours, and warns of unmapped tags."""
 
 import re
 import warnings
@@ -25,13 +25,17 @@ if TYPE_CHECKING:
 _THEIR_TAG = re.compile(
     r"<([^<>]+)>|(\[[^\[\]]+\]|[^\s;+<\[]+\+(?=(?:[^\s;+]+\+)*(?:[\s;+]|$))|\+?[^\s;+<\[]+)"
 )
-"""`<n>`, `[UPOS=NOUN]`, `PV/e+`, `+Pl` or a bare name."""
+"""Matches one of the analyser's tags: `<n>`, `[UPOS=NOUN]`, `PV/e+`, `+Pl` or a bare name."""
 _MARKED = ("<", "+", "[")
 _TAG_MAP = Kind((Role.THEIRS, Role.TAGS), "the analyser's tags, a tab, and ours (or -)")
 
 
 class TagMap(TagRules):
-    """Made from lines of text, such as `("<vblex><pp>", "V.PTCP;PST")`, or from a file."""
+    """Converts between another analyser's tags and ours.
+
+    Each line is a pair of their tags and ours, such as `("<vblex><pp>", "V.PTCP;PST")`. Use `load`
+    to read the lines from a file.
+    """
 
     def __init__(self, lines: Iterable[tuple[str, str]]) -> None:
         super().__init__([self._parse(*line) for line in lines])
@@ -66,14 +70,21 @@ class TagMap(TagRules):
         return result
 
     def transducer(self) -> "Fst":
-        """Copies a lemma and rewrites their tags as ours, line by line and in their order."""
+        """Builds a transducer that copies a lemma and rewrites their tags as ours.
+
+        Each run of tags that matches a line is replaced where it stands, so their order is kept.
+        """
         pynini = import_pynini()
         pairs = [tuple(pynini.escape(spell_tags(side)) for side in line) for line in self.lines]
         return (any_word() + pynini.string_map(pairs).plus).optimize()
 
 
 def _choose_columns(file: Columns) -> Choice:
-    """Their tags come first, unless a header or marks such as `<n>` and `+Pl` say otherwise."""
+    """Decides which column of the file has the analyser's tags, and which columns have ours.
+
+    The analyser's column is the first in which most fields are marked like `<n>` or `+Pl`. Failing
+    that a header decides, and failing that it is the first column of text.
+    """
     profiles = file.profiles
     texts = [at for at, p in enumerate(profiles) if p.filled and not p.is_numbers]
     texts = [at for at in texts if at not in file.headed(Role.OTHER, Role.GLOSS)] or [0]
@@ -93,7 +104,12 @@ def _choose_columns(file: Columns) -> Choice:
 
 
 def report_unmapped(whose: str, sequences: Sequence[TagSet], mapped: set[str], effect: str) -> None:
-    """Names the tags that the map lacks, and the tag sets that fail for another reason."""
+    """Warns that these tag sets cannot be converted, and says why.
+
+    The warning names the tags that are not in `mapped`, and some of the tag sets that fail although
+    all their tags are mapped. `whose` and `effect` complete its first sentence, as in "3 of the
+    archive's tag sets will not be guessed".
+    """
     if not sequences:
         return
     lacking = Counter(tag for tags in sequences for tag in tags if tag not in mapped)
@@ -106,7 +122,7 @@ def report_unmapped(whose: str, sequences: Sequence[TagSet], mapped: set[str], e
 
 
 def report_foreign(ours: Sequence[str], theirs: set[str]) -> None:
-    """Says which of our tags an analyser does not use, where no map converts them."""
+    """Warns of our tags that the analyser does not use. It is called when there is no tag map."""
     if foreign := [tag for tag in ours if tag not in theirs]:
         warnings.warn(
             f"the tags do not match: the analyser lacks {', '.join(foreign[:8])}"

@@ -1,4 +1,7 @@
-"""Turns an inflector round to read `<V><PST>go`, so that a composition tries one column alone."""
+"""Rebuilds an inflector to read the tags before the lemma, as in `<V><PST>go`.
+
+A composition with a query then explores only the column that the query asks for.
+"""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -12,13 +15,17 @@ if TYPE_CHECKING:
     from pynini import Fst
 
 _ROOT = 0x100
-"""The label that calls the trie of tags. Those after it call the columns."""
+"""The nonterminal of the trie of tags in `pynini.replace`. It is the first label that is not a
+byte. The labels after it are the nonterminals of the columns."""
 
 
 def with_tags_first(inflector: "Fst", columns: Iterable[TagSet]) -> "Fst":
-    """Columns can no longer share their stems, so the size follows the cells."""
+    """Returns an inflector that reads `<V><PST>go` where the given one reads `go<V><PST>`.
+
+    Each column needs a separate copy of the stems, so the size grows with the number of cells.
+    """
     pynini = import_pynini()
-    # From its end, a composition meets only the states that lead to the column's tags.
+    # Composing backwards matches the tags first, and so visits only the states of one column.
     backwards = pynini.reverse(inflector).arcsort("ilabel")
     lemma = one_byte(b"<").star.optimize()
     calls, parts = [], []

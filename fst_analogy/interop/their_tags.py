@@ -1,4 +1,4 @@
-"""An archive's transducers in the tags of the analyser that it was made with, if there is one."""
+"""Rewrites an archive's transducers in the tags of the analyser that it was made with, if any."""
 
 from typing import TYPE_CHECKING
 
@@ -17,7 +17,10 @@ _OWN = "INFLECT", "ANALYZE", "LEXICON", "GUESSER"
 
 
 def source_of(morphology: Morphology, analysing: bool) -> "Fst | None":
-    """The transducer that the archive was learnt from, in this direction."""
+    """Returns the transducer that the archive was learnt from, or None if it has none.
+
+    The result is an analyser if `analysing` is true, and otherwise a generator.
+    """
     for key in THEIR_ANALYSER, THEIR_GENERATOR:
         if key in morphology.archive.transducers:
             fst = morphology.fst(key)
@@ -26,7 +29,14 @@ def source_of(morphology: Morphology, analysing: bool) -> "Fst | None":
 
 
 def in_their_tags(morphology: Morphology, key: str) -> "Fst":
-    """As in a back-off archive, ours weigh more than any answer of theirs."""
+    """Returns the transducer `key` with the original analyser's tags.
+
+    In an archive that was learnt from an analyser, LEXICON is the original transducer, and GUESSER
+    is our guesser with its tags converted. ANALYZE and INFLECT unite the original with ours. Our
+    paths then weigh `BACK_OFF` more, so that any answer of the original comes first.
+
+    In any other archive the tags stay as they are.
+    """
     pynini, analysing = import_pynini(), key == "ANALYZE"
     if key not in _OWN or (theirs := source_of(morphology, analysing)) is None:
         return framed(morphology, morphology.fst(key), analysing)
@@ -49,7 +59,10 @@ def in_their_tags(morphology: Morphology, key: str) -> "Fst":
 
 
 def framed(morphology: Morphology, fst: "Fst", analysing: bool) -> "Fst":
-    """With what the analyser writes around a lemma. Its opening is one symbol, as a tag is."""
+    """Restores what the original analyser wrote around each lemma, as in `[WORD_ID=talo]`.
+
+    The opening `[WORD_ID=` is spelt like a tag, so that it is exported as a single symbol.
+    """
     pynini = import_pynini()
     if not (frame := morphology.archive.manifest.theirs.frame):
         return fst

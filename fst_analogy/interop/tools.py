@@ -1,4 +1,7 @@
-"""Runs the other toolkits' programs. HFST and Pynini cannot share a process."""
+"""Runs the command-line programs of HFST, foma and lttoolbox.
+
+They run as subprocesses because HFST and Pynini cannot be loaded into the same process.
+"""
 
 import shutil
 import subprocess
@@ -16,7 +19,10 @@ def require(program: str) -> None:
 
 
 def run(folder: Path, program: str, *args: str, makes: str) -> Path:
-    """Arguments are our own fixed names inside `folder`, so no user's text reaches a command."""
+    """Runs a program in `folder`, and returns the path of the file `makes` that it must write.
+
+    Callers pass only fixed options and file names, so no text from a user reaches a command line.
+    """
     done, made = _run(folder, program, *args), folder / makes
     if done.returncode or not made.exists() or not made.stat().st_size:
         said = (done.stderr or done.stdout).decode(errors="replace").strip().splitlines()

@@ -1,4 +1,4 @@
-"""Running text to `^form/analysis$`, as `lt-proc` cuts and writes it."""
+"""Analyses running text into Apertium's `^form/analysis$` units, as `lt-proc` does."""
 
 import re
 import unicodedata
@@ -23,13 +23,14 @@ _JOINERS = re.compile(r"([+#])")
 
 
 class _Rules(NamedTuple):
-    """What the kernel's scanner asks as it cuts a text into units."""
+    """The callbacks and limits that the kernel's `Scanner` uses to cut a text into units."""
 
     is_letter: Callable[[str], bool]
     number_at_start: Callable[[str], tuple[int, bool]]
     entries_outrank_numbers: bool
+    """Whether a matching entry is taken even where a longer number starts at the same place."""
     respell: Callable[[str], str] | None
-    """This gives a text the lexicon's own punctuation, character for character."""
+    """Replaces a text's punctuation with the variants that the lexicon uses, keeping its length."""
     write: Callable[[str, bool, list[str], str | None], str]
     longest: int = 1000
     """A unit has at most this many characters."""
@@ -37,10 +38,14 @@ class _Rules(NamedTuple):
 
 
 class ApertiumAnalyzer(Stream):
-    """The longest entry that ends where a word does is one unit; else the word is, with guesses.
+    """Cuts running text into units and analyses each of them.
 
-    The archive's other analyser, if it has one, decides what an entry is and gives its readings.
-    With `dictionary_case`, as with `lt-proc -w`, a lemma does not take its form's capitals.
+    A unit is the longest entry of the lexicon that ends at the end of a word. Where no entry
+    matches, the unit is the next word, and its analyses are guessed.
+
+    If the archive holds another toolkit's analyser, that analyser supplies the entries and their
+    readings. With `dictionary_case`, as with `lt-proc -w`, a lemma does not take its form's
+    capitals.
     """
 
     def __init__(
@@ -76,14 +81,19 @@ class ApertiumAnalyzer(Stream):
         return is_own or category[0] in "LM" or category == "Nd"
 
     def _write(self, text: str, is_entry: bool, entries: list[str], section: str | None) -> str:
-        """`entries` are the lexicon's spellings of the text, and `section` is any special one."""
+        """Formats one unit, or just escapes the text if it is punctuation or space and no entry.
+
+        `entries` are the lexicon's spellings that match the text, such as `the` for `The`.
+        `section` is the type of the special lttoolbox section that has the entry, if there is one.
+        """
         if not (is_entry or any(map(str.isalnum, text))):
             return escape(text)
         form = text.replace(BLANK, " ")
         analyses = self._their_analyses(form, entries) or self._our_analyses(form)
         unit = f"^{escape(form)}/{'/'.join(analyses) or f'*{escape(form)}'}$"
         if BLANK in text:
-            # Blanks follow the unit, and from the first of them on, so do its spaces.
+            # A blank inside a multiword is written after the unit. So is each space that comes
+            # after the first blank.
             unit += re.sub(f"[^ {BLANK}]", "", text[text.index(BLANK) :])
         return " " * (section == "PREBLANK") + unit + " " * (section == "POSTBLANK")
 
@@ -102,12 +112,14 @@ class ApertiumAnalyzer(Stream):
     def _our_analyses(self, form: str) -> list[str]:
         try:
             readings = self._morphology.text.analyze(form, self._n)
-        except InputError:  # It is too long to be a word.
+        # The form is too long to be a word.
+        except InputError:
             return []
         if not any(map(str.isalpha, form)):
             readings = [reading for reading in readings if reading.source != "guessed"]
         if readings and readings[0].tags == NO_TAGS and readings[0].source == "guessed":
-            return []  # What is left alone is an unknown word to Apertium.
+            # A word that the guesser leaves unanalysed is an unknown word to Apertium.
+            return []
         readings = [r for r in readings if r.tags != NO_TAGS or r.source != "guessed"]
         spell = self._notation.spell
         analyses = (
@@ -116,7 +128,10 @@ class ApertiumAnalyzer(Stream):
         return list(dict.fromkeys(analyses))
 
     def _lemma(self, reading: Reading, form: str) -> str:
-        """With the capitals that the table's own spelling lacks, for a generator to give back."""
+        """Gives the lemma the capitals that the form has in the text but not in the table.
+
+        `Mice` gets the lemma `Mouse`, so that a generator can restore the capital later.
+        """
         if reading.form == form or not (self._restores_case and form[0].isupper()):
             return reading.lemma
         restore = self._speller.upper if is_in_capitals(form) else self._speller.capitalize
@@ -124,11 +139,14 @@ class ApertiumAnalyzer(Stream):
 
 
 def _number_at_start(text: str) -> tuple[int, bool]:
-    """Its length, and whether more text may make it longer."""
+    """Returns the length of the number that starts the text, and whether it is left unfinished.
+
+    It is unfinished if the text ends in a separator, as `3.` does, since digits may follow.
+    """
     end = number.end() if (number := _NUMBER.match(text)) else 0
     return end, text[end:] in (".", ",")
 
 
 def _escape_lemma(lemma: str) -> str:
-    """Unescaped, `+` would join two words and `#` start a multiword's tail."""
+    """Also escapes `+`, which would join two words, and `#`, which starts a multiword's tail."""
     return _JOINERS.sub(r"\\\1", escape(lemma))

@@ -1,6 +1,7 @@
-"""What analysis and generation share of Apertium's stream: escapes, blanks and NULs.
+"""Handles the escapes, blanks and NULs of Apertium's stream, for both analysis and generation.
 
-A blank is formatting in square brackets, `[<b>]`, or bound to a word in two, `[[t:b:1]]`.
+A blank is formatting that must pass through unchanged. It stands in square brackets, as in `[<b>]`,
+or in double brackets if it is bound to a word, as in `[[t:b:1]]`.
 """
 
 import re
@@ -29,7 +30,7 @@ def unescape(text: str) -> str:
 
 
 class Stream(ABC):
-    """Takes text in pieces of any size, and answers as much as is already certain."""
+    """Takes text in pieces of any size, and returns the output that later input cannot change."""
 
     def __init__(self) -> None:
         self._blanks: deque[str] = deque()
@@ -42,20 +43,28 @@ class Stream(ABC):
         return self.feed(text) + self.flush()
 
     def feed(self, text: str) -> str:
-        """A NUL ends a text: all before it is answered, and it is written too."""
+        """Takes the next piece of input, and returns the output that is ready.
+
+        A NUL ends a text: everything before it is answered, and the NUL is copied to the output.
+        """
         *whole, rest = text.split("\0")
         out = [self._feed(piece) + self.flush() + "\0" for piece in whole]
         return "".join(out) + self._feed(rest)
 
     def flush(self) -> str:
-        """The rest of the answer, now that the text has ended. An unclosed blank passes through."""
+        """Ends the text and returns the remaining output. An unclosed blank is copied unchanged."""
         rest = "".join(self._open) + self._unread
         self._open, self._open_size, self._unread = [], 0, ""
         return self._with_blanks(self._answer("", True)) + rest
 
     @abstractmethod
     def _answer(self, text: str, is_last: bool) -> str:
-        """For more text, still escaped, with `BLANK` for each blank. Each must come out once."""
+        """Takes the next piece of text, and returns the output that is ready.
+
+        The text still has its backslash escapes, and has `BLANK` in place of each blank. Every
+        `BLANK` must be returned exactly once, by this call or a later one, so that its blank can be
+        put back.
+        """
 
     def _feed(self, text: str) -> str:
         text, at, out = self._unread + text, 0, []

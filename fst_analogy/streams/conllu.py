@@ -1,4 +1,4 @@
-"""CoNLL-U in and out, with each word's missing lemma, part of speech and features filled in."""
+"""Fills in each word's missing lemma, part of speech and features in a CoNLL-U file."""
 
 from collections.abc import Sequence
 
@@ -25,7 +25,10 @@ class ConlluAnalyzer:
         self._writer = SentenceWriter(morphology.text)
 
     def fill(self, lines: Sequence[str], on_error: OnError | None = None) -> str:
-        """Every other field and line passes through, a bad one too."""
+        """Fills the LEMMA, UPOS and FEATS fields that are `_`, and copies everything else.
+
+        A malformed line is copied too, and is reported to `on_error` with its index.
+        """
         out = []
         for at, line in enumerate(lines):
             try:
@@ -44,7 +47,7 @@ class ConlluAnalyzer:
         return "".join(out)
 
     def text(self, text: str) -> str:
-        """Plain text as CoNLL-U. Its last sentence ends where it does."""
+        """Converts plain text to annotated CoNLL-U. The end of the text ends its last sentence."""
         try:
             out = "".join(map(self._writer.feed, text.split("\n")))
         finally:

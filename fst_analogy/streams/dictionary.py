@@ -1,4 +1,4 @@
-"""The other toolkit's transducer in an archive, read as `lt-proc` would read it."""
+"""Looks words up, as `lt-proc` would, in the other toolkit's transducer that an archive holds."""
 
 import re
 from collections.abc import Iterable
@@ -25,15 +25,23 @@ class Dictionary:
         return self._archive.runner(self._view)
 
     def outputs(self, inputs: Iterable[str]) -> list[tuple[str, str, float]]:
-        """Input, output and weight of each path, in `lt-proc`'s order. Taggers depend on it."""
+        """Returns the input, output and weight of each path that reads one of the inputs.
+
+        The paths come in the order in which `lt-proc` gives them, as Apertium's taggers depend on
+        it.
+        """
         return self.runner.outputs(list(inputs), self.ceiling)
 
 
 def with_case(text: str, first: bool, every: bool) -> str:
-    """As `lt-proc` gives capitals back: letter by letter, so that `ß` stays, and never in a tag."""
+    """Capitalises the `first` letter or `every` letter of the text, as `lt-proc` does.
+
+    Tags are left unchanged. So is a letter such as `ß`, whose capital would be two letters.
+    """
     if every:
         return re.sub("(<[^>]*>)|[^<]+", lambda m: m[1] or "".join(map(_upper, m[0])), text)
-    at = text.startswith("~")  # It marks a word for the post-generator.
+    # A leading `~` marks a word for Apertium's post-generator, so the first letter comes after it.
+    at = text.startswith("~")
     return text[:at] + _upper(text[at : at + 1]) + text[at + 1 :] if first else text
 
 

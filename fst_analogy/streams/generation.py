@@ -1,4 +1,4 @@
-"""`^lemma<tags>$` to its form, as `lt-proc -g` writes it."""
+"""Replaces each `^lemma<tags>$` in Apertium's stream with its form, as `lt-proc -g` does."""
 
 import re
 from functools import lru_cache
@@ -13,12 +13,15 @@ from fst_analogy.streams.apertium import BLANK, CACHED, Stream, escape, unescape
 from fst_analogy.streams.dictionary import Dictionary, with_case
 
 _LONGEST = 8000
-"""Characters in a unit. A `^` with no `$` that near is text."""
+"""A unit has at most this many characters. A `^` with no `$` within that distance is plain text."""
 _UNIT = re.compile(rf"\\.|\^((?:[^$^\\]|\\.){{0,{_LONGEST}}}+)(\$|\Z)", re.DOTALL)
 
 
 class ApertiumGenerator(Stream):
-    """The archive's other generator, if it has one, answers for its lemmas, with all its forms.
+    """Generates the form of each unit in a stream.
+
+    If the archive holds another toolkit's transducer, that transducer alone answers for the lemmas
+    that it knows. Several forms of one unit are separated by `/`.
 
     Without `marks`, as with `lt-proc -n`, a word that has no form gets no `#`, `*` or `@`.
     """
@@ -68,7 +71,10 @@ class ApertiumGenerator(Stream):
         return "/".join(map(escape, forms)) or "#" * (self._marks and bool(text)) + escape(word)
 
     def _is_their_lemma(self, lemma: str) -> bool:
-        """If so, a form that their generator lacks is its maintainers' to add."""
+        """Tells whether the other toolkit's transducer knows the lemma.
+
+        We do not guess a missing form of such a lemma, as that is for its maintainers to add.
+        """
         theirs = self._theirs
         return theirs is not None and theirs.runner.has_lemma(self._letters, lemma, theirs.ceiling)
 
@@ -93,11 +99,16 @@ class ApertiumGenerator(Stream):
             labels.unescape(form if entry == typed else with_case(form, first, every))
             for entry, form, _ in self._theirs.outputs(inputs)
         )
-        # An analyser, run backwards, also has the spellings that it only tolerates.
+        # An inverted analyser also generates spellings that it was only meant to accept. So by
+        # default only its first form is given.
         return list(dict.fromkeys(forms))[: self._n or self._theirs.inverted or None]
 
     def _our_forms(self, analysis: str) -> list[str]:
-        """`think<V># of` has a tail, and `give<V>+it<PRO>` a clitic."""
+        """Generates the forms of an analysis with our inflector.
+
+        The analysis may have an uninflected tail, as in `think<V># of`, or clitics, as in
+        `give<V>+it<PRO>`. Both are appended to the inflected word.
+        """
         pieces = self._notation.pieces(analysis)
         tail = ""
         if len(pieces) > 2 and isinstance(last := pieces[-1], str) and last.startswith("#"):

@@ -1,4 +1,4 @@
-"""Lines of `input⇥output⇥weight`, as `hfst-lookup` writes them."""
+"""Answers queries with lines of `input⇥output⇥weight`, as `hfst-lookup` does."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,11 @@ Answers = list[tuple[str, float]]
 
 
 class HfstLookup:
-    """An archive that was learnt from an analyser answers first as that does."""
+    """Analyses and inflects in the format of `hfst-lookup`.
+
+    If the archive was learnt from another toolkit's analyser, that analyser is asked first. Our
+    transducers answer only where it has no answer.
+    """
 
     def __init__(self, morphology: Morphology) -> None:
         self._morphology, self._notation = morphology, morphology.lookup.notation
@@ -24,7 +28,7 @@ class HfstLookup:
     def analyze(
         self, lines: Sequence[str], n: int | None = None, on_error: OnError | None = None
     ) -> str:
-        """The kernel writes plain words' lines itself, if tags are shown as the FST has them."""
+        """Analyses one word per line, and gives up to `n` readings of each."""
 
         def write(at: int) -> str:
             line, readings = lines[at], []
@@ -41,6 +45,8 @@ class HfstLookup:
 
         if n is not None:
             check_n_best(n)
+        # The kernel can format most lines itself, which is faster. But it cannot ask the other
+        # analyser first, and it writes tags only as our transducer spells them.
         if self._analyser or not self._notation.is_as_labels:
             return "".join(map(write, range(len(lines))))
         return self._morphology.lookup.analyzer.lines(list(lines), n or 0, True, write)

@@ -1,4 +1,4 @@
-"""Plain text as CoNLL-U."""
+"""Cuts plain text into sentences and words, and writes them as annotated CoNLL-U."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -15,10 +15,12 @@ _SPACED, _UNSPACED = "_\n", "SpaceAfter=No\n"
 _NUMBERS = list(map(str, range(1, 1001)))
 
 _Range = tuple[int, int, str]
-"""For a multiword token: the words before it, its own words, and its line after the numbers."""
+"""A multiword token, such as French `du`: the number of words before it, the number of words in it,
+and its CoNLL-U line without the ID field."""
 _Stretch = tuple[str, tuple[str, ...], tuple[_Range, ...], bool, bool]
-"""For a chunk's part in one sentence: its text with any space after it, its words' lines after
-their numbers, its multiword tokens, and whether it may start a sentence and may end one."""
+"""The part of a chunk that lies in one sentence, where a chunk is the text between two spaces. Its
+fields are the text with any space after it, the words' CoNLL-U lines without their IDs, the
+multiword tokens, whether it may start a sentence, and whether it may end a sentence."""
 
 
 class SentenceWriter:
@@ -37,7 +39,11 @@ class SentenceWriter:
         self._has_ended, self._count = False, 0
 
     def feed(self, line: str) -> str:
-        """A blank line ends a sentence. A line that is not text is refused whole."""
+        """Takes the next line, and returns the sentences that it completes.
+
+        A blank line ends a sentence. A line with a control character or an undecodable byte raises
+        `InputError`, and none of its words is kept.
+        """
         if not (chunks := list(map(self._stretches.__getitem__, chunks_of(line)))):
             return self.flush()
         out, texts, lines, has_ended = [], self._texts, self._lines, self._has_ended
@@ -79,7 +85,7 @@ class SentenceWriter:
                 self._stretch(tokens, number == len(own), may_end)
                 for number, (tokens, may_end) in enumerate(own, 1)
             ]
-        # Most chunks are one word and perhaps some marks, and this spares them the general case.
+        # Most chunks are one word, perhaps followed by punctuation, so this case has a fast path.
         fields, may_start = self._fields[word], not word[0].islower()
         if not after:
             return ((chunk + " ", (fields + _SPACED,), (), may_start, False),)
@@ -99,7 +105,7 @@ class SentenceWriter:
         return text + " " * is_spaced, tuple(lines), tuple(ranges), not text[0].islower(), may_end
 
     def _fields_of(self, word: str, part: str = "_") -> str:
-        """All of a word's fields but the first and the last, between tabs."""
+        """Formats the CoNLL-U fields from FORM to DEPS, with a tab before and after them."""
         lemma, upos, feats = self._annotate(word, "_", part)
         return f"\t{word}\t{lemma}\t{upos}\t_\t{feats}\t_\t_\t_\t"
 
