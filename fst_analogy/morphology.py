@@ -11,6 +11,7 @@ from fst_analogy.extras import full_install
 from fst_analogy.first_use import on_first_use
 from fst_analogy.limits import MAX_N_BEST, check_n_best
 from fst_analogy.records import (
+    LIKELY,
     Explanation,
     Frequencies,
     InflectionClass,
@@ -27,7 +28,7 @@ from fst_analogy.records import (
 )
 from fst_analogy.runtime._lookup import Analyzer, Inflector
 from fst_analogy.runtime.batches import OnError, in_batches
-from fst_analogy.runtime.lookup import Lookup
+from fst_analogy.runtime.lookup import Lookup, max_cost_of
 from fst_analogy.runtime.queries import Queries
 from fst_analogy.runtime.spelling import clean
 from fst_analogy.tags.sets import NO_TAGS
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
     from fst_analogy.grammar import Grammar
     from fst_analogy.learning.contents import Contents
     from fst_analogy.text.analyzer import TextAnalyzer
+    from fst_analogy.text.expansion import Expander
 
 
 class Morphology:
@@ -209,6 +211,14 @@ class Morphology:
         A word is left alone, with the tags `_`, unless a reading is likelier than that.
         """
         return self.text.words(text)
+
+    def expand(self, word: str, min_probability: float = LIKELY) -> list[str]:
+        """The word, and then the likely forms of its lemmas, for expanding a search query.
+
+        A word whose lemma would be a mere guess comes back alone.
+        """
+        expander, word = self._expander, clean(word)
+        return expander.expand(word, max_cost_of(min_probability)) if word else []
 
     def knows(self, form: str) -> bool:
         """Whether the form has a reading that is no guess."""
@@ -474,6 +484,12 @@ class Morphology:
         from fst_analogy.text.analyzer import TextAnalyzer
 
         return TextAnalyzer(self.archive, self.lookup, self.analyze)
+
+    @on_first_use
+    def _expander(self) -> "Expander":
+        from fst_analogy.text.expansion import Expander
+
+        return Expander(self.archive.manifest, self.lookup)
 
     @on_first_use
     def _inflector(self) -> Inflector:

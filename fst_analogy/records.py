@@ -22,6 +22,9 @@ AUGMENTATIONS = ("rules", "analogy")
 PREDICTED = 0.9
 """The probability of an outside system's form that comes with none."""
 
+LIKELY = 0.5
+"""The least probability of a form in an expanded query, unless the caller says otherwise."""
+
 SATURATION = 0.5
 """The least share of a grid that is filled, unless the caller says otherwise."""
 

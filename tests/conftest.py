@@ -1,5 +1,6 @@
 import fcntl
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -8,10 +9,12 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+import engines
 import pytest
 from hypothesis import HealthCheck, settings
 
 from fst_analogy import Morphology
+from fst_analogy.formats.triples import read_table
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT.parent / "shared" / "data"
@@ -59,6 +62,15 @@ def need_apertium():
         lacking("needs Debian's apertium-eng-spa")
 
 
+def need_engines():
+    need_tool("hunspell", "hunspell")
+    need_tool("javac", "default-jdk-headless")
+    if not engines.LUCENE:
+        lacking("needs Debian's liblucene8-java")
+    if not engines.POSTGRESQL:
+        lacking("needs Debian's postgresql")
+
+
 def sample(language, name="train"):
     return ROOT / "grammars" / language / f"{name}.tsv"
 
@@ -66,6 +78,13 @@ def sample(language, name="train"):
 @cache
 def compiled(language):
     return Morphology.learn(sample(language))
+
+
+@cache
+def half_filled(language):
+    """A sample has whole paradigms. Without a third of its rows, it has filled cells too."""
+    rows = read_table(sample(language)).triples
+    return Morphology.learn(random.Random(0).sample(rows, 2 * len(rows) // 3))
 
 
 def run(*args, stdin="", **options):
@@ -98,6 +117,13 @@ def data():
     if not DATA.is_dir():
         lacking("needs the public data sets in ../shared/data")
     return DATA
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    need_engines()
+    with engines.PostgreSQL.running() as server:
+        yield server
 
 
 @pytest.fixture(scope="session")

@@ -46,6 +46,7 @@ def test_a_compressed_archive_is_updated_in_place(english, tmp_path):
         (["inflect", "GO", "V;PST"], "WENT"),
         (["inflect", "go", "V;PTS"], "nearest known tags"),
         (["analyze", "--text", "--format", "conllu", "Mice, mіce."], "mouse"),
+        (["expand", "went"], "gone"),
         (["explain", "go", "V;PST"], "needs numpy; install"),
     ],
 )

@@ -72,6 +72,20 @@ def test_a_version_2_archive_opens_whole():
         assert [counts for *_, counts in grid.counts] == [[2]]
 
 
+def test_a_version_3_archive_opens_whole():
+    kept = Morphology.load(ROOT / "tests" / "archives" / "version-3.far")
+    assert kept.info()["format_version"] == 3
+    assert [lexeme.lemma for lexeme in kept.grammar.lexemes].count("bank") == 2
+    for morphology in kept, kept.update():
+        asked = [(lemma, "V;PST") for lemma in ("go", "talk", "žorb")] + [("news", "N;PL")]
+        assert morphology.inflect_batch(asked) == ["went", "talked", "žorbed", None]
+        assert morphology.analyze("cafés")[0][:3] == ("café", "cafés", "N;PL")
+        assert {"banks", "banken"} <= set(morphology.expand("bank"))
+        assert morphology.explain("talk", "V;PST")[0].analogies
+        assert pynini.shortestpath("go<V><PST>" @ morphology.fst()).string() == "went"
+        assert morphology.archive.grid().frequencies == {"went": 9, "cats": 4}
+
+
 def test_nonsense_under_a_valid_checksum_never_crashes_the_reader(english):
     data, rng, refused = english.archive.data, random.Random(0), 0
     for _ in range(400):

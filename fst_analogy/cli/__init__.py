@@ -16,7 +16,7 @@ from fst_analogy.version import __version__
 
 _COMMANDS = {
     "compile": "compile info",
-    "lookup": "inflect paradigm explain",
+    "lookup": "inflect paradigm expand explain",
     "analyze": "analyze",
     "update": "download update audit",
     "discover": "discover",
@@ -33,7 +33,7 @@ _MODULE_OF = {name: module for module, names in _COMMANDS.items() for name in na
 _SECTIONS = {
     "Compile a language": "download compile evaluate info",
     "Improve it": "update discover elicit cells audit classes",
-    "Look words up": "inflect analyze paradigm explain",
+    "Look words up": "inflect analyze paradigm expand explain",
     "Work with other toolkits": "compose export",
 }
 

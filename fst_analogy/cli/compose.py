@@ -13,6 +13,9 @@ from fst_analogy.morphology import Morphology
 
 app = click.Group()
 
+_TRANSDUCERS = "lookup", "far", "fst", "att", "hfst", "foma", "lttoolbox"
+_LEXICONS = "lexc", "dix", "json", "hunspell", "stemmer-override"
+
 _theirs = options.together(
     click.argument(
         "analyser", type=options.PATH, help="AT&T text, OpenFst, HFST, foma or lttoolbox."
@@ -109,13 +112,11 @@ def learn(
 @options.archive
 @click.option(
     "--to",
-    type=click.Choice(
-        ["lookup", "far", "fst", "att", "hfst", "foma", "lttoolbox", "lexc", "dix", "json"]
-    ),
+    type=click.Choice([*_TRANSDUCERS, *_LEXICONS]),
     required=True,
     help="lookup is an image that loads quickly, and far an archive of one direction.",
 )
-@options.output("The file to write.")
+@options.output("The file to write. For hunspell, the NAME of NAME.aff and NAME.dic.")
 @click.option(
     "--fst",
     "key",
@@ -141,11 +142,14 @@ def export_(
     weights: tuple[float, float] | None,
     min_probability: float,
 ) -> None:
-    """Write one transducer, or the lexicon's source, for another toolkit."""
+    """Write a transducer for another toolkit, or the lexicon for one or for a search engine."""
     from fst_analogy.interop import export
+    from fst_analogy.interop.search_engines import hunspell_paths
 
-    check_output(output, force, [archive, tag_map], None)
-    with _writing(output, True):
+    paths = hunspell_paths(output) if to == "hunspell" else [output]
+    for path in paths:
+        check_output(path, force, [archive, tag_map], None)
+    with reading_summary():
         export(
             Morphology.load(archive, min_probability=min_probability),
             to,
@@ -157,3 +161,5 @@ def export_(
             tag_map,
             weights,
         )
+    for path in paths:
+        report_written(path)

@@ -1,4 +1,4 @@
-"""`inflect`, `paradigm` and `explain`."""
+"""`inflect`, `paradigm`, `expand` and `explain`."""
 
 import sys
 from collections.abc import Callable
@@ -13,6 +13,7 @@ from fst_analogy.cli.queries import answer_each, batches, relay
 from fst_analogy.errors import InputError
 from fst_analogy.limits import MAX_WORD, check_n_best
 from fst_analogy.morphology import Morphology
+from fst_analogy.records import LIKELY
 
 app = click.Group()
 
@@ -133,6 +134,26 @@ def paradigm(
 
     for lines, on_error in batches(lemmas, encoding):
         answer_each(lines, on_error, answer)
+
+
+@app.command()
+@options.archive
+@click.argument("words", nargs=-1, help="Without any, read standard input.")
+@click.option(
+    "--min-probability",
+    type=options.SHARE,
+    default=LIKELY,
+    help="Leave out the forms that are less likely than this.",
+)
+@options.encoding
+def expand(archive: Path, words: tuple[str, ...], min_probability: float, encoding: str) -> None:
+    """Give each word and the other forms of its lemmas, with tabs between, for a search query."""
+    morphology = Morphology.load(archive)
+    morphology.expand("")  # A file that lacks a direction is one error, not one for each word.
+    for lines, on_error in batches(words, encoding):
+        answer_each(
+            lines, on_error, lambda word: "\t".join(morphology.expand(word, min_probability)), "\n"
+        )
 
 
 @app.command()

@@ -30,6 +30,7 @@ from fst_analogy.interop.dix import format_dix
 from fst_analogy.interop.foma_symbols import clusters_of, is_mark
 from fst_analogy.interop.lexc import MAX_PREFIXES, format_lexc
 from fst_analogy.interop.running_text import for_running_text
+from fst_analogy.interop.search_engines import export_hunspell, export_overrides
 from fst_analogy.interop.symbols import to_machine, with_neighbours
 from fst_analogy.interop.tag_map import TagMap, report_unmapped
 from fst_analogy.interop.tags_first import with_tags_first
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
 
 
 _DIRECTIONS = "ANALYZE", "INFLECT"
+_FOR_SEARCH = {"hunspell": export_hunspell, "stemmer-override": export_overrides}
 
 
 def export(
@@ -57,13 +59,15 @@ def export(
     tag_map: TagMap | StrPath | None = None,
     weights: tuple[float, float] | None = None,
 ) -> None:
-    """`to` is lookup, far, fst, att, hfst, foma, lttoolbox, lexc, dix or json.
+    """Writes a transducer or the lexicon in the format `to`.
 
+    That is lookup, far, fst, att, hfst, foma, lttoolbox, lexc, dix, json, hunspell or
+    stemmer-override. For hunspell, `path` is the name of the two files, without their suffixes.
     `key` names the transducer. By default that is INFLECT, but a lookup image has both directions.
     What a target cannot carry is left out, with a `LeftOutWarning`. `alphabet` adds characters for
     the targets that must know them all. `weights` is as in `Morphology.fst`.
     """
-    if to not in (targets := ["lookup", "fst", *_WRITERS]):
+    if to not in (targets := ["lookup", "fst", *_WRITERS, *_FOR_SEARCH]):
         raise InputError(f"unknown target {to!r}; choose one of {', '.join(targets)}")
     labels.check_text(alphabet)
     archive, direction = morphology.far, key
@@ -79,6 +83,9 @@ def export(
         raise InputError("--min-probability does not go with --to json, which has every cost")
     if weights and to != "fst":
         raise InputError("--weights goes with --to fst")
+    if to in _FOR_SEARCH:
+        _FOR_SEARCH[to](morphology, path, overwrite)
+        return
     if to == "lookup":
         directions = [direction] if direction else sorted({*_DIRECTIONS} & {*archive.transducers})
         to_image(Archive(_archive_of(morphology, directions)), direction).save(path, overwrite)
@@ -99,7 +106,10 @@ def export(
 
 
 def _archive_of(morphology: Morphology, directions: list[str]) -> bytes:
-    """With no grid, and with what the streams need of an analyser that it was learnt from."""
+    """An archive of these directions, without the grid.
+
+    If it was learnt from another toolkit's analyser, it keeps that too, as the streams run it.
+    """
     if others := [key for key in directions if key not in _DIRECTIONS]:
         raise InputError(f"an archive holds ANALYZE or INFLECT, not {others[0]}; use --to fst")
     archive = morphology.far

@@ -75,6 +75,7 @@ class Column:
     def __init__(self, labels: bytes, plans: Plans) -> None: ...
 
 class Inflector:
+    runner: Runner
     def __init__(
         self,
         runner: Runner,

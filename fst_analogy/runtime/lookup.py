@@ -14,7 +14,7 @@ from fst_analogy.first_use import on_first_use
 from fst_analogy.labels import spell_tags
 from fst_analogy.records import Reading
 from fst_analogy.runtime import variants
-from fst_analogy.runtime._lookup import Analyzer, Characters, Column, Inflector, Plans
+from fst_analogy.runtime._lookup import Analyzer, Characters, Column, Inflector, Letters, Plans
 from fst_analogy.runtime.notation import Notation
 from fst_analogy.runtime.spelling import (
     Prepared,
@@ -67,13 +67,17 @@ class Settings(NamedTuple):
     no_tags: bytes = spell_tags([NO_TAGS]).encode()
 
 
+def max_cost_of(min_probability: float) -> float:
+    if not 0 <= min_probability <= 1:
+        raise InputError(f"the least probability must be from 0 to 1, not {min_probability}")
+    return -math.log(min_probability) if min_probability else math.inf
+
+
 class Lookup:
     """Each transducer is read on first use."""
 
     def __init__(self, archive: Container, min_probability: float = 0) -> None:
-        if not 0 <= min_probability <= 1:
-            raise InputError(f"the least probability must be from 0 to 1, not {min_probability}")
-        self._max_cost = -math.log(min_probability) if min_probability else math.inf
+        self._max_cost = max_cost_of(min_probability)
         self._archive = archive
         self._manifest = archive.manifest
 
@@ -155,8 +159,19 @@ class Lookup:
         readings, spellings = self.inflector.inflect(lemma, column, n)
         if not spellings:
             return readings
+        typed, lower = self.speller.tidy(readings[0].lemma), self.speller.lower
+        # Turkish `kul` is no misspelling of `kül` if the table has both, even where only `kül` has
+        # this cell in the lexicon.
+        if any(
+            may_be_another and lower(own) != lower(typed)
+            for own, may_be_another in spellings.values()
+        ):
+            listed = in_spelling(typed, self._manifest.lemma_spelling)
+            if self.inflector.runner.has_lemma(self._exact_letters, listed, TIER * INFERRED):
+                found = self.inflector.readings(listed, column, n)
+                return [reading._replace(lemma=readings[0].lemma) for reading in found]
         distinct: dict[str, Reading] = {}
-        for reading in sorted(self._respelt(readings, spellings), key=lambda r: r.cost):
+        for reading in sorted(self._respelt(readings, spellings, typed), key=lambda r: r.cost):
             distinct.setdefault(reading.form, reading)
         return self.likely(distinct.values())[:n]
 
@@ -173,10 +188,10 @@ class Lookup:
         return min(best, key=lambda rs: (SOURCES.index(rs[0].source), rs[0].cost), default=[])
 
     def _respelt(
-        self, readings: list[Reading], spellings: dict[int, tuple[str, bool]]
+        self, readings: list[Reading], spellings: dict[int, tuple[str, bool]], typed: str
     ) -> Iterator[Reading]:
         """Gives the forms of other spellings the case and the marks that were typed."""
-        typed, respell = self.speller.tidy(readings[0].lemma), self.speller.respell
+        respell = self.speller.respell
         for at, reading in enumerate(readings):
             if at not in spellings:
                 # An acronym may take its affixes in lower case, but must stay whole.
@@ -225,6 +240,10 @@ class Lookup:
                 rest = tuple(sorted({meaning(tag) for tag in tags if tag not in dropped}))
                 completions.setdefault(rest, []).append(column)
         return completions
+
+    @on_first_use
+    def _exact_letters(self) -> Letters:
+        return Letters({letter: [letter] for letter in self.speller.letters})
 
     @on_first_use
     def _characters(self) -> Characters:
