@@ -7,6 +7,7 @@ from conftest import APERTIUM, ROOT, compiled, need_apertium, run
 from fst_analogy import InputError, LeftOutWarning, Morphology, acceptor, best_output
 from fst_analogy.interop import (
     TagMap,
+    analyser_readings,
     back_off,
     import_analyser,
     learn_from,
@@ -163,3 +164,14 @@ def test_apertiums_lexicon(apertium):
     rows = lexicon_rows(apertium, APERTIUM_TAGS)
     assert ("cantar", "cantábamos", "V;IND;PST;IPFV;1;PL") in rows
     assert len(rows) > 100_000
+
+
+def test_a_tag_before_the_lemma_is_read_as_a_tag():
+    readings = analyser_readings(pynini.cross("enipaw", "<PV>nipaw<V>"))
+    assert readings("enipaw") == [("nipaw", ("PV", "V"))]
+
+
+def test_a_weighted_loop_fits_no_range_of_weights(english):
+    theirs = pynini.accep("a", weight=1).plus + pynini.cross("", "<N><SG>")
+    with pytest.raises(InputError, match="weighted loop"):
+        back_off(theirs, english).fst("ANALYZE", weights=(0, 100))

@@ -234,3 +234,7 @@ def test_real_words(data, language):
     assert len(definition.in_clusters(clusters)) >= 0.999 * len(true) > 100
     for grid in build_grids(clusters, 0.2):
         assert all(definition.holds(*terms) for terms in definition.rectangles(grid.rows()))
+
+
+def test_a_lone_pair_makes_no_grid():
+    assert list(build_grids(Clusters.of([[("a", "ab")], [("c", "cb"), ("c", "cb")]]))) == []

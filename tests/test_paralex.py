@@ -127,3 +127,9 @@ def test_a_bad_package_is_refused(text, cause, tmp_path):
     (path := tmp_path / "package.json").write_text(text)
     with pytest.raises(InputError, match=cause):
         read_table(path)
+
+
+def test_lexemes_that_turn_out_to_be_one_add_their_counts(tmp_path):
+    lines = "form_id,lexeme,cell,orth_form,frequency", "1,bank_1,sg,bank,5", "2,bank_2,sg,bank,3"
+    (tmp_path / "forms.csv").write_text("\n".join(lines))
+    assert list(read_table(tmp_path / "forms.csv").counted().values()) == [8]

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from fst_analogy import InputError, Morphology
 from fst_analogy.formats.files.decoding import decode, split_lines
 from fst_analogy.formats.tables.lists import read_lemmas, read_tag_sets
+from fst_analogy.formats.text.frequencies import to_counts
 from fst_analogy.formats.triples import read_table
 from fst_analogy.interop import TagMap
 from fst_analogy.tags.sets import parse_tags
@@ -289,3 +290,22 @@ def test_any_file_is_read_and_filled_or_clearly_refused(
         assert str(path) in str(error) or "--columns" in str(error)
     else:
         assert read_table(path, columns=columns).triples == table.triples
+
+
+@pytest.mark.parametrize(
+    ("counts", "expected"),
+    [
+        ("1.250 0.250 2.5", [5, 1, 10]),
+        ("1.250 750 25", [1250, 750, 25]),
+        ("1,250 1.0 2", [1250, 1, 2]),
+    ],
+)
+def test_a_mark_means_the_same_in_a_whole_column_of_counts(counts, expected, tmp_path):
+    lines = map("\t".join, zip(["the", "cat", "dog"], counts.split(), strict=True))
+    (tmp_path / "x").write_text("\n".join(lines))
+    assert list(to_counts(tmp_path / "x").values()) == expected
+
+
+def test_a_private_character_beside_a_mark_is_read(tmp_path):
+    (tmp_path / "x").write_text("go\twent\U0010ffff!\tV;PST\nwalk\twalked\tV;PST\n", "utf-8")
+    assert read_table(tmp_path / "x").triples[0].form == "went\U0010ffff"

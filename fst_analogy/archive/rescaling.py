@@ -22,6 +22,8 @@ def rescaled(fst: "Fst", low: float, high: float) -> "Fst":
     if not (math.isfinite(low) and math.isfinite(high) and low < high):
         raise InputError(f"a range of weights must be two rising numbers, not {low} and {high}")
     pynini = import_pynini()
+    if fst.properties(pynini.WEIGHTED_CYCLES, True) == pynini.WEIGHTED_CYCLES:
+        raise InputError("no range can hold these weights, as your analyser has a weighted loop")
     # In the tropical semiring, inverting negates a weight and a power multiplies it. The heaviest
     # path is the shortest one under negated weights, and it is finite as no loop has a weight.
     negated = pynini.arcmap(fst, map_type="invert")

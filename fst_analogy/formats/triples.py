@@ -14,7 +14,7 @@ from fst_analogy.formats.sheets import forms_tables
 from fst_analogy.formats.sheets.cells import sheet_table
 from fst_analogy.formats.sheets.rows import find_sheets
 from fst_analogy.formats.tables import conllu
-from fst_analogy.formats.tables.reader import parse_count
+from fst_analogy.formats.tables.reader import decimal_marks, parse_count
 from fst_analogy.formats.tables.table import Table, clean_tags
 from fst_analogy.homonyms import lemma_of
 from fst_analogy.labels import check_text
@@ -99,9 +99,10 @@ def _rows_table(rows: Iterable[Any]) -> Table:
 def _lexicon(pages: list[Page], tables: dict[str, list[Path]], options: ReadOptions) -> Table:
     forms, aliases = forms_tables.read_forms(pages, tables, options.encoding)
     table = Table(pages[0].name, aliases=aliases)
+    decimal = decimal_marks(count for *_, count, _ in forms)
     for place, lemma, form, tags, count, homonym in forms:
         try:
-            table.add(lemma, form, tags, parse_count(count), homonym)
+            table.add(lemma, form, tags, parse_count(count, decimal), homonym)
         except InputError as error:
             raise type(error)(f"{place}: {error}") from None
     return table
@@ -119,7 +120,7 @@ def _treebank(page: Page) -> Table:
             not (word.lemma and word.typed)
             or max(map(len, (word.lemma, word.typed, word.correct))) > MAX_WORD
         ):
-            table.unused["with no lemma"] += 1
+            table.unused["too long" if word.lemma and word.typed else "with no lemma"] += 1
             continue
         try:
             check_text(word.lemma + word.typed + word.correct)

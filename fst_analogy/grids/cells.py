@@ -26,7 +26,7 @@ class Cells:
     @property
     def saturation(self) -> float:
         """The share of cells that are not empty, from 0 to 1 (formula 2.6)."""
-        return len(self.cells) / self.size
+        return len(self.cells) / (self.size or 1)
 
 
 class Prediction(NamedTuple):

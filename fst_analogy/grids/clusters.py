@@ -33,7 +33,9 @@ class Clusters:
             Vocabulary(dict.fromkeys(w for pairs in given for pair in pairs for w in pair))
         )
         numbers = {word: number for number, word in enumerate(result.vocabulary.words)}
-        for pairs in sorted(filter(None, given), key=len, reverse=True):
+        # It takes two different pairs to make an analogy.
+        distinct = (list(dict.fromkeys(pairs)) for pairs in given)
+        for pairs in sorted((own for own in distinct if len(own) > 1), key=len, reverse=True):
             if not result.kernel.add([(numbers[a], numbers[b]) for a, b in pairs]):
                 p, q = next((p, q) for p, q in combinations(pairs, 2) if not is_analogy(*p, *q))
                 raise InputError(f"not a cluster: {' : '.join(p)} :: {' : '.join(q)} is no analogy")

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from fst_analogy import labels
 from fst_analogy.archive.archive import Archive, is_ours
 from fst_analogy.equations.strings import acceptor
 from fst_analogy.interop.analyser import Analyser
 from fst_analogy.interop.importing import import_analyser
 from fst_analogy.morphology import Morphology
 from fst_analogy.openfst import import_pynini
+from fst_analogy.runtime.notation import Notation
 from fst_analogy.tags.sets import TagSet, parse_tags
 
 _READINGS = 50
@@ -54,6 +54,7 @@ def analyser_readings(analyser: Any) -> Callable[[str], list[tuple[str, TagSet]]
             return [(reading.lemma, parse_tags(reading.tags)) for reading in known]
         outputs = (acceptor(word) @ fst).project("output").rmepsilon()
         best = import_pynini().shortestpath(outputs, nshortest=_READINGS, unique=True)
-        return sorted(labels.decode(text.encode()) for text in best.paths().ostrings())
+        found = (Notation.read_labels(text.encode()) for text in best.paths().ostrings())
+        return sorted((lemma, parse_tags(tags) if tags else ()) for lemma, tags in found)
 
     return readings

@@ -34,7 +34,9 @@ def explain_unseen(
     `morphology_known` and `meaning_known` count the unseen words that have an analysis or a vector.
     """
     corpus = [[normalize(word) for word in sentence] for sentence in sentences]
-    if not 2 <= folds <= len(corpus):
+    if folds < 2:
+        raise InputError(f"there must be at least 2 folds, not {folds}")
+    if folds > len(corpus):
         raise InputError(f"{folds} folds need as many sentences, and there are {len(corpus):,}")
     if (types := len({word for sentence in corpus for word in sentence})) > MAX_WORDS:
         raise LimitError(f"the corpus has {types:,} distinct words; the limit is {MAX_WORDS:,}")

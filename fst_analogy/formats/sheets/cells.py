@@ -12,7 +12,7 @@ from fst_analogy.formats.sheets.lexemes import homonym_numbers
 from fst_analogy.formats.sheets.listed_guesses import mark_listed_guesses
 from fst_analogy.formats.sheets.rows import Row, Sheet
 from fst_analogy.formats.tables import marks
-from fst_analogy.formats.tables.reader import field_at, parse_count
+from fst_analogy.formats.tables.reader import decimal_marks, field_at, parse_count
 from fst_analogy.formats.tables.table import Table, check_lemma, clean_tags
 from fst_analogy.homonyms import key_of
 from fst_analogy.records import SheetRow, Triple
@@ -46,6 +46,9 @@ class _CellReader:
             at for at, p in enumerate(file.profiles) if p.is_sources and not self._is_wide
         ]
         self._counts = () if self._sources else sheet.layout.counts
+        self._decimal = decimal_marks(
+            f for at in self._counts[:1] for f in file.profiles[at].filled
+        )
         self._homonyms: dict[int, int] = {}
         self._noted, self._doubted, self._starred = list[str](), list[str](), list[str]()
 
@@ -113,7 +116,9 @@ class _CellReader:
         if has_note or doubtful:
             named = self._noted if has_note else self._starred if "*" in text else self._doubted
             named.append(f"{text[:40]!r} ({self._sheet.place(row, at)})")
-        count = parse_count(field_at(row.fields, self._counts[0])) if self._counts else 1
+        count = (
+            parse_count(field_at(row.fields, self._counts[0]), self._decimal) if self._counts else 1
+        )
         homonym = self._homonyms.get(row.number, 0)
         for form in forms or [""] * (not doubtful):
             self._table.add(lemma, form, tags, count, homonym)

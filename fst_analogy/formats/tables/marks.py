@@ -23,6 +23,7 @@ _ESCAPED = re.compile(rf"\\([{SIGNS}])")
 _HIDDEN = 0x10FF00
 """The first of a range of private-use characters. While a cell is parsed, each escaped sign is
 replaced by one of these, so that it is not taken for a mark."""
+_REVEALED = dict(enumerate(SIGNS, _HIDDEN))
 _VARIANTS = re.compile(r"\s*[,;/]\s*| ~ ")
 _NOTE = re.compile(r"(?:^|\s+)(\([^()]*\)|\[[^\[\]]*\])")
 _NOTE_IN_A_SHEET = re.compile(r"\s*(\([^()]*\)|\[[^\[\]]*\])|\s+([-–—#]|//)\s.*")
@@ -71,7 +72,7 @@ def read_cell(text: str, lemma: str, tags: str, is_wide: bool) -> Content:
     forms, doubtful, is_confirmed = list[str](), list[str](), False
     for variant in _variants(bare, lemma, is_wide):
         word, mark = _without_marks(variant, lemma, tags, is_wide)
-        word = re.sub("[\U0010ff00-\U0010ffff]", lambda m: SIGNS[ord(m[0]) - _HIDDEN], word)
+        word = word.translate(_REVEALED)
         (doubtful if mark == GUESS else forms).append(word)
         is_confirmed |= mark == "!"
     return Content(

@@ -9,7 +9,7 @@ so.
 import logging
 import re
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise, zip_longest
 
@@ -244,14 +244,31 @@ def count_column(file: Columns, used: Sequence[int], anywhere: bool = False) -> 
     return found if len(found) == 1 and all(map(_is_count, file.profiles[found[0]].filled)) else []
 
 
-def parse_count(field: str) -> float:
-    """Parses a count, such as `12`, `0.5` or `1,000`. A blank field counts as 1."""
+def decimal_marks(fields: Iterable[str]) -> set[str]:
+    """The marks that a column of counts shows to be decimal ones, as `2.5` and `0.750` do."""
+    return {
+        mark
+        for field in fields
+        for mark in ".,"
+        if mark in field and _is_count(field) and not _may_be_grouped(field)
+    }
+
+
+def parse_count(field: str, decimal: Container[str]) -> float:
+    """Parses a count, such as `12`, `0.5` or `1,000`. A blank field counts as 1.
+
+    `1.250` is 1250, unless the point is among its column's `decimal` marks.
+    """
     if shape(field) == Shape.EMPTY:
         return 1
     if not _is_count(field):
         raise InputError(f"expected a count, found {field[:40]!r}")
-    is_grouped = _GROUPED.fullmatch(field) and not field.startswith("0")
+    is_grouped = _may_be_grouped(field) and not (len(field) < 8 and field[-4] in decimal)
     return min(float(re.sub(r"\D", "", field) if is_grouped else field.replace(",", ".")), 1e15)
+
+
+def _may_be_grouped(field: str) -> bool:
+    return bool(_GROUPED.fullmatch(field)) and not field.startswith("0")
 
 
 def _is_count(field: str) -> bool:

@@ -106,7 +106,9 @@ class Table:
         )
         self.sheet_rows = list(map(renamed, self.sheet_rows))
         self.confirmed = set(map(renamed, self.confirmed))
-        self.more = Counter({renamed(row): count for row, count in self.more.items()})
+        more, self.more = self.more, Counter()
+        for row, count in more.items():
+            self.more[renamed(row)] += count
 
     def summary(self) -> str:
         notes = {

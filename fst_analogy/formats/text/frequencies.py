@@ -11,7 +11,7 @@ from fst_analogy.formats.tables import conllu
 from fst_analogy.formats.tables.fields import tabs_for_spaces
 from fst_analogy.formats.tables.headings import Role
 from fst_analogy.formats.tables.preamble import Kind
-from fst_analogy.formats.tables.reader import Columns, count_column, parse_count
+from fst_analogy.formats.tables.reader import Columns, count_column, decimal_marks, parse_count
 from fst_analogy.formats.text.words import is_prose
 from fst_analogy.formats.tokens import chunks_of, cut_by_unicode
 from fst_analogy.labels import is_word
@@ -64,10 +64,11 @@ def _read(lines: Sequence[Line], name: str) -> Iterable[tuple[str, float]]:
     word = (file.headed(Role.FORM) or file.headed(Role.LEMMA) or file.texts or [0])[:1]
     if not (count := count_column(file, word, anywhere=True)):
         return Counter(text for _, (text,) in file.rows({Role.FORM: word})).items()
-    found = []
-    for number, (text, field) in file.rows({Role.FORM: word, Role.COUNT: count}):
+    rows = list(file.rows({Role.FORM: word, Role.COUNT: count}))
+    found, decimal = [], decimal_marks(field for _, (_, field) in rows)
+    for number, (text, field) in rows:
         try:
-            found.append((text, parse_count(field)))
+            found.append((text, parse_count(field, decimal)))
         except InputError as error:
             raise file.at_line(number, error) from None
     return found
