@@ -39,6 +39,12 @@ def test_audit_finds_a_typo(tmp_path):
     assert "mirar" not in [suspect.row.lemma for suspect in compiled("spanish").audit()]
 
 
+def test_audit_skips_only_the_rows_that_others_vouch_for():
+    regular = [(stem + "er", stem + "ers", "N;PL") for stem in ("hamm", "lett", "ladd", "pap")]
+    suspects = Morphology.learn([*regular, ("finger", "fingres", "N;PL")]).audit()
+    assert [(each.row.form, each.expected) for each in suspects] == [("fingres", "fingers")]
+
+
 def edited(path, **changes):
     return as_csv(path, [[changes.get(text, text) for text in row] for row in GRID])
 

@@ -1,6 +1,6 @@
 """Reads and writes lookup images, which hold an archive's transducers in the kernel's layout.
 
-docs/image.md describes the format. The file is read into memory, and not mapped, so changing or
+docs/archive.md describes the format. The file is read into memory, and not mapped, so changing or
 deleting it cannot harm a running process. Workers that are forked after loading still share that
 memory, because nothing writes to it.
 """

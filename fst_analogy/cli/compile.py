@@ -26,7 +26,7 @@ app = click.Group()
 @options.additions
 @options.reading
 @options.encoding
-@click.option("--quiet", "-q", is_flag=True, help="No progress or summary.")
+@options.quiet
 def compile_(
     train: tuple[str, ...],
     output: str,

@@ -45,6 +45,7 @@ unknown_tags = choice(
 min_probability = click.option(
     "--min-probability", type=SHARE, default=0.0, help="Leave out what is less likely than this."
 )
+quiet = click.option("--quiet", "-q", is_flag=True, help="No progress or summary.")
 force = click.option("--force", is_flag=True, help="Replace the file, whatever it holds.")
 
 

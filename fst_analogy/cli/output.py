@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -34,7 +35,9 @@ def reading_summary(quiet: bool = False) -> Iterator[None]:
 
 def report_written(output: str, more: str = "") -> None:
     if output != "-":
-        print(f"Wrote {output}, {Path(output).stat().st_size / 1e6:.1f} MB{more}", file=sys.stderr)
+        size = Path(output).stat().st_size
+        shown = f"{size / 1e6:.1f} MB" if size > 999_000 else f"{math.ceil(size / 1e3)} kB"
+        print(f"Wrote {output}, {shown}{more}", file=sys.stderr)
 
 
 def reading_fields(reading: Reading, details: bool) -> list[str]:

@@ -47,6 +47,7 @@ def download(code: str, cache: Path | None, mirror: str | None, files: tuple[str
 @click.option("--remove", multiple=True, metavar="LEMMA", help="Leave this lemma out.")
 @options.reading
 @options.encoding
+@options.quiet
 def update(
     archive: Path,
     rows: tuple[str, ...],
@@ -63,10 +64,11 @@ def update(
     columns: tuple[str, ...],
     sheets: tuple[str, ...],
     encoding: str,
+    quiet: bool,
 ) -> None:
     """Recompile from an archive alone, with your rows over its own. -o may name the same file."""
     check_output(output, force, [*rows, lemmas, tags, frequencies, *predictions])
-    with reading_summary(), show_progress() as progress:
+    with reading_summary(quiet), show_progress(quiet) as progress:
         Morphology.load(archive).update(
             rows,
             lemmas=lemmas or (),
@@ -82,7 +84,8 @@ def update(
             sheets=sheets,
             progress=progress,
         ).save(output, force)
-    report_written(output)
+    if not quiet:
+        report_written(output)
 
 
 @app.command()

@@ -6,11 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Prefix
 
+from fst_analogy.archive.grid_index import ParadigmGrid
 from fst_analogy.fieldwork.reasoner import Reasoner
 from fst_analogy.records import Progress, Reading, Suspect, Triple
 from fst_analogy.tags.sets import join_tags
+
+MIN_TWINS, TWIN_ENDING = 3, 2
+"""Three rows vouch for each other if they inflect alike and their lemmas share two last letters."""
 
 
 class _Doubt(NamedTuple):
@@ -31,12 +35,28 @@ def audit(reasoner: Reasoner, n: int, progress: Progress) -> list[Suspect]:
     return suspects
 
 
+def _rows_with_twins(grid: ParadigmGrid) -> set[int]:
+    """The rows that need no audit, as others that end alike make the same change in every cell.
+
+    A hidden cell of such a row is solved from its twins. They are most of a large table.
+    """
+    lemmas, changes, twins = grid.lemmas, defaultdict(list), defaultdict(list)
+    for row, column, forms in grid.attested:
+        kept = Prefix.similarity(lemmas[row], forms[0])
+        changes[row].append((column, lemmas[row][kept:], forms[0][kept:]))
+    for row, cells in changes.items():
+        twins[lemmas[row][-TWIN_ENDING:], *cells].append(row)
+    return {row for rows in twins.values() if len(rows) >= MIN_TWINS for row in rows}
+
+
 def _doubts(reasoner: Reasoner, progress: Progress) -> Iterator[_Doubt]:
     grid = reasoner.grid
     lemmas, columns = grid.lemmas, grid.columns
     attested: dict[int, dict[int, list[str]]] = defaultdict(dict)
+    supported = _rows_with_twins(grid)
     for row, column, forms in grid.attested:
-        attested[column][row] = forms
+        if row not in supported:
+            attested[column][row] = forms
     for column, tags in enumerate(columns):
         with reasoner.filler() as filler:
             solved = list(filler.solve_attested(column, list(attested[column])))

@@ -82,8 +82,8 @@ class Explainer:
                     kind = "class" if exponents[exponent_of[at]] == usual else "exception to class"
                     return f"{kind} {own.name}: {pattern(own.lemma, exponents[exponent_of[at]])}"
         letters = to_letters(lemma)
-        for rule in grammar.rules:
-            if rule.column == column and rule.inflects and rule.equation.may_read(letters):
+        for rule in grammar.inflection_rules.get(column, ()):
+            if rule.equation.may_read(letters):
                 alphabet = rule.guard.letters_among(grammar.alphabet)
                 form = rule.equation.solve(
                     letters, alphabet._replace(letters=to_letters(alphabet.letters))

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from itertools import chain, islice
 
 import numpy as np
+from rapidfuzz import process
 from rapidfuzz.distance import Postfix
 
 from fst_analogy.archive.weights import ATTESTED, SOURCES
@@ -229,9 +230,11 @@ class Reasoner:
         """The rows whose own form in this column gives the reading's, nearest by ending first."""
         if (column := self._column_numbers.get(reading.tags)) is None:
             return
-        cells, c = self._best.take(self._best.columns == column), reading.lemma
-        donors = zip(map(self._lemmas.__getitem__, cells.rows.tolist()), cells.forms, strict=True)
-        for a, b in sorted(donors, key=lambda donor: -Postfix.similarity(donor[0], c)):
+        best, c = self._best, reading.lemma
+        cells = np.flatnonzero(best.columns == column)
+        lemmas = list(map(self._lemmas.__getitem__, best.rows[cells].tolist()))
+        for a, _, at in process.extract(c, lemmas, scorer=Postfix.similarity, limit=None):
+            b = best.forms[cells[at]]
             if a != c and reading.form in dict(solutions(a, b, c, self.grid.vowels)):
                 yield Analogy(a, b, c, reading.form, "from the lemma, by the column")
 

@@ -12,6 +12,7 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Container, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -58,6 +59,9 @@ LISTED_ODDS = 1.3
 wrong candidate is often another form of the same lemma."""
 MAX_THREADS = 8
 _BATCH = 256
+_AIMED_PROPOSERS = 64
+"""Finding a column's donors takes longer than solving one of its cells. So the donors of this many
+columns are kept for later queries."""
 
 
 class Candidate(NamedTuple):
@@ -155,6 +159,7 @@ class Filler:
         fields = *positions(self._cells), forms, confidences, self._is_given, is_open
         self._filling.add_cells(zip(*(field.tolist() for field in fields), strict=True))
         self._proposer = Proposer(self._filling)
+        self._aimed = lru_cache(_AIMED_PROPOSERS)(self._new_proposer)
 
     def open_columns(self, number: int) -> list[int]:
         return [c for c in self._columns.values() if self._attested[c] < WELL_ATTESTED[number]]
@@ -175,6 +180,7 @@ class Filler:
             for _ in threads.map(fill_column, self.open_columns(number)):
                 step()
         self._proposer.forget_target()
+        self._aimed.cache_clear()
         self._filling.end_pass()
         # The edit model is slow, so it sees only the cells that the first pass leaves in doubt.
         self._filling.consult_edits()
@@ -236,22 +242,21 @@ class Filler:
 
     def columns_read(self, part: int, tags: TagSet) -> set[int]:
         """The columns whose filled cells help to solve this one."""
-        self._aim(part, tags, self._proposer)
-        return set(self._proposer.columns_read())
+        return set(self._aimed(part, tags).columns_read())
 
     def solve(
         self, part: int, row: int | None, lemma: str, cells: Sequence[KnownCell], tags: TagSet
     ) -> list[Candidate]:
         """Ranks forms for any tag set of any lemma, given its attested cells and `columns_read`."""
-        self._aim(part, tags, proposer := self._proposer)
+        proposer = self._aimed(part, tags)
         cells = [cell._replace(form=self._to_letters(cell.form)) for cell in cells]
         check_word(lemma := lemma if self._to_letters is str else to_letters(lemma))
         proposed = proposer.propose_for(-1 if row is None else row, lemma, cells)
         _, found, chances, _ = self._rank(self._last_ranker, proposer, *proposed)
         candidates = []
         for candidate, probability in zip(found.tolist(), chances.tolist(), strict=True):
-            form, votes = self._form(candidate), sorted(proposer.support(candidate))[::-1]
             spell = self._to_spelling
+            form, votes = spell(proposer.form(candidate)), sorted(proposer.support(candidate))[::-1]
             analogies = [
                 Analogy(spell(a), spell(b), spell(c), form, ROUTES[route])
                 for _, route, a, b, c in votes
@@ -273,6 +278,10 @@ class Filler:
         chances = ranker.probabilities(weights, _matrix(features), cells, self._leanings, bonuses)
         order = np.lexsort((-chances, cells))
         return _Ranking(cells, order, chances[order], places_in_runs(changes(cells)))
+
+    def _new_proposer(self, part: int, tags: TagSet) -> Proposer:
+        self._aim(part, tags, proposer := Proposer(self._filling))
+        return proposer
 
     def _aim(self, part: int, tags: TagSet, proposer: Proposer) -> None:
         """Sets the tags for which the proposer finds candidates. They need not have a column."""

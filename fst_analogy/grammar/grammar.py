@@ -230,6 +230,15 @@ class Grammar:
             found.append(each.cells if each.parent is None else found[each.parent] | each.cells)
         return found
 
+    @on_first_use
+    def inflection_rules(self) -> dict[int, list[Rule]]:
+        """For each column, the rules that give its forms, in their order."""
+        found: dict[int, list[Rule]] = {}
+        for rule in self.rules:
+            if rule.inflects:
+                found.setdefault(rule.column, []).append(rule)
+        return found
+
     def top_class(self, number: int) -> int:
         """The number of the top-level class that this class is, or descends from."""
         parent = self.classes[number].parent

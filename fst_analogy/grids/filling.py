@@ -9,7 +9,7 @@ takes the best solution that all these automata accept.
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from fst_analogy.equations.definition import distance, is_analogy
@@ -60,6 +60,7 @@ class _Lines:
         units: dict[str, int] = defaultdict(lambda: 1 << 16 * len(units))
         self._counts = {word: sum(units[c] for c in word) for word in grid.cells.values()}
         self._relation = lru_cache(maxsize=4 * (grid.height + grid.width))(self._relate)
+        self._sharing = cache(lambda c: set().union(*(self.words[0][r] for r in self.words[1][c])))
 
     def _relate(self, axis: int, ours: int, theirs: int) -> _Relation | None:
         here, there = self.words[axis][ours], self.words[axis][theirs]
@@ -76,8 +77,11 @@ class _Lines:
         The result is None if the cell completes no rectangle of words, or if the rectangles
         contradict each other, which happens only in an invalid grid.
         """
-        across = {c: (word, self._relation(1, column, c)) for c, word in self.words[0][row].items()}
-        beside = {c: relation for c, (_, relation) in across.items() if relation}
+        # In a sparse grid, few of the row's columns share any row with this column.
+        sharing = self._sharing(column) & self.words[0][row].keys()
+        beside = {
+            c: relation for c in sorted(sharing) if (relation := self._relation(1, column, c))
+        }
         rows = sorted({r for relation in beside.values() for r in relation.crossing})
         above = {r: relation for r in rows if (relation := self._relation(0, row, r))}
         known = [(self.words[0][row][c], relation) for c, relation in beside.items()]
@@ -125,8 +129,9 @@ def fill_grid(
         for column, in_column in enumerate(lines.words[1]):
             if column in in_row:
                 continue
-            p_value = fisher_p_value(len(in_row), grid.width, len(in_column), grid.height)
-            if min(p_value, 1) > max_p or not (cell := lines.cell(row, column)):
+            # The test is slow, so it waits for a word unless it can rule the cell out.
+            p_value = partial(fisher_p_value, len(in_row), grid.width, len(in_column), grid.height)
+            if (max_p < 1 and p_value() > max_p) or not (cell := lines.cell(row, column)):
                 continue
             try:
                 found = solve(
@@ -139,7 +144,7 @@ def fill_grid(
                 continue
             if found and (word := found[0].word):
                 analogies = tuple(Analogy(*terms, word, "in the grid") for terms in cell.equations)
-                yield Prediction(row, column, word, p_value, cell.support, analogies)
+                yield Prediction(row, column, word, p_value(), cell.support, analogies)
 
 
 def cell_acceptor(grid: Grid, row: int, column: int) -> "Fst":

@@ -1,4 +1,4 @@
-// A transducer in the packed layout, which a search reads where it lies. docs/image.md has a
+// A transducer in the packed layout, which a search reads where it lies. docs/archive.md has a
 // diagram of the bytes, and packer.hpp makes them from an OpenFst transducer.
 #pragma once
 
