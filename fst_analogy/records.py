@@ -1,4 +1,4 @@
-"""The frozen records that go in and come out."""
+"""Defines the immutable records that the library takes and returns, and some shared defaults."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 StrPath = str | os.PathLike[str]
 
 Frequencies = StrPath | Mapping[str, float]
-"""A file of words and counts or of running text; or each word's count."""
+"""The path of a word list or of running text, or else a mapping from each word to its count."""
 
 Source = Literal["attested", "filled", "guessed"]
 
@@ -20,16 +20,16 @@ TEACHERS = ("none", "neural")
 AUGMENTATIONS = ("rules", "analogy")
 
 PREDICTED = 0.9
-"""The probability of an outside system's form that comes with none."""
+"""A form that an outside system predicts gets this probability if the system gave it none."""
 
 LIKELY = 0.5
-"""The least probability of a form in an expanded query, unless the caller says otherwise."""
+"""By default, `expand` leaves out the forms whose probability is below this."""
 
 SATURATION = 0.5
-"""The least share of a grid that is filled, unless the caller says otherwise."""
+"""By default, at least this share of the cells of an analogical grid must hold a word."""
 
 Progress = Callable[[str, int, int], None]
-"""Told the stage of a long job, the steps done and the steps in all."""
+"""A long job calls this with the name of its stage, the steps done, and the total of steps."""
 
 
 def silent(stage: str, done: int, total: int) -> None:
@@ -38,13 +38,14 @@ def silent(stage: str, done: int, total: int) -> None:
 
 class Features(StrEnum):
     CHARACTERS = "characters"
-    """Of plain words."""
+    """Compares the characters of plain words."""
     POS = "pos"
-    """Characters and a part of speech, of (word, tag) pairs."""
+    """Compares the characters and the part of speech of (word, tag) pairs."""
     TAGS = "tags"
-    """Lemma and tags alone, of (lemma, form, tags) triples. Irregular forms join the grids."""
+    """Compares only the lemma and tags of (lemma, form, tags) triples. As spelling is ignored,
+    irregular forms join the grids too."""
     BOTH = "both"
-    """Characters, lemma and tags, of triples."""
+    """Compares the characters, the lemma and the tags of (lemma, form, tags) triples."""
 
 
 class Triple(NamedTuple):
@@ -56,11 +57,11 @@ class Triple(NamedTuple):
 
 
 class SheetRow(NamedTuple):
-    """What a row of a wide sheet says beside its forms."""
+    """Everything in one row of a wide sheet except its forms."""
 
     lemma: str
     columns: tuple[str, ...]
-    """The tags of each cell that it has room for, filled or not."""
+    """The tags of each of the row's cells, including the blank ones."""
     traits: dict[str, str]
 
 
@@ -70,7 +71,8 @@ class Aliases(NamedTuple):
     lemmas: dict[str, str]
     cells: dict[str, str]
     homonyms: dict[str, dict[str, str]]
-    """For each lexeme that shares its lemma with another, its own form in each cell."""
+    """For each lexeme that shares its lemma with another, this maps its identifier to its form for
+    each tag set. The form is empty if the lexeme has none there."""
 
     @classmethod
     def none(cls) -> "Aliases":
@@ -82,7 +84,7 @@ class Aliases(NamedTuple):
 
 
 class OutsideRow(NamedTuple):
-    """An outside system's row."""
+    """A form that another system has predicted for a cell, with its probability."""
 
     lemma: str
     form: str
@@ -101,7 +103,10 @@ class Reading(NamedTuple):
 
 
 class Word(NamedTuple):
-    """A word of a text, with its best reading. Those of one multiword token share their offsets."""
+    """A word of a text, with its best reading.
+
+    The words of a multiword token, such as `de` and `le` in French `du`, share the token's offsets.
+    """
 
     start: int
     end: int
@@ -120,7 +125,7 @@ class NewLemma(NamedTuple):
     paradigm_class: str
     probability: float
     forms: tuple[str, ...]
-    """Those that the list has, commonest first."""
+    """The lemma's forms that occur in the word list, commonest first."""
 
 
 class AddedLemma(NamedTuple):
@@ -130,7 +135,8 @@ class AddedLemma(NamedTuple):
 
 
 Lemmas = StrPath | Iterable[str | tuple[str, str | None] | AddedLemma | NewLemma]
-"""A file of lemmas; or each lemma, alone, with its part of speech, or with its class too."""
+"""The path of a file of lemmas, or else the lemmas themselves. Each may be a string, a pair of a
+lemma and its part of speech, or a record that also names its class."""
 
 
 class Analogy(NamedTuple):
@@ -154,19 +160,20 @@ class Explanation(NamedTuple):
 
 
 class InflectionClass(NamedTuple):
-    """Lemmas that inflect alike, but for its subclasses and its exceptions."""
+    """A group of lemmas that inflect alike, except where a subclass or an exception differs."""
 
     part: str
     exemplar: str
     members: list[str]
-    """Those of its subclasses too."""
+    """The lemmas of this class and of all its subclasses."""
     exceptions: list[Triple]
     patterns: dict[str, str]
-    """For each tag set, such as `~ar → ~o`, where `~` is the stem. A subclass has only the tag
-    sets in which it differs from its parent."""
+    """The change from lemma to form for each tag set, such as `~ar → ~o`, where `~` is the stem. A
+    subclass has only the tag sets in which it differs from its parent."""
     forms: dict[str, str]
     sources: dict[str, Source]
-    """These are the exemplar's forms, and where each comes from."""
+    """`forms` has the exemplar's form for each tag set, and `sources` says whether that form is
+    attested, filled or guessed."""
     name: str
     tags: dict[str, int]
     """How many members have each tag that belongs to a lemma, such as a gender."""
@@ -174,7 +181,10 @@ class InflectionClass(NamedTuple):
     subclasses: list["InflectionClass"]
 
     def describe(self) -> str:
-        """Such as `61 lemmas like pensar, with e → ie`, or `12 lemmas like Bahn (f 12)`."""
+        """Gives a summary such as `61 lemmas like pensar, with e → ie`.
+
+        Any tags of the lemmas come with their counts, as in `12 lemmas like Bahn (f 12)`.
+        """
         text = f"{len(self.members):,} lemma{'s' * (len(self.members) > 1)} like {self.exemplar}"
         if self.tags:
             text += f" ({', '.join(f'{tag} {count:,}' for tag, count in self.tags.items())})"
@@ -190,12 +200,14 @@ class Affix(NamedTuple):
     """1 is the first suffix after the stem, 2 the next, and -1 the prefix next to the stem."""
     tags: str
     text: str
-    """A letter in braces, such as the `{a}` of `l{a}r`, alternates."""
+    """The affix's spelling. A letter in braces, such as the `{a}` of `l{a}r`, varies with the word,
+    as `PositionTable.harmonies` describes."""
     context: str
-    """Such as `after a vowel`, if these tags have several affixes in this position."""
+    """Says when this affix is used, such as `after a vowel`, if the same tags have several affixes
+    in this position."""
 
     def describe(self) -> str:
-        """Such as `-m after a vowel`."""
+        """Gives the affix with its hyphen and its context, such as `-m after a vowel`."""
         shown = f"-{self.text}" if self.position > 0 else f"{self.text}-"
         return f"{shown if self.text else '∅'} {self.context}".strip()
 
@@ -220,7 +232,11 @@ class PositionTable(NamedTuple):
 
 
 class PrincipalPart(NamedTuple):
-    """`entropy` is the mean for a cell, in bits, once this one and those before it are known."""
+    """One of the few cells that best predict the rest of a paradigm.
+
+    `entropy` is the mean uncertainty, in bits, that is left about a cell once this principal part
+    and the earlier ones are known.
+    """
 
     part: str
     tags: str

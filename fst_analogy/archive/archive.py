@@ -1,4 +1,4 @@
-"""An archive's bytes: checked on the way in, replaced atomically on the way out."""
+"""Reads an archive and verifies its checksum, and saves an archive by replacing its file whole."""
 
 import hashlib
 import json
@@ -38,7 +38,7 @@ UNSEALED = _STAMP.decode() + "0" * _DIGITS
 
 
 def _checksum(data: bytes | bytearray, at: int) -> bytes:
-    """Covers every byte of the file but the digits themselves."""
+    """Hashes every byte of the file except the checksum's own digits, which start at `at`."""
     digest = hashlib.sha256(memoryview(data)[:at])
     digest.update(memoryview(data)[at + _DIGITS :])
     return digest.hexdigest().encode()
@@ -54,7 +54,7 @@ def seal(data: bytes) -> bytes:
 
 
 def unless_an_archive(file: BinaryIO) -> str | None:
-    """The objection to saving an archive over any other file."""
+    """Returns the reason not to overwrite this file, or None if it is one of our archives."""
     with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         if is_ours(data):
             return None
@@ -79,7 +79,11 @@ def _diagnose(data: bytes) -> str:
 
 
 class Lineage(NamedTuple):
-    """The file that an archive was loaded from, and the checksums that it was updated from."""
+    """Records where an archive came from, so that `save` can notice a concurrent update.
+
+    `path` is the file that was loaded. `ancestors` has the checksum of each earlier version that
+    this archive was updated from.
+    """
 
     path: str | None = None
     ancestors: frozenset[str] = frozenset()
@@ -127,7 +131,11 @@ class Archive(Container):
     def save(
         self, path: StrPath, overwrite: bool = False, discard_other_updates: bool = False
     ) -> None:
-        """An update does not replace its own file if someone else has changed that since."""
+        """Writes the archive. `overwrite` allows it to replace a file that is not an archive.
+
+        An updated archive refuses to replace the file that it was loaded from if another update has
+        changed that file meanwhile, unless `discard_other_updates` is set.
+        """
         saving = import_late("fst_analogy.formats.files.saving")
         saving.check_target(path, None if overwrite else unless_an_archive)
         (origin, ancestors), data = self.lineage, saving.compressed(self.data, path)
@@ -135,11 +143,13 @@ class Archive(Container):
         if discard_other_updates or not (origin and is_update):
             saving.write_whole(path, data)
             return
-        import fcntl  # Updating needs Pynini, and so a system that has this.
+        # Windows lacks `fcntl`, but updates need Pynini, which runs only on systems that have it.
+        import fcntl
 
         with open(origin, "rb") as held:  # noqa: PTH123
             fcntl.flock(held, fcntl.LOCK_EX)
-            # The file is opened by name again, as whoever held the lock has put a new one there.
+            # Read the file by its name and not through `held`. While we waited for the lock, its
+            # holder may have replaced the file with a new one.
             if is_ours(found := read_file(origin)):
                 if (current := Archive(found)).checksum not in {self.checksum, *ancestors}:
                     raise ArchiveError(
@@ -150,7 +160,7 @@ class Archive(Container):
             saving.write_whole(path, data)
 
     def _keep_notes(self, name: str) -> None:
-        """Before an update replaces this file, copies it if it holds a sheet's notes."""
+        """Copies this archive's file if it holds a sheet's notes, which an update would drop."""
         import shutil
         from pathlib import Path
 
@@ -178,7 +188,7 @@ class Archive(Container):
         return [key for key in HALVES if is_compiled and key not in self._entries]
 
     def fst_bytes(self, key: str) -> memoryview:
-        """Of a stored transducer."""
+        """The bytes of a transducer that the file stores. Those in `derived` are not stored."""
         self.check_key(key)
         return self._entries[key]
 
@@ -210,7 +220,7 @@ class Archive(Container):
 
 
 def as_archive(source: Container) -> Archive:
-    """For a job that needs OpenFst's transducers or the grid."""
+    """Refuses a lookup image, for a job that needs an archive's OpenFst transducers or its grid."""
     if not isinstance(source, Archive):
         raise InputError(
             f"{source.name} is a lookup image, which only inflects and analyses; "

@@ -27,7 +27,8 @@ _COMMANDS = {
     "solve": "solve derive draw",
     "grids": "clusters grids fill",
 }
-"""The commands of each module. A module is imported only when it is needed, to start quickly."""
+"""This lists the commands that each module defines. A module is imported only when one of its
+commands is needed, so that the program starts quickly."""
 _MODULE_OF = {name: module for module, names in _COMMANDS.items() for name in names.split()}
 
 _SECTIONS = {
@@ -49,7 +50,7 @@ class _Commands(click.Group):
         return self.commands.get(name)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        """By what users come for. The research tools are only named."""
+        """Groups the commands by task in `--help`. Research tools get only their names listed."""
         self.get_command(ctx, "")
         rest = dict(self.commands)
         for title, names in _SECTIONS.items():
@@ -84,7 +85,8 @@ def main() -> None:
             gc.freeze()  # This spares Python a last collection as it exits.
             sys.stdout.flush()
     except BrokenPipeError:
-        # The reader has what it wanted. Keep Python's own last flush quiet too.
+        # A reader such as `head` has closed the pipe, which is no error. Output now goes to the
+        # null device, so that Python's flush at exit does not fail on the same pipe.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (FstAnalogyError, OSError) as error:
         complain(f"error: {error}")

@@ -1,4 +1,4 @@
-"""`analyze`."""
+"""Defines the `analyze` command, which analyses single words, running text or CoNLL-U."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -22,7 +22,8 @@ from fst_analogy.tags.sets import NO_TAGS
 app = click.Group()
 
 Lines = Callable[[str, list[Reading], bool], str]
-"""Writes a word, given its readings and whether it is its own lemma if it has none."""
+"""Formats a word and its readings as output lines. The third argument says whether a word with no
+readings is shown as its own lemma, as it is in running text."""
 
 
 @app.command()
@@ -113,7 +114,7 @@ def _lines(morphology: Morphology, stream: str, details: bool) -> Lines:
 def _text_writer(
     morphology: Morphology, stream: str, n: int | None, tags: str | None, details: bool
 ) -> Callable[[str], str]:
-    """Writes a line of running text."""
+    """Returns a function that cuts a line of running text into words and formats their readings."""
     from fst_analogy.formats.tokens import chunks_of
     from fst_analogy.tags.universal import upos_of
     from fst_analogy.text.memo import Memo
@@ -126,7 +127,7 @@ def _text_writer(
     their_lines = HfstLookup(morphology).their_lines if stream == "hfst" else None
 
     def write_word(word: str, part: str = "") -> str:
-        """`part` is any part of speech that cutting has shown."""
+        """`part` is the word's part of speech if cutting the text revealed it, or else empty."""
         if their_lines and (theirs := their_lines(word, n)):
             return theirs
         wanted = tags or (part if part and upos_of(part) else None)
@@ -146,7 +147,7 @@ def _text_writer(
 def _list_writer(
     morphology: Morphology, stream: str, n: int | None, tags: str | None, details: bool
 ) -> Callable[[list[str], OnError], str]:
-    """Writes a batch of single words."""
+    """Returns a function that analyses a batch of single words and formats their readings."""
     if stream == "hfst":
         lookup = HfstLookup(morphology)
         return lambda words, on_error: lookup.analyze(words, n, on_error)

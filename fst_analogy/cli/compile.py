@@ -1,4 +1,4 @@
-"""`compile` and `info`."""
+"""Defines `compile`, which builds an archive, and `info`, which describes one."""
 
 import sys
 import time

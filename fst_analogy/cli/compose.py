@@ -1,4 +1,4 @@
-"""`compose` and `export`."""
+"""Defines `compose` and `export`, which read other toolkits' analysers and write their files."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -82,7 +82,7 @@ def reinflect(
     entry: str | None,
     invert: bool | None,
 ) -> None:
-    """Your analyser, a change of tags, then the archive's inflector."""
+    """Build a transducer that analyses with your analyser, changes the tags, and inflects again."""
     from fst_analogy.interop import import_analyser, reinflector
 
     with _writing(output, force, analyser, archive, tag_map):
@@ -101,7 +101,7 @@ def learn(
     entry: str | None,
     invert: bool | None,
 ) -> None:
-    """Compile your analyser's lexicon, and the guesser that it never had."""
+    """Compile your analyser's lexicon into an archive that also guesses unknown words."""
     from fst_analogy.interop import import_analyser, learn_from
 
     with _writing(output, force, analyser, tag_map), show_progress() as progress:
@@ -142,7 +142,7 @@ def export_(
     weights: tuple[float, float] | None,
     min_probability: float,
 ) -> None:
-    """Write a transducer for another toolkit, or the lexicon for one or for a search engine."""
+    """Write a transducer or a lexicon for another toolkit, or a lexicon for a search engine."""
     from fst_analogy.interop import export
     from fst_analogy.interop.search_engines import hunspell_paths
 

@@ -1,4 +1,4 @@
-"""`discover`."""
+"""Defines the `discover` command, which finds lemmas in a word list that an archive lacks."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`evaluate`, `score`, `benchmark` and `fit`."""
+"""Defines `evaluate`, `score` and `benchmark` to measure accuracy, and `fit` to fit the ranker."""
 
 from pathlib import Path
 from typing import Any
@@ -37,7 +37,7 @@ def _print_scores(scores: dict[str, float], as_json: bool) -> None:
 
 
 def _print_counts(report: dict[str, Any], table: str, title: str, keys: list[str]) -> None:
-    """Each count as a percentage of its row's total."""
+    """Prints one of a benchmark's tables, with each count as a percentage of its row's total."""
     total = "questions" if table == "breakdown" else "answers"
     rows = [
         [size, name, f"{counts[total]:.0f}"]

@@ -1,4 +1,4 @@
-"""`cells`, `elicit` and `classes`."""
+"""Defines `cells`, `elicit` and `classes`, which help a linguist to review and complete a table."""
 
 import math
 import sys
@@ -128,7 +128,7 @@ def _as_json(found: InflectionClass) -> dict[str, object]:
 
 
 def _slot_lines(table: PositionTable) -> Iterator[str]:
-    """A heading, and then the affixes of each slot, from the start of the word to its end."""
+    """Yields a heading, and then the affixes of each slot, in their order in the word."""
     yield f"{table.part}: {table.describe()}"
     for position, own in groupby(table.affixes, lambda affix: affix.position):
         variants = defaultdict(list)
@@ -142,7 +142,7 @@ def _slot_lines(table: PositionTable) -> Iterator[str]:
 
 
 def _class_lines(found: InflectionClass) -> Iterator[str]:
-    """A heading, the exemplar's paradigm, and then each subclass, all indented under it."""
+    """Yields a heading, with the exemplar's paradigm and each subclass indented under it."""
     from rich.cells import cell_len, set_cell_size
 
     yield f"{found.name}: {found.describe()}"

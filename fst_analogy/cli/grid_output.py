@@ -1,4 +1,4 @@
-"""Clusters, grids, predictions and statistics, in each output format."""
+"""Formats clusters, grids, predictions and statistics for `clusters`, `grids` and `fill`."""
 
 import json
 from collections import Counter

@@ -1,4 +1,4 @@
-"""`clusters`, `grids` and `fill`."""
+"""Defines `clusters`, `grids` and `fill`, which find and use the analogies within a word list."""
 
 import sys
 import unicodedata

@@ -1,4 +1,4 @@
-"""`inflect`, `paradigm`, `expand` and `explain`."""
+"""Defines `inflect`, `paradigm`, `expand` and `explain`, which look words up in an archive."""
 
 import sys
 from collections.abc import Callable
@@ -32,7 +32,11 @@ def _pair(lemma: str | None, tags: str | None) -> list[str] | None:
 def _splitter(
     morphology: Morphology, tags: str | None, columns: str | None
 ) -> Callable[[str], tuple[str, str]]:
-    """An argument is never a comment or a header."""
+    """Returns a function that turns one query into a lemma and tags.
+
+    A line of standard input has to be split, and may be a comment or a header. A lemma and tags
+    that were given as arguments are only stripped of surrounding spaces.
+    """
     if tags is None:
         from fst_analogy.formats.tables.queries import QuerySplitter
 
@@ -116,7 +120,7 @@ def inflect(
 def paradigm(
     archive: Path, lemmas: tuple[str, ...], details: bool, form: str, encoding: str
 ) -> None:
-    """Show each lemma's whole row."""
+    """Show each lemma's whole paradigm."""
     morphology = Morphology.load(archive)
     if form == "html":
         words = [word for lines, _ in batches(lemmas, encoding) for word in lines]
@@ -149,7 +153,9 @@ def paradigm(
 def expand(archive: Path, words: tuple[str, ...], min_probability: float, encoding: str) -> None:
     """Give each word and the other forms of its lemmas, with tabs between, for a search query."""
     morphology = Morphology.load(archive)
-    morphology.expand("")  # A file that lacks a direction is one error, not one for each word.
+    # This needs both the analyser and the inflector. If either is missing, fail once here and not
+    # again for each word.
+    morphology.expand("")
     for lines, on_error in batches(words, encoding):
         answer_each(
             lines, on_error, lambda word: "\t".join(morphology.expand(word, min_probability)), "\n"

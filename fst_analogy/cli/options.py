@@ -1,4 +1,4 @@
-"""The arguments and options that several commands share."""
+"""Defines the arguments and options that several commands share."""
 
 from collections.abc import Callable, Iterable
 from functools import reduce
@@ -16,7 +16,7 @@ from fst_analogy.tags.sets import UNKNOWN_TAGS
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 PATH = click.Path(path_type=Path, readable=False)
-"""Unchecked, as each reader and writer has its own one-line error."""
+"""Click does not check these paths, as each reader and writer gives its own one-line error."""
 POSITIVE = click.IntRange(min=1)
 SHARE = click.FloatRange(0, 1)
 
@@ -50,7 +50,11 @@ force = click.option("--force", is_flag=True, help="Replace the file, whatever i
 
 
 def output(help: str = "The archive to write.", required: bool = True) -> Decorator:
-    """Kept as typed: a `Path` would lose the slash that ends a folder's name."""
+    """Adds `--output` and `--force`.
+
+    The path stays a string. A `Path` would drop the slash of `out/`, which shows that the user has
+    named a folder.
+    """
     named = click.option("--output", "-o", metavar="PATH", required=required, help=help)
     return together(named, force)
 

@@ -1,4 +1,4 @@
-"""Lines, tables, messages and progress."""
+"""Formats and prints what the commands show: readings, tables, messages and progress."""
 
 import io
 import json
@@ -46,7 +46,7 @@ def reading_fields(reading: Reading, details: bool) -> list[str]:
 
 
 def reading_line(reading: Reading, details: bool, form: str | None = None) -> str:
-    """`form` replaces the reading's own."""
+    """Formats a tab-separated line. If `form` is given, it is shown in place of `reading.form`."""
     lemma, own, tags, cost, source = reading
     start = f"{lemma}\t{form or own}\t{tags}"
     return f"{start}\t{source}\t{cost:.2f}\n" if details else f"{start}\n"
@@ -79,7 +79,7 @@ def print_json(value: object) -> None:
 
 
 def shown(key: str, value: object) -> str:
-    """A figure, to as many places as its kind deserves."""
+    """Formats a value for a table. A float gets two or three decimals, depending on its `key`."""
     if not isinstance(value, float):
         return "" if value is None else str(value)
     return (
@@ -90,7 +90,7 @@ def shown(key: str, value: object) -> str:
 
 
 def print_rows(rows: Sequence[Mapping[str, object]], as_json: bool = False) -> None:
-    """The first row's keys are the columns, less any that hold tables."""
+    """Prints JSON, or a table of the first row's keys. The table omits values that are dicts."""
     if as_json:
         print_json(rows)
         return
@@ -99,7 +99,7 @@ def print_rows(rows: Sequence[Mapping[str, object]], as_json: bool = False) -> N
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Aligned on a terminal; tab-separated anywhere else."""
+    """Prints aligned columns on a terminal, and tab-separated lines anywhere else."""
     if not sys.stdout.isatty():
         sys.stdout.writelines("\t".join(row) + "\n" for row in [header, *rows])
         return
@@ -114,7 +114,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 @contextmanager
 def show_progress(quiet: bool = False) -> Iterator[Progress]:
-    """A bar on a terminal; in a log, a line every few seconds."""
+    """Shows a progress bar on a terminal. Elsewhere, prints at most a line every five seconds."""
     if quiet or not sys.stderr.isatty():
         last = time.monotonic()
 

@@ -16,9 +16,10 @@ from fst_analogy.streams.apertium import Stream
 def batches(
     given: Sequence[str] | None, encoding: str, path: str = "-"
 ) -> Iterator[tuple[list[str], OnError]]:
-    """Queries, and what to do with a bad one: stop for a lone argument, else say so and go on.
+    """Yields the queries in batches, each with a function to call when one of its queries is bad.
 
-    After the last answer, a bad query makes the exit status 1.
+    If the query is the only argument, that function raises the error. Otherwise it prints the
+    error, the other queries are still answered, and the program then exits with status 1.
     """
     first, failed = 1, False
 

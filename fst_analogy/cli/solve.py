@@ -1,4 +1,4 @@
-"""`solve`, `derive` and `draw`."""
+"""Defines `solve`, `derive` and `draw`, the commands that work on single analogical equations."""
 
 import sys
 import unicodedata
@@ -24,7 +24,7 @@ def _terms(terms: Sequence[str]) -> list[str]:
 
 
 def _split(line: str) -> list[str]:
-    """`A⇥B⇥C`, `A : B :: C : x` or `A B C`."""
+    """Splits an equation that is written as `A : B :: C : x`, or as `A B C` with tabs or spaces."""
     if "\t" in line.strip():
         return line.strip().split("\t")
     if "::" in line:

@@ -1,4 +1,4 @@
-"""`stats`: the studies of Fam's thesis."""
+"""Defines the `stats` commands, which repeat the studies of Fam's thesis."""
 
 import sys
 from collections.abc import Callable, Mapping

@@ -1,4 +1,4 @@
-"""`download`, `update` and `audit`."""
+"""Defines `download`, `update` and `audit`, which fetch, correct and check a language's table."""
 
 import sys
 from pathlib import Path
@@ -66,7 +66,7 @@ def update(
     encoding: str,
     quiet: bool,
 ) -> None:
-    """Recompile from an archive alone, with your rows over its own. -o may name the same file."""
+    """Recompile an archive with new or corrected rows. -o may name the archive itself."""
     check_output(output, force, [*rows, lemmas, tags, frequencies, *predictions])
     with reading_summary(quiet), show_progress(quiet) as progress:
         Morphology.load(archive).update(

@@ -1,4 +1,4 @@
-"""What `clusters`, `grids` and `fill` read, and the options that they share."""
+"""Reads the input of `clusters`, `grids` and `fill`, and defines the options that they share."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -48,7 +48,7 @@ word_input = together(
     ),
     encoding,
 )
-"""The fields of `WordInput`."""
+"""This decorator gives a command one parameter for each field of `WordInput`."""
 
 
 @dataclass

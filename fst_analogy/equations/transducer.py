@@ -50,17 +50,20 @@ class Continuation(NamedTuple):
 
 
 _JOINT = KEPT_EPSILON + 1
-"""Stands where two pieces were joined, until it is removed as an epsilon."""
+"""This label marks where two pieces were joined, until it is removed as an epsilon."""
 _FIRST_PLACEHOLDER = 0x500
-"""From here up, a label stands for a step that copies from a set, until that step is expanded."""
+"""Labels from this one up are placeholders. Each stands for a step that has no fixed text, such as
+"copy the stem", until `_expander` replaces it with that step's edits."""
 _FIRST_NUMBER, _MAX_NUMBERS = 0x10000, 0x100000
-"""Pynini reads the labels as code points, so the numbers of pieces end where Unicode does."""
+"""The labels that number the tails and rests start at `_FIRST_NUMBER`. Pynini reads labels as code
+points, so only `_MAX_NUMBERS` of them fit before Unicode ends."""
 _DELTA = 1 / 4096
-"""Minimising rounds weights to a multiple of this. A power of two leaves ours as they are."""
+"""Minimising rounds weights to a multiple of this. Our weights are multiples of 1/256, so they are
+not changed."""
 _SHIFTS = {kind: list(range(offset, offset + 0x100)) for kind, offset in OFFSETS.items()}
 
 _Path = tuple[str, float]
-"""Labels, written as the characters with these code points, and a weight."""
+"""A path is a string, in which each character's code point is one label, and a weight."""
 
 
 def to_transducer(equation: Equation, alphabet: Alphabet = ANY_ALPHABET) -> "Fst":
@@ -93,7 +96,8 @@ def compile_equations(
     wide_tails = _minimal(path for own in tail_paths.values() if len(own) > 1 for path in own)
     single_tails = _sharing_ends(own[0] for own in tail_paths.values() if len(own) == 1)
 
-    # An epsilon stays before a wide tail, or each head would get a copy of the tail's first arcs.
+    # A wide tail is one with several continuations. An epsilon stays before it, as otherwise each
+    # head would get a copy of the tail's first arcs.
     joints = {n: KEPT_EPSILON if len(own) > 1 else _JOINT for n, own in tail_paths.items()}
     labels = [*range(0x100, _JOINT + 1), *spelling.placeholders.values()]
     later = [*labels, *map(ord, number_of_rest.values())]
@@ -108,7 +112,11 @@ def compile_equations(
 
 
 class _Spelling:
-    """Writes steps as labels. A step that copies from a set gets one label, as a placeholder."""
+    """Writes steps as labels.
+
+    A step with a fixed text gets a label for each byte. Any other step, such as "copy the stem",
+    gets a single label as a placeholder.
+    """
 
     def __init__(self) -> None:
         self.placeholders: dict[str, int] = {}
@@ -139,7 +147,8 @@ def _joined(
 ) -> "Fst":
     """Continues each first piece with the second pieces that start with its last label.
 
-    `joints` says what each of these numbers becomes. `labels` are all the others that may occur.
+    That shared label is the number of a tail or a rest. `joints` maps each such number to the label
+    that replaces it after the join. `labels` are all the other labels that the pieces may have.
     """
     pynini, anything = import_pynini(), one_label(labels).star.optimize()
     second = pynini.union(*(fst for fst in seconds if fst.num_states()))
@@ -155,7 +164,10 @@ def _minimal(paths: Iterable[_Path]) -> "Fst":
 
 
 def _sharing_ends(paths: Iterable[_Path]) -> "Fst":
-    """The same as `_minimal` for paths that all start differently, in a fraction of the time."""
+    """Merges the common ends of the paths, by building a trie of them backwards.
+
+    If every path starts with a different label, this does the job of `_minimal` much faster.
+    """
     return import_pynini().reverse(_trie((labels[::-1], weight) for labels, weight in paths))
 
 

@@ -22,7 +22,10 @@ class Explainer:
         self._reasoner, self._lookup = reasoner, lookup
 
     def candidates(self, lemma: str, tags: TagSet, asked: str) -> list[Reading]:
-        """Solves a cell afresh. `tags` are those of the text `asked` that the table knows."""
+        """Solves a cell afresh by analogy, and spells the answers as the lemma was typed.
+
+        `asked` is the tags as the user typed them, and `tags` are those that the table knows.
+        """
         lookup, name, typed = self._lookup, join_tags(tags), self._lookup.speller.tidy(lemma)
         if not (own := self._in_table(typed, name)):
             return []
@@ -37,7 +40,7 @@ class Explainer:
         ]
 
     def paradigm(self, lemma: str) -> list[Reading]:
-        """Each cell's attested forms, or else its best one."""
+        """Lists the attested forms of each of the lemma's cells, or else the cell's best form."""
         found = []
         for column in self._reasoner.row_columns(
             self._in_table(self._lookup.speller.tidy(lemma), "")
@@ -49,7 +52,10 @@ class Explainer:
         return found
 
     def explain(self, readings: list[Reading]) -> list[Explanation]:
-        """For the readings of one cell. The analogies are in the table's own spelling."""
+        """Finds the analogies behind each reading. The readings must all belong to one cell.
+
+        The analogies are spelt as in the table, even if the lemma was typed otherwise.
+        """
         if not readings:
             return []
         lemma, tags, speller = readings[0].lemma, readings[0].tags, self._lookup.speller
@@ -94,7 +100,10 @@ class Explainer:
         return ""
 
     def _in_table(self, typed: str, column: str) -> str:
-        """The lemma of the grid that a tidy word stands for; or else the spelling to guess from."""
+        """Finds the grid's lemma that the user means by `typed`, which `Speller.tidy` has tidied.
+
+        If the grid has none, returns the word in the case and spelling that the rules expect.
+        """
         if not typed or self._reasoner.rows_of(typed):
             return typed
         closest = self._lookup.closest(typed, lambda own: self._by_key.get(own, []))

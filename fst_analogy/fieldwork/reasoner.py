@@ -33,12 +33,13 @@ from fst_analogy.tags.sets import TagSet, join_tags, parse_tags
 
 MAX_ANALOGIES = 5
 MAX_ENDING, MIN_LEMMAS_ALIKE = 5, 3
-"""An unknown lemma's part of speech is that of most lemmas which end as it does. The longest ending
-counts that has at most `MAX_ENDING` letters and that `MIN_LEMMAS_ALIKE` lemmas have."""
+"""An unknown lemma gets the commonest part of speech among the lemmas that end as it does. The
+ending used is the longest one, up to `MAX_ENDING` letters, that at least `MIN_LEMMAS_ALIKE` lemmas
+share."""
 
 
 class Reasoner:
-    """Safe to share between threads."""
+    """Reasons from an archive's grid and grammar. One instance may be shared between threads."""
 
     def __init__(self, contents: Contents, lookup: Lookup) -> None:
         self.grid = grid = contents.grid
@@ -56,7 +57,11 @@ class Reasoner:
 
     @contextmanager
     def filler(self) -> Iterator[Filler]:
-        """The grid in the kernel, for one thread at a time, and never during a fork."""
+        """Lends out the `Filler`, which holds the grid in the native kernel, building it if needed.
+
+        The lock lets only one thread use it at a time, and makes a fork wait until that use is
+        over.
+        """
         with BUILDING:
             if not self._filler:
                 weights = ranker.shipped().weights[0]
@@ -68,7 +73,10 @@ class Reasoner:
         return self._rows.get(lemma, ())
 
     def row_of(self, key: str, tags: str) -> int | None:
-        """The row of the lexeme with this key that has this column, if there is one."""
+        """Finds the lexeme's row in the part of speech that has these tags as a column, if any.
+
+        `key` is the lemma, with a number added for a later homonym. See `homonyms`.
+        """
         part = self._part_of.get(parse_tags(tags))
         rows = [row for row in self.rows_of(lemma_of(key)) if self._part_of_row[row] == part]
         return dict(zip(keys_of(self._lemmas[row] for row in rows), rows, strict=True)).get(key)
@@ -79,7 +87,7 @@ class Reasoner:
             yield row, self._lemmas[row], self._columns(self._part_of_row[row], row)
 
     def row_columns(self, lemma: str) -> list[str]:
-        """The columns of the lemma's rows; or else those of its likeliest part of speech."""
+        """The columns of the lemma's rows. An unknown lemma gets its likeliest part's columns."""
         if rows := self.rows_of(lemma):
             return list(
                 dict.fromkeys(chain(*(self._columns(self._part_of_row[r], r) for r in rows)))
@@ -87,7 +95,10 @@ class Reasoner:
         return self._columns(self._likeliest_part(lemma), None)
 
     def questions(self, n: int) -> list[Reading]:
-        """The best reading of each cell to ask a speaker about. Its form may be empty."""
+        """Chooses up to `n` cells to ask a speaker about, and gives the best reading of each.
+
+        A cell for which there is no guess gets a reading with an empty form.
+        """
         grid, best = self.grid, self._best
         cells = np.union1d(cells_to_fill(grid), best.cells)
         doubts = np.ones(len(cells))
@@ -108,10 +119,11 @@ class Reasoner:
         ]
 
     def best_readings(self, row: int, tags: str) -> list[Reading]:
-        """The best reading of a row in one of the grid's columns, if it has one.
+        """The best reading of a row in one of the grid's columns, as a list of one or none.
 
-        The inflector gives the best among all of a lemma's homonyms, so each of these has its own
-        form looked up in the grammar.
+        The inflector reads only a lemma, and so cannot tell homonyms apart. A homonym's form is
+        therefore taken from the grammar's entries. If they have none, and the table does not mark
+        the cell as having no form, the inflector's answer is given as a guess.
         """
         if row not in self._homonyms:
             return self._lookup.inflect(self._lemmas[row], tags, 1)
@@ -123,7 +135,10 @@ class Reasoner:
         return [reading._replace(source="guessed") for reading in found]
 
     def candidates(self, lemma: str, tags: TagSet, row: int | None = None) -> list[Candidate]:
-        """Solves one cell afresh, from the rest of its row. Among homonyms, `row` says which."""
+        """Solves one cell afresh, from the rest of its row.
+
+        If the lemma has homonyms, `row` says which is meant. By default it is the first.
+        """
         part = self._part(tags)
         own = [r for r in self.rows_of(lemma) if self._part_of_row[r] == part]
         row = row if row is not None else next(iter(own), None)
@@ -134,10 +149,12 @@ class Reasoner:
             return filler.solve(part, row, lemma, cells, tags)
 
     def contradicting_forms(self, lemma: str, tags: TagSet, ignored: Sequence[str]) -> set[str]:
-        """The lemma's forms in columns that rule out a tag which its part of speech never shows.
+        """Finds the forms that must be wrong for a query with a tag that its part of speech lacks.
 
-        If no noun has a plural, analogy has nothing to make one from and would give the singular.
-        `ignored` are the query's tags that the whole table lacks.
+        For example, if no noun in the table has a plural, analogy has nothing to make one from and
+        would give the singular. So this returns the lemma's forms in the columns that state another
+        value of the same feature, here number. `ignored` are the query's tags that the whole table
+        lacks.
         """
         part = self.grid.parts[self._part(tags)]
         shown = {meaning(unit) for column in part.columns for unit in units(column)}
@@ -196,7 +213,7 @@ class Reasoner:
         return {name: column for column, name in enumerate(self._names)}
 
     def _known_cell(self, lemma: str, row: int | None, column: int) -> Iterator[KnownCell]:
-        """The row's own form in this column; or else the guess of the rules, if they have one."""
+        """Yields the row's form in this column, or else the inflector's answer, if there is one."""
         own = None if row is None else self._own_reading(row, column)
         for reading in [own] if own else self._lookup.inflect(lemma, self._names[column], 1):
             form, is_attested = reading.form[:MAX_WORD], reading.source == "attested"
@@ -207,14 +224,20 @@ class Reasoner:
         return columns[slice(*np.searchsorted(rows, [0, 0] if row is None else [row, row + 1]))]
 
     def _columns(self, part: int, row: int | None) -> list[str]:
-        """Inferred columns are left out, as the table does not say that they exist."""
+        """Lists the columns of a part of speech that suit this row, in the table's order.
+
+        Inferred columns are left out, as the table does not say that they exist.
+        """
         first, order = self._spans[part][2].start, self._orders[part]
         fits = fitting_columns(self._kinds[part], self._attested_columns(row) - first)
         return [self._names[first + column] for column in order[fits[order]].tolist()]
 
     @on_first_use
     def _orders(self) -> list[Integers]:
-        """For each part of speech, its own columns in the table's order, counted from its first."""
+        """For each part of speech, lists the columns that were not inferred, in the table's order.
+
+        Each column is numbered within its part, so that the part's first column is 0.
+        """
         places = np.argsort(self.grid.column_order())
         return [np.argsort(places[c.start : c.stop - part.inferred]) for part, _, c in self._spans]
 
@@ -227,7 +250,11 @@ class Reasoner:
         return max(range(len(parts)), key=lambda n: len(parts[n].lemmas))
 
     def _column_analogies(self, reading: Reading) -> Iterator[Analogy]:
-        """The rows whose own form in this column gives the reading's, nearest by ending first."""
+        """Yields analogies with other lemmas in the same column that give the reading's form.
+
+        An example is `walk : walked :: talk : talked`. The lemmas that share the longest ending
+        with the reading's lemma come first.
+        """
         if (column := self._column_numbers.get(reading.tags)) is None:
             return
         best, c = self._best, reading.lemma

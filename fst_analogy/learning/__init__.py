@@ -1,1 +1,1 @@
-"""The whole job, from a user's files to an archive, and from an archive to its update."""
+"""Runs each stage of compiling a user's files into an archive, and of updating an archive."""

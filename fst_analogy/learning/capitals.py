@@ -1,4 +1,4 @@
-"""Takes from a treebank's forms the capitals that their lemmas lack, as at a sentence's start."""
+"""Removes the capitals that a treebank's form has and its lemma lacks, as at a sentence's start."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping
@@ -11,7 +11,10 @@ from fst_analogy.runtime.spelling import Speller, is_in_capitals
 def without_capitals(
     rows: Counter[Triple], corpus: Collection[Triple]
 ) -> tuple[Counter[Triple], Counter[Triple]]:
-    """All the rows, with a treebank's in their lemma's case; and those that changed, as typed."""
+    """Gives the form of each row in `corpus` the case of its lemma: `The` becomes `the`.
+
+    Returns all the rows after this change, and also the changed rows as they were before it.
+    """
     if not corpus:
         return rows, Counter()
     speller = Speller("", has_dotted_i("".join(row.form for row in corpus)))
@@ -25,7 +28,11 @@ def without_capitals(
 
 
 def beside_names(rows: Collection[Triple], capitalised: Mapping[Triple, int]) -> dict[Triple, int]:
-    """A word that is also a name keeps its capital too, or the name would be its only reading."""
+    """Picks the capitalised rows to restore, because another row still has the same form.
+
+    If `Bill` is both a name and a capitalised `bill`, both rows must keep the capital. Otherwise
+    the name would be the only reading of `Bill`.
+    """
     names = {row.form for row in rows} if capitalised else set()
     return {row: count for row, count in capitalised.items() if row.form in names}
 

@@ -11,9 +11,13 @@ from fst_analogy.records import PREDICTED, OutsideRow
 
 
 def member_rows(grammar: Grammar, members: Iterable[tuple[str, str]]) -> Iterator[OutsideRow]:
-    """For pairs of a lemma and a class's name. The forms fill their cells, and are not attested."""
+    """Yields the forms of each member, which is a pair of a lemma and the name of its class.
+
+    The forms are given as predictions, so they will count as filled and not as attested.
+    """
     patterns = class_patterns(grammar)
-    # A class may get another name in an update, so the name of any of its members will do.
+    # A class is named after one of its members, and an update may choose another member. So a name
+    # that is made from any member is accepted.
     numbers = {
         free_name(f"{grammar.classes[x.paradigm_class].part} {x.lemma}", set()): x.paradigm_class
         for x in grammar.table_lexemes

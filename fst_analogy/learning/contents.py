@@ -61,7 +61,11 @@ class Contents:
 
 
 def _fits(grammar: Grammar, grid: ParadigmGrid) -> bool:
-    """The kernels trust these numbers, and a valid checksum is no proof that they make sense."""
+    """Checks that a stored grammar agrees with itself and with the grid.
+
+    The native kernels use its numbers without checking them. A valid checksum shows only that the
+    file is intact, and not that these numbers are in range.
+    """
     part_of_row = np.array([n for n, part in enumerate(grid.parts) for _ in part.lemmas])
     part_of_column = np.array([n for n, part in enumerate(grid.parts) for _ in part.columns])
     names = [part.name for part in grid.parts]

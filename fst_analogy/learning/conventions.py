@@ -19,9 +19,10 @@ from fst_analogy.formats.tokens import (
 from fst_analogy.text.conventions import Clitic, Clitics, Conventions
 
 MAX_TOKENS_JOINED = 3
-"""A word that the treebank has both whole and as up to this many tokens gets the commoner cut."""
+"""Runs of up to this many tokens are counted as ways to cut their joined text. So if a treebank has
+both `cannot` and `can` + `not`, the commoner of the two is chosen."""
 MAX_CONTEXT = 6
-"""A clitic's probability depends on this many of its host's letters."""
+"""A clitic's probability depends on at most this many of the letters next to it in its host."""
 
 
 def learn_conventions(chunks: Mapping[Chunk, int]) -> Conventions:
@@ -35,7 +36,11 @@ def learn_conventions(chunks: Mapping[Chunk, int]) -> Conventions:
 
 
 def _junction_odds(chunks: Iterable[Chunk]) -> dict[Junction, float]:
-    """Each chunk counts once, as the odds are for new words, which are like rare ones."""
+    """Estimates the log odds of a cut at each kind of junction.
+
+    Each distinct chunk counts once, however common it is. The odds will be used for unseen words,
+    which behave more like rare words than like frequent ones.
+    """
     cuts, totals = Counter[Junction](), Counter[Junction]()
     for texts in sorted({tuple(token.text for token in chunk) for chunk in chunks}):
         pieces, token_ends = pieces_of("".join(texts)), set(accumulate(map(len, texts)))
@@ -47,11 +52,12 @@ def _junction_odds(chunks: Iterable[Chunk]) -> dict[Junction, float]:
 
 
 def _usual_divisions(chunks: Mapping[Chunk, int]) -> dict[str, Chunk]:
-    """The commonest way to cut each unit, in lower case.
+    """Finds the commonest way to cut each unit into tokens. Both are in lower case.
 
-    A unit is what stays together when a chunk is cut at junctions only. Two words that meet at an
-    apostrophe are a unit too if one has another part of speech there than it usually has, as `'s`
-    does in `it's`.
+    A *unit* is a stretch of text that stays whole when a chunk is cut only at those token
+    boundaries that are junctions. `hadn't` is a unit, as `had` and `n't` meet inside a run of
+    letters. Two words that meet at an apostrophe also form a unit if either has an unusual part of
+    speech there, as `'s` does in `it's`.
     """
     ways: dict[str, Counter[Chunk]] = defaultdict(Counter)
     units, pairs = set[str](), set[str]()
@@ -70,7 +76,7 @@ def _usual_divisions(chunks: Mapping[Chunk, int]) -> dict[str, Chunk]:
         )
 
     def commonest(text: str) -> Chunk:
-        """First the commonest words, and then the commonest parts of speech for these."""
+        """Picks the commonest cut into words, and then its commonest parts of speech."""
         by_words = Counter[tuple[tuple[str, ...], ...]]()
         for tokens, count in ways[text].items():
             by_words[_words(tokens)] += count
@@ -96,7 +102,7 @@ def _mirrored(tokens: Chunk) -> Chunk:
 
 
 def _odds(junction: Junction, cuts: int, total: int) -> float:
-    """Unicode's opinion counts as one more chunk."""
+    """The log odds of a cut, smoothed with Unicode's default as if that were one more example."""
     prior = 1 / (1 + math.exp(-unicode_odds(junction)))
     return round(math.log((cuts + prior) / (total - cuts + 1 - prior)), 1)
 
@@ -130,7 +136,10 @@ def _endings(unit: str, shortest: int, longest: int) -> Iterator[str]:
 
 
 def _enclitic(unit: str, tokens: Chunk) -> Clitic | None:
-    """The words that follow the unit's host, which is its longest word."""
+    """Finds the clitic at the end of a unit, if it has one, such as `n't` in `hadn't`.
+
+    The unit's longest word is taken for the host, and the words after it are the clitic.
+    """
     words = [word for token in tokens for word in token.words]
     host = max(words, key=len)
     if not (after := tuple(words[words.index(host) + 1 :])):

@@ -1,8 +1,9 @@
 """Merges the tables of one update, so that an old copy of a sheet undoes no one's correction.
 
-A *copy* is a wide sheet, or a file that repeats some of the archive's rows. What it repeats is no
-correction. Where it contradicts another copy, or an earlier update, only the user can say which
-is right, by putting `!` after that form.
+A *copy* is a wide sheet, or a file that repeats some of the archive's rows. A cell that a copy
+merely repeats does not count as a correction. If a copy changes a cell, and contradicts another
+copy or an earlier update there, the update is refused. The user then says which form is right by
+putting `!` after it.
 """
 
 import warnings
@@ -28,7 +29,7 @@ class Changes(NamedTuple):
     rows: Counter[Triple]
     confirmed: set[Cell]
     columns: set[str]
-    """The tags of its columns, if it is a wide sheet."""
+    """The tags of each of the table's columns if it is a wide sheet, and otherwise empty."""
 
 
 class _Claim(NamedTuple):
@@ -44,7 +45,11 @@ class _Claim(NamedTuple):
 def merge(
     old: Mapping[Triple, int], tables: Sequence[Changes], corrected: Set[Cell], keep: bool
 ) -> tuple[Counter[Triple], set[Cell]]:
-    """The rows to put over the old ones, and the cells that these change."""
+    """Returns the rows to apply to the `old` ones, and the cells whose forms they change.
+
+    `corrected` holds the cells that earlier updates changed. With `keep`, no table counts as a
+    copy, so contradictions are not checked.
+    """
     had: dict[Cell, set[str]] = defaultdict(set)
     for lemma, form, tags in old:
         had[lemma, tags].add(normalize("NFC", form))

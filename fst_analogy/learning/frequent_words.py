@@ -1,9 +1,10 @@
 """Uses a word list to settle the readings of frequent words, which make up most of any text.
 
 A table of verbs would read `this` as a form of `thi`. But `this` is frequent, and `thi` and its
-other forms are not, so the word is better left alone. `members` is cut, as `member` is common. A
-logistic model chooses among each frequent word's lemmas and the word itself, and the analyser lists
-the choice wherever its own would differ.
+other forms are not, so the word is better left alone, as its own lemma. `members` does get the
+lemma `member`, because `member` is common too. For each frequent word, a logistic model chooses
+among the possible lemmas and the word itself. The choice is added to the analyser's lexicon if the
+analyser would answer otherwise, or would only guess the chosen lemma.
 """
 
 import math
@@ -25,25 +26,27 @@ from fst_analogy.text.doubt import READINGS, Doubt, Signs, by_lemma
 MIN_SHARE, MIN_COUNT = 5e-6, 5
 """A word is frequent if it has this share of the list's tokens, and at least this count."""
 MIN_RATIO = 0.001
-"""This is added to each ratio of counts, which may be 0."""
+"""This is added to each ratio of counts before taking its logarithm, as the ratio may be 0."""
 UNLIKELY = -2.2
-"""A word whose lemmas' log odds are below this is left alone even outside running text. Between
-this and 0, it is only marked as one to leave alone in text, by a reading that comes last."""
+"""If the log odds of a word's best lemma are below this, the word is left alone even outside
+running text. If they are between this and 0, the word keeps its best reading, and gets one more
+that ranks last. That extra reading is a mark, which says to leave the word alone in running
+text."""
 _MARK_WEIGHT = INFERRED * TIER_MARGINS + cost_of(0) + 1
-"""This is just above the weight of the least likely reading in the lexicon."""
+"""The mark weighs just more than the lexicon's least likely reading, so that it ranks last."""
 
 
 class Clues(NamedTuple):
-    """What the list says of a lemma for a word. Each is a logarithm, but for the last."""
+    """The word list's evidence that a word has some lemma. All but `is_first` are logarithms."""
 
     share: float
     """The word's share of all tokens."""
     lemma_ratio: float
-    """The lemma's count over the word's."""
+    """The lemma's count divided by the word's count."""
     lemma_shortfall: float
-    """The same, but 0 if the lemma is the commoner."""
+    """This equals `lemma_ratio` if the lemma is rarer than the word, and is 0 otherwise."""
     family_ratio: float
-    """The count of the lemma and of the other words that may be its forms, over the word's."""
+    """The total count of the lemma and of its other possible forms, divided by the word's count."""
     family_size: float
     is_first: float
     """Whether the analyser ranks this lemma first."""
@@ -59,13 +62,14 @@ WEIGHTS = {
         Clues(-0.18, -0.2, 0.63, 0.35, 0.16, 0.18),
     ),
 }
-"""By whether the table has nouns. `benchmarks/fit_text.py` fits these."""
+"""The model has one set of weights for tables with nouns (`True`), and one for tables without.
+`benchmarks/fit_text.py` fits them."""
 
 
 class Choice(NamedTuple):
     word: str
     best: Reading
-    """The analyser's own."""
+    """The reading that the analyser ranks first, before any frequent words are settled."""
     options: list[tuple[Reading, list[float]]]
     """The best reading for each lemma other than the word itself, and its features."""
 
@@ -73,7 +77,7 @@ class Choice(NamedTuple):
 def settled_readings(
     grammar: Grammar, frequencies: Mapping[str, int], tokens: int, lookup: Lookup, doubt: Doubt
 ) -> Iterator[ListedReading]:
-    """The readings to add to those that `lookup` gives."""
+    """Yields the readings to add to the analyser, so that frequent words get the chosen lemmas."""
     columns = {tags: column for column, tags in enumerate(grammar.columns)}
     weights = sum(WEIGHTS[doubt.coverage.has_nouns], ())
     for word, best, options in choices(frequencies, tokens, lookup, doubt):
@@ -95,10 +99,10 @@ def settled_readings(
 def choices(
     frequencies: Mapping[str, int], tokens: int, lookup: Lookup, doubt: Doubt
 ) -> Iterator[Choice]:
-    """For each frequent word that is not attested.
+    """Yields the lemmas to choose among for each frequent word that is not attested.
 
-    Names, numbers and addresses are not among them: they may be private, and lookup has its own
-    ways to leave them alone.
+    Numbers, addresses and words that occur only with capitals, as names do, are skipped. They may
+    be private, and lookup already has rules for leaving them alone.
     """
     counts, lower = Counter[str](), lookup.speller.lower
     for word, count in frequencies.items():
@@ -138,7 +142,11 @@ def choices(
 def needed_frequencies(
     frequencies: Mapping[str, int], words: Set[str], lower: Callable[[str], str]
 ) -> dict[str, int]:
-    """The list may be from private text, so an archive keeps the counts of its own words alone."""
+    """Keeps only the counts of `words`, which are the words that the archive holds anyway.
+
+    The rest are dropped because the list may come from private text. A spelling with capitals, such
+    as `The`, is kept if both `words` and the list have it in lower case.
+    """
     return {
         word: count
         for word, count in frequencies.items()

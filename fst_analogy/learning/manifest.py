@@ -59,6 +59,11 @@ def with_list(manifest: Manifest, grammar: Grammar) -> Manifest:
 
 
 def _optional_tags(part: Part) -> list[str]:
-    """A query may leave out a lemma's own tags, and a part of speech under the table's own name."""
+    """Lists the tags of one part of speech that a query may leave out.
+
+    These are the tags that belong to a lemma, such as its gender. The name of the part of speech is
+    included if every column has it as a tag and it is not a well-known name such as `N`. Lookup
+    already treats the well-known names as optional.
+    """
     is_own_name = not word_class(part.name) and all(part.name in tags for tags in part.columns)
     return [*part.lemma_tags, *[part.name] * is_own_name]

@@ -8,8 +8,8 @@ from fst_analogy.archive.manifest import Casing, Spelling
 from fst_analogy.tags.sets import join_tags
 
 MIN_DOTLESS_SHARE = 0.05
-"""A language has both `i` and `ı` if more than this share of the two is `ı`. A few foreign names
-in another language stay below it."""
+"""A language is taken to have both `i` and `ı`, as Turkish does, if `ı` makes up more than this
+share of their combined count. A few Turkish names in another language's table stay below it."""
 
 
 def find_spelling(words: Iterable[str]) -> Spelling:
@@ -29,7 +29,11 @@ def has_dotted_i(text: str) -> bool:
 
 
 def find_casing(grid: ParadigmGrid) -> Casing:
-    """Finds the columns whose lemmas have capitals, and those that keep one after a prefix."""
+    """Finds how the table uses capitals, for each part of speech.
+
+    Its lemmas may mostly start with a capital, as German nouns do. Or else a form may keep its
+    lemma's capital after a lower-case prefix, as Irish `hÉireann` does.
+    """
     lemmas = grid.lemmas
     casing = Casing(has_dotted_i("".join(forms[0] for _, _, forms in grid.attested)), [], [])
     behind_prefix = {

@@ -1,4 +1,4 @@
-"""The whole job: read the files, lay out and fill the grid, learn its grammar, and compile that."""
+"""Reads the user's files, lays out and fills the grid, learns its grammar, and compiles that."""
 
 import gc
 from collections.abc import Iterable, Iterator
@@ -45,7 +45,10 @@ _STAGE = "Building transducers"
 
 @contextmanager
 def _without_garbage_collection() -> Iterator[None]:
-    """A compile makes millions of tuples and no cycles, and Python would keep searching them."""
+    """Pauses the garbage collector, which would keep scanning a compile's millions of tuples.
+
+    They form no reference cycles, so the collector would find nothing to free.
+    """
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -57,7 +60,11 @@ def _without_garbage_collection() -> Iterator[None]:
 
 @_without_garbage_collection()
 def learn(sources: Sources, progress: Progress, unaware_of: str = "") -> Archive:
-    """`unaware_of` names a language that the ranker must not have been fitted on."""
+    """Compiles the sources into an archive.
+
+    For a fair benchmark, `unaware_of` names the language under test. The grid is then filled with
+    ranker weights that were fitted without that language.
+    """
     taught = _teacher_option(sources.teacher, {})
     import_pynini()  # If Pynini is missing, this says so before the long work and not after it.
     given = read_sources(sources)[0]
@@ -112,7 +119,8 @@ def _compiled(
         # This imports SciPy, which takes longer than compiling a small table.
         from fst_analogy.discovery.lemmas import discover
 
-        # Each use of the list needs to look its words up in all that has been learnt so far.
+        # Discovering lemmas and settling frequent words both analyse the words of the list. So each
+        # step gets a draft archive of all that has been learnt before it.
         draft = _lookup(fsts, manifest)
         lemmas = discover(open_patterns(grammar), grid.frequencies, draft)
         grammar = with_lemmas(grammar, grid, lemmas, draft)
@@ -142,7 +150,10 @@ def _lookup(fsts: dict[str, bytes], manifest: Manifest) -> Lookup:
 
 
 def _teacher_option(teacher: str | None, before: dict[str, int]) -> dict[str, int]:
-    """The manifest's option for the teacher. Unless one is named, the archive's own is kept."""
+    """Returns the manifest's option that records a neural teacher, or `{}` if there is no teacher.
+
+    If `teacher` is None, the choice is taken from `before`, the options of the old archive.
+    """
     if teacher not in (None, *TEACHERS):
         raise InputError(f"the teacher is {' or '.join(TEACHERS)}, not {teacher!r}")
     if teacher == "none" or not (teacher or _TAUGHT in before):

@@ -1,4 +1,4 @@
-"""What a user gives to compile or to update, and the same once it has been read."""
+"""Reads the inputs of a compile or an update. `Sources` names them and `Given` has their data."""
 
 import logging
 import os
@@ -34,7 +34,7 @@ _log = logging.getLogger(__name__)
 
 @dataclass
 class Sources:
-    """Files, or their contents."""
+    """The inputs as the user gave them. Each source of data is a path, or else the data itself."""
 
     table: TableSource
     lemmas: Lemmas = ()
@@ -43,9 +43,11 @@ class Sources:
     frequencies: Frequencies | None = None
     options: ReadOptions = field(default_factory=ReadOptions)
     teacher: str | None = None
-    """By default none; in an update, the one that the archive had."""
+    """`neural` or `none`. If it is not given, a compile has no teacher, and an update keeps the
+    archive's setting."""
     running_text: bool | None = None
-    """Whether the rows were counted from text. By default they were if any are a treebank's."""
+    """Whether the rows were counted from running text. By default they were if any row is from a
+    treebank, or if the archive that is being updated was counted from text."""
 
 
 @dataclass
@@ -54,21 +56,22 @@ class Given:
 
     rows: Counter[Triple]
     capitalised: Counter[Triple]
-    """A treebank's rows as they were typed, where `rows` has them without their capitals."""
+    """The original spelling of each treebank row that lost its capitals in `rows`."""
     typos: Counter[Triple]
     lemmas: list[AddedLemma]
     tag_sets: list[str]
     predicted: list[OutsideRow]
     frequencies: dict[str, int]
     tokens: int
-    """The sum of the frequencies, with those of the words that an archive did not keep."""
+    """The word list's total count. In an update, this includes the words that the old archive
+    dropped from `frequencies`."""
     sheet_rows: list[SheetRow]
     aliases: Aliases
     is_corpus: bool
     chunks: Counter[Chunk]
 
     def lay_out(self) -> tuple[ParadigmGrid, dict[str, int]]:
-        """The grid, and the options for the manifest."""
+        """Builds the grid, and counts the added lemmas and tag sets for the manifest's options."""
         self.rows.update(beside_names(self.rows, self.capitalised))
         lemmas = [(lemma, part) for lemma, part, _ in self.lemmas]
         grid = lay_out(
@@ -83,7 +86,10 @@ class Given:
 
 
 def read_sources(sources: Sources, base: ParadigmGrid | None = None) -> tuple[Given, list[Table]]:
-    """All that is given together, and each table alone. `base` is the grid to be updated."""
+    """Reads the sources, and returns their combined data and also each separate table.
+
+    In an update, `base` is the old archive's grid.
+    """
     lemmas, tags, encoding = sources.lemmas, sources.tags, sources.options.encoding
     known = set(base.lemmas if base else ())
     tables = list(to_tables(sources.table, sources.options, known))

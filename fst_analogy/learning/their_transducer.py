@@ -1,4 +1,4 @@
-"""An archive that was learnt from another toolkit's transducer also keeps that transducer."""
+"""Keeps another toolkit's transducer in the archive that was learnt from it, and in updates."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""Recovers the table that an archive was compiled from, and puts a user's changes over it."""
+"""Recovers the table that an archive was compiled from, and applies a user's changes to it."""
 
 import warnings
 from collections import Counter
@@ -32,12 +32,17 @@ from fst_analogy.tags.sets import TagInventory, join_tags, parse_tags
 
 
 class Update:
-    """A table's rows replace the forms of their cells. A treebank's words are counted in."""
+    """Combines an archive's old data with the new data of one update.
+
+    A row from a table replaces the old forms of its cell, unless `keep` is set. The words of a
+    treebank replace nothing: their counts are added to the old counts.
+    """
 
     def __init__(self, old: Archive, remove: Iterable[str], keep: bool) -> None:
         self._old, self.base, self._keep = old, old.grid(), keep
         self.rows: list[Triple] = []
-        """What the update says, once it is applied. A row with no form empties its cell."""
+        """`apply` sets this to the rows of the user's tables, and a row for each cell of a removed
+        lemma. A row with an empty form says that its cell has no form."""
         self._aliases, self._read_tags = (
             deepcopy(old.manifest.aliases),
             Notation(old.manifest).read_tags,
@@ -50,7 +55,8 @@ class Update:
         self._gone = {self._lemma(word.strip()) for word in remove}
         self._unlisted: set[str] = set()
         if unknown := self._gone - set(self.base.lemmas):
-            # A lemma that was found in a word list goes when its forms are taken off that list.
+            # A lemma that is not in the table may have been discovered in the word list. To remove
+            # such a lemma, take it and its forms off the list, so that it is not found again.
             grammar = self._grammar()
             rows = [row for row, lexeme in enumerate(grammar.lexemes) if lexeme.lemma in unknown]
             forms = grammar.entries.take(np.isin(grammar.entries.rows, rows)).forms
@@ -94,7 +100,8 @@ class Update:
         ]
         predicted = [*new.predicted, *self._class_rows(new.lemmas), *_predicted_rows(base)]
         listed = new.frequencies or base.frequencies
-        # A grid that came from sheets gives all its rows and columns back as rows of sheets.
+        # If the old grid came from sheets, `_sheet_rows` restores all its rows and columns, even
+        # the empty ones. Otherwise, the empty ones have to be added again here.
         lemmas, tag_sets = (
             ([], []) if base.has_headings else (_added_rows(base), _added_columns(base))
         )
@@ -114,7 +121,7 @@ class Update:
         )
 
     def finish(self, grid: ParadigmGrid) -> None:
-        """Gives the new grid the old one's order, and the cells that updates have changed."""
+        """Restores the order of rows and columns, and records the cells that updates changed."""
         _keep_order(self.base, grid)
         given = sorted([*grid.absent, *((row, column) for row, column, _ in grid.attested)])
         lemmas, columns = grid.keys, list(map(join_tags, grid.columns))
@@ -134,7 +141,7 @@ class Update:
         return Changes(table.name, rows, confirmed, columns)
 
     def _spelt(self, rows: Mapping[Triple, int], is_corpus: bool) -> Counter[Triple]:
-        """With the archive's spelling of lemmas and tags."""
+        """Rewrites the lemma and the tags of each row as the archive spells them."""
         spelt = Counter[Triple]()
         for (lemma, form, tags), count in rows.items():
             spelt[Triple(self._lemma(lemma), form, self._column(tags, is_corpus))] += count
@@ -144,7 +151,11 @@ class Update:
         return self._spelling.get(normalize("NFC", word)) or self._aliases.lemmas.get(word, word)
 
     def _find_column(self, text: str, is_corpus: bool) -> str:
-        """The archive's column for these tags. With a new tag they keep the user's own order."""
+        """Finds the archive's column for these tags, or else names a new column.
+
+        A new column's tags are put in the table's order. But they stay in the order typed if one of
+        them is unknown, or if they come from a treebank.
+        """
         inventory = self._inventory
         text = self._read_tags(self._renamed.get(text, text))
         if is_corpus:
@@ -185,10 +196,11 @@ def _given_rows(grid: ParadigmGrid) -> Counter[Triple]:
 
 
 def _replaced(old: Counter[Triple], changes: Counter[Triple], keep: bool) -> Counter[Triple]:
-    """The old rows with the changes put over them.
+    """Returns the old rows with the changes applied.
 
-    A changed cell has the user's forms first, each as common as its old best form was. With `keep`
-    its old forms follow these, unless the user says that the cell has no form.
+    A changed cell has the user's forms first. Each gets at least the count of the cell's commonest
+    old form, so that no old form outranks it. With `keep`, the old forms follow the user's, unless
+    the user says that the cell has no form.
     """
     commonest: dict[Cell, int] = {}
     for (lemma, _, tags), count in old.items():
@@ -203,7 +215,11 @@ def _replaced(old: Counter[Triple], changes: Counter[Triple], keep: bool) -> Cou
 
 
 def _sheet_rows(grid: ParadigmGrid) -> list[SheetRow]:
-    """Format 2 took any column with few values for a trait, even one of speakers' names."""
+    """Rebuilds the rows of the sheets that the grid was compiled from, if there were any.
+
+    Each trait is checked again with `is_trait`, because archives of format 2 stored any column with
+    few values as a trait, even a column of speakers' names.
+    """
     rows = []
     for part in grid.parts if grid.has_headings else ():
         columns = tuple(map(join_tags, part.table_columns))
@@ -216,7 +232,11 @@ def _sheet_rows(grid: ParadigmGrid) -> list[SheetRow]:
 
 
 def _keep_order(old: ParadigmGrid, new: ParadigmGrid) -> None:
-    """The user's rows come first in an update, but not in the table's order."""
+    """Sorts the new grid's rows and columns into the old grid's order, with the new ones last.
+
+    An update lays out the user's rows first, which would otherwise move them to the top of the
+    table.
+    """
     lemmas, columns = old.keys, old.columns
     _sort_as(new.order, new.columns, [columns[column] for column in old.column_order()])
     _sort_as(new.rows, new.keys, [lemmas[row] for row in old.row_order()])
@@ -247,7 +267,7 @@ def _added_rows(grid: ParadigmGrid) -> list[AddedLemma]:
 
 
 def _added_columns(grid: ParadigmGrid) -> list[str]:
-    """The tag sets that were added with no form. Inferred ones are inferred afresh."""
+    """The tag sets that were added with no form. The update infers the inferred ones again."""
     given = {column for _, column, *_ in [*grid.attested, *grid.predicted, *grid.absent]}
     return [
         join_tags(tags)

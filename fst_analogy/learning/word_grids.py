@@ -37,7 +37,7 @@ from fst_analogy.version import __version__
 
 FilledGrid = tuple[Grid, Sequence[Prediction]]
 Row = dict[int, tuple[str, int]]
-"""Each column's word and its tier."""
+"""Maps the number of each column to the row's word there and that word's tier."""
 
 
 def save_grids(
@@ -137,12 +137,17 @@ def _pairs(grids: Sequence[list[Row]]) -> Iterator[tuple[str, str, str, int]]:
 
 
 def _columns(grids: Sequence[list[Row]], words: list[str]) -> bytes:
-    """Built as an inflector whose lemmas are any column's words, and whose tags name the step."""
+    """Builds the COLUMNS transducer with the compiler of inflectors.
+
+    Every word serves as a lemma. Each *route* from one column to another, such as `<G0><C0><C1>`,
+    serves as a tag set, and the word at the end of the route is the form.
+    """
     routes: dict[str, int] = defaultdict(lambda: len(routes))
     numbers = {word: number for number, word in enumerate(words)}
     seen, listed = Counter[tuple[str, str]](), []
     for route, a, b, tier in _pairs(grids):
-        # A predicted word may stand twice in a column; its place keeps the answer unique.
+        # A predicted word may occur twice in a column, and so have two answers for one route. Each
+        # later answer gets a higher place, and thus a higher weight, so that they do not tie.
         listed.append(Entry(numbers[a], routes[route], b, tier, 1.0, seen[a, route]))
         seen[a, route] += 1
     entries, tags = Entries.of(listed), list(routes)

@@ -1,4 +1,4 @@
-"""What Unicode's data says of one character: its base letter, its marks, and its look-alikes."""
+"""Finds a character's base letter, its marks and its look-alikes in Unicode's data."""
 
 import json
 import re
@@ -19,13 +19,18 @@ _SAME_TEXT = re.compile("<(wide|narrow|compat|noBreak|font|initial|medial|final|
 
 class Parts(NamedTuple):
     base: str
-    """In lower case. Empty for a mark or an invisible character."""
+    """The character in lower case and without its marks, such as `e` for `É`. It is empty for a
+    mark or an invisible character."""
     marks: frozenset[str]
-    """A letter such as `ł` or `ß`, which Unicode does not take apart, is its own mark."""
+    """The character's diacritics. A letter that Unicode does not decompose, such as `ł` or `ß`,
+    serves as its own mark: `ł` has the base `l` and the mark `ł`."""
 
 
 def is_optional_mark(character: str) -> bool:
-    """Accents and points. Vowel signs, viramas and kana's voicing are never left out."""
+    """Whether this is a mark that writers may leave out, such as an accent or a vowel point.
+
+    Indic vowel signs, viramas and the voicing marks of kana are never left out.
+    """
     kind = unicodedata.combining(character)
     return kind >= 200 or (0 < kind <= 36 and kind not in (8, 9))
 
@@ -44,7 +49,10 @@ def is_invisible(character: str) -> bool:
 
 @lru_cache(maxsize=16384)
 def parts(character: str) -> Parts:
-    """Every apostrophe is `'`, every hyphen `-` and every space ` `."""
+    """Splits a character into its base and its marks.
+
+    Every kind of apostrophe has the base `'`, every hyphen or dash `-`, and every space ` `.
+    """
     name, category = unicodedata.name(character, ""), unicodedata.category(character)
     if is_invisible(character):
         return Parts("", frozenset())
@@ -70,7 +78,10 @@ def script(character: str) -> str:
 
 
 def look_alikes(character: str) -> set[str]:
-    """By Unicode's list of confusables, which takes 10 ms to load."""
+    """Finds the characters that look like this one in Unicode's list of confusables.
+
+    The list takes about 10 ms to load, so it is read only on first use.
+    """
     near = {other for other in _confusables(character) if len(other) == 1}
     return near.union(*map(_confusables, near)) - {character}
 
@@ -83,7 +94,8 @@ def _confusables(character: str) -> set[str]:
 
 @cache
 def _listed() -> dict[str, list[dict[str, str]]]:
-    # The package's own loader imports Python's HTTP client, which takes longer than all the rest.
+    # The file is read directly, because the loader in `confusable_homoglyphs` imports Python's HTTP
+    # client, which is slower than reading the list.
     data = import_late("pkgutil").get_data("confusable_homoglyphs", "confusables.json")
     listed: dict[str, list[dict[str, str]]] = json.loads(data)
     return listed

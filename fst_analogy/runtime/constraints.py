@@ -12,7 +12,8 @@ from fst_analogy.tags.sets import NO_TAGS, TagInventory, parse_tags
 from fst_analogy.tags.universal import feature_of, upos_of
 
 _NEAREST = {"AUX": "VERB", "SCONJ": "CCONJ"}
-"""Tag sets that lack the first count its words as the second."""
+"""A table that lacks a part of speech on the left is taken to tag those words with the one on the
+right. For example, a query for `AUX` then matches verbs."""
 
 
 class Constraints:
@@ -30,8 +31,11 @@ class Constraints:
                 self._by_argument[meaning(unit)].append(tag)
 
     def __call__(self, text: str) -> list[Constraint]:
-        """All the tags; then, to fall back on, the part of speech alone. A feature that the table
-        has no tag for asks nothing, and a part of speech that it lacks asks for no analysis."""
+        """Returns the constraints to try in turn: all the tags, and then the part of speech alone.
+
+        A feature that the table has no tag for is ignored. A part of speech that the table lacks
+        matches only readings without tags, which leave the word as its own lemma.
+        """
         parts, others = list[list[bytes]](), list[list[bytes]]()
         for tag in categories(parse_tags(text)):
             upos, feature = upos_of(tag), feature_of(tag)

@@ -1,4 +1,10 @@
-"""Analyses as one string: `go<V><PST>`, or as an archive's other analyser writes them."""
+"""Reads and writes an analysis as one string, such as `go<V><PST>`.
+
+If the archive was composed with another toolkit's analyser, or learnt from one, the string is
+written in that analyser's notation. Here *their* tags are that analyser's, and *our* tags are those
+of the archive's columns. *Labels* are the text that the archive's transducers read and write, in
+which every tag has angle brackets.
+"""
 
 import re
 from collections.abc import Callable, Sequence
@@ -35,7 +41,7 @@ class Notation:
 
     @property
     def is_as_labels(self) -> bool:
-        """Whether an analysis is written as the ANALYZE transducer has it."""
+        """Whether analyses are shown just as the ANALYZE transducer writes them."""
         bracketed = all(symbol == f"<{tag}>" for tag, symbol in self._symbols.items())
         return bracketed and not (self._theirs.columns or self._theirs.frame)
 
@@ -44,7 +50,7 @@ class Notation:
         return before + quote(lemma) + after
 
     def spell_labels(self, labels: str, quote: Quote = str) -> str:
-        """An analysis in the analyser's own tags, as a transducer wrote it."""
+        """Converts the labels that a transducer wrote to the other analyser's notation."""
         lemma, bracket, rest = labels.partition("<")
         if lemma.isalnum() and not self._theirs.frame:
             return quote(lemma) + self._recall_labels(bracket + rest, quote)
@@ -59,14 +65,18 @@ class Notation:
 
     @staticmethod
     def read_labels(labels: bytes) -> tuple[str, str]:
-        """The lemma and the tags. Text after a tag, such as a clitic's lemma, counts as one too."""
+        """Splits a transducer's output into the lemma, which is its first text, and the tags.
+
+        Any later text, such as a clitic's lemma, counts as a tag. So `dar<inf>+lo<prn>` gives `dar`
+        and `inf;+lo;prn`.
+        """
         pieces = _LABELS.findall(labels.decode(errors="replace"))
         at = next((at for at, (_, text) in enumerate(pieces) if text), len(pieces))
         others = (unescape(tag or text) for n, (tag, text) in enumerate(pieces) if n != at)
         return "".join(unescape(text) for _, text in pieces[at : at + 1]), join_tags(others)
 
     def pieces(self, analysis: str) -> list[str | TagSet]:
-        """Its stretches of text and its runs of tags, in order."""
+        """Splits an analysis into texts and runs of tags: `go<V><PST>` gives `go`, `(V, PST)`."""
         found: list[str | TagSet] = []
         start, end = self._theirs.frame or ("", "")
         at, analysis = 0, analysis[:_LONGEST]
@@ -79,7 +89,7 @@ class Notation:
         return [*found, analysis[at:]] if analysis[at:] else found
 
     def split_pieces(self, pieces: Sequence[str | TagSet]) -> tuple[str, str]:
-        """The lemma, and tags that `inflect` takes."""
+        """Turns the result of `pieces` into a lemma and our tags, as `inflect` takes them."""
         texts = [piece for piece in pieces if isinstance(piece, str)]
         tags = tuple(tag for piece in pieces if isinstance(piece, tuple) for tag in piece)
         if len(texts) != 1 or not tags:
@@ -100,7 +110,7 @@ class Notation:
         return [spell_tags(before) + escape(lemma) + spell_tags(after) for before, after in sides]
 
     def to_ours(self, tags: TagSet) -> str:
-        """Their tags as ours, where the archive remembers them; other tags as they are."""
+        """Converts their tags to ours. Tags with no known conversion are left as they are."""
         if column := self._columns.get(tags):
             return column
         return join_tags(next(iter(self._rules.to_ours(tags)), tags))
@@ -113,7 +123,7 @@ class Notation:
         )
 
     def read_tags(self, text: str) -> str:
-        """A query's tags, which may be written as the analyser writes them."""
+        """Converts a query's tags to ours, if they are their tags or the name of a Paralex cell."""
         if text in self._theirs.columns or text in self._cell_names:
             return self._cell_names.get(text, text)
         pieces = self.pieces(text.strip()) if self._names else []
@@ -132,7 +142,7 @@ class Notation:
         return self._symbols.get(tag, f"<{tag}>")
 
     def _spell_tags(self, tags: str, quote: Quote) -> tuple[str, str]:
-        """What stands before the lemma, and after it."""
+        """Returns the text that an analysis with these tags has before its lemma, and after it."""
         names = self.to_theirs(self.read_tags(tags) if self._theirs.columns else tags)
         start, end = self._theirs.frame or ("", "")
         spelt = [

@@ -1,9 +1,12 @@
-"""Tokens that are not words. Rules speak for one only if the table has others of its kind."""
+"""Recognises the tokens that are not words: numbers, symbols, and web or email addresses.
+
+The analyser guesses at such a token only if the table has forms of the same kind.
+"""
 
 import re
 
 ADDRESS_MARKS = frozenset(":@.")
-"""Every address has one of these."""
+"""Every address has one of these characters, so the kernel need not test a word that has none."""
 
 _ADDRESS = re.compile(r"\w://\w|^www\.\w|\w@[\w-]+\.\w", re.IGNORECASE)
 

@@ -13,7 +13,10 @@ from fst_analogy.tags.sets import UNKNOWN_TAGS, TagSet, join_tags
 
 
 class Queries:
-    """Each method that takes tags remembers its recent answers."""
+    """Interprets queries for one archive.
+
+    Queries repeat the same few tags, so `resolve`, `knows_tags` and `constraints` are cached.
+    """
 
     def __init__(self, manifest: Manifest, lookup: Lookup, unknown_tags: str) -> None:
         if unknown_tags not in UNKNOWN_TAGS:
@@ -24,7 +27,11 @@ class Queries:
         self.constraints = lru_cache(maxsize=4096)(self._constraints)
 
     def of_lexeme(self, identifier: str, readings: list[Reading]) -> list[Reading]:
-        """Leaves out the forms of a lexeme's homonyms, in the cells where its own is attested."""
+        """Filters a lemma's readings down to those of the one homonym that `identifier` names.
+
+        A cell is filtered only if this lexeme's attested form is among the readings, or if the
+        lexeme is known to have no form there. In any other cell, all the readings are kept.
+        """
         own = self._manifest.aliases.homonyms.get(identifier, {})
         forms = {join_tags(self.resolve(tags)): form for tags, form in own.items()}
         settled = {r.tags for r in readings if forms.get(r.tags) in ("", r.form)}
@@ -39,7 +46,7 @@ class Queries:
         return lookup.inventory.knows(self._known(tags)) or lookup.notation.are_their_tags(tags)
 
     def _constraints(self, tags: str) -> list[Constraint]:
-        """What an analysis should have, from the strictest wish down."""
+        """The constraints that these tags put on an analysis, to be tried strictest first."""
         return self._constraints_of(self._lookup.notation.read_tags(tags))
 
     def _known(self, tags: str) -> str:

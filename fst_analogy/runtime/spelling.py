@@ -1,7 +1,9 @@
-"""What the characters of a typed word are to one table, and how an answer follows their spelling.
+"""Relates a typed word's characters to those of one table, and respells answers to match the word.
 
 Two words have the same *key* if they differ only in case, marks, invisible characters and
-look-alike punctuation. `variants` says which of the table's words with its key a query may mean.
+look-alike punctuation: `Füße` and `FUSSE` both have the key `fusse`. A *mark* is a diacritic. The
+module `variants` says which of the table's words with the same key a query may mean. A word is
+*tidy* once it has been through `Speller.tidy`.
 """
 
 import re
@@ -30,28 +32,35 @@ _GREEK_ACCENT = re.compile("(?<=[Α-Ω\u0308])[\u0300\u0301\u0342]")
 
 
 class Trait:
-    """The bits that the kernel is told of a character."""
+    """The bit flags with which `Speller.describe` describes a character to the lookup kernel."""
 
     CAPITAL, SMALL, LETTER, NUMERIC, SPACE = 1, 2, 4, 8, 16
     UNTIDY = 32
-    """A word with it must go through `Speller.prepare`."""
+    """A word that has such a character must go through `Speller.prepare`."""
     UNSTABLE = 64
-    """A word with it may be in neither normal form."""
+    """Unicode normalisation may change a word that has such a character."""
     STRAY, OWN_SCRIPT = 128, 256
-    """A word with both may have a letter of another script in place of one that looks the same."""
+    """`STRAY` flags a letter that is foreign to the table, and `OWN_SCRIPT` a character of the
+    table's script. A word with both may have a look-alike letter, such as a Latin `i` in
+    Ukrainian."""
     IN_ADDRESS = 512
     COMPOSED = 1024
 
 
 class Prepared(NamedTuple):
-    """A word that the kernel cannot read unaided. All but the first are escaped as labels."""
+    """The spellings to look up for a word that the kernel cannot read as it was typed.
+
+    `cleaned` is the word without surrounding spaces, and `exact` is the same word escaped as
+    labels. `tidy` and `look_alike` are escaped too.
+    """
 
     cleaned: str
     exact: str
     tidy: str
     look_alike: str
-    """The tidy word with the table's own order of marks, or with its letters for those of other
-    scripts. It is empty if that changes nothing."""
+    """Another spelling of the tidy word to try, or empty if there is none. It is the table's
+    spelling if that is in neither normal form. Otherwise it is the result of
+    `Speller.with_look_alikes`."""
     is_address: bool
 
 
@@ -64,7 +73,7 @@ def clean(word: str) -> str:
 
 
 def in_spelling(word: str, spelling: Spelling) -> str:
-    """In the table's normal form, if it has one."""
+    """Converts a word to the table's Unicode normal form, if the table has one."""
     return unicodedata.normalize(spelling.normal_form, word) if spelling.normal_form else word  # type: ignore[arg-type]
 
 
@@ -81,7 +90,7 @@ _BASES = _Bases()
 
 
 def is_in_capitals(word: str) -> bool:
-    """One capital only starts a word."""
+    """Whether a word is all in capitals, like `GPU`. A lone `A` counts only as capitalised."""
     return word.isupper() and any(map(str.isupper, word[1:]))
 
 
@@ -92,7 +101,7 @@ def shared_start(a: str, b: str) -> int:
 
 
 def has_points(word: str) -> bool:
-    """Whether it has marks that are no part of a letter, such as Hebrew's vowels."""
+    """Whether the word has marks that stay separate even in NFC, such as Hebrew's vowel points."""
     return any(map(is_optional_mark, unicodedata.normalize("NFC", word)))
 
 
@@ -112,11 +121,15 @@ class Speller:
 
     @property
     def marks_lost_in_capitals(self) -> int:
-        """In capitals `ß` is `SS`, so there it makes no difference."""
+        """The bits of the marks that vanish in capitals. `ß` is one, so `FUSS` matches `Fuß`."""
         return self._bits(mark for mark in self._marks if len(mark.upper()) > 1)
 
     def describe(self, character: str) -> tuple[int, int, str, str, str, str]:
-        """For the kernel: its traits, its marks, its key, and how it is written in other cases."""
+        """Describes a character to the kernel.
+
+        Returns its `Trait` bits, the bits of its marks, its key, its lower case, its lower case at
+        the end of a word, and its title case. Both lower cases are empty unless it is a capital.
+        """
         capital = character.isupper()
         plain = (
             "I" if character == "İ" else "ı" if character == "I" and self._dotted_i else character
@@ -147,7 +160,7 @@ class Speller:
         return Prepared(word, escape(word), escape(tidy), other, oddity(tidy) == "address")
 
     def capitals(self) -> dict[str, list[str]]:
-        """For the kernel: each character, and the capital that running text may have for it."""
+        """Maps each of the table's characters to the ways that text may write it: `a` or `A`."""
         return {c: [c, *{self.upper(c), c.upper()} - {c}] for c in sorted(self._alphabet)}
 
     def lower(self, word: str) -> str:
@@ -167,26 +180,37 @@ class Speller:
         )
 
     def tidy(self, word: str) -> str:
-        """With the table's own character for each that only looks like it, and none unseen."""
+        """Replaces variant characters with the table's own, and drops invisible ones that it lacks.
+
+        For example, `l’ami` becomes `l'ami` if the table has only the straight apostrophe.
+        """
         if self._letters.issuperset(word) or self._plain.issuperset(word):
             return word
         return "".join(map(self._tidied, unicodedata.normalize("NFC", word))).strip()
 
     def tidy_punctuation(self, text: str) -> str:
-        """As `tidy`, but only where one character stands for one."""
+        """Works like `tidy`, but only replaces one character with one, so that offsets are kept."""
         if self._plain.issuperset(text):
             return text
         return "".join(own if len(own := self._tidied(c)) == 1 else c for c in text)
 
     def with_look_alikes(self, word: str) -> str:
-        """A tidy word of the table's script, with its look-alikes for letters from elsewhere."""
+        """Replaces foreign letters in a tidy word with the table's letters that look the same.
+
+        For example, a Latin `i` in a Ukrainian word becomes the Cyrillic letter. A word that has no
+        letter of the table's script is left as it is.
+        """
         odd = set(filter(self._may_be_mistyped, word))
         if not odd or not any(script(c) == self._script for c in word):
             return word
         return word.translate({ord(c): self._look_alike(c, self._script) for c in odd})
 
     def respell(self, form: str, lemma: str, typed: str) -> str:
-        """A form of the table's `lemma`, with the marks and the case that `typed` gives it."""
+        """Rewrites a form of the table's `lemma` with the case and the marks of the `typed` lemma.
+
+        For example, `bailo` becomes `BAILO` if `bailar` was typed as `BAILAR`, and `rēgibus`
+        becomes `regibus` if `rēx` was typed as `rex`.
+        """
         if lemma == typed:
             return form
         if (
@@ -210,7 +234,7 @@ class Speller:
         )
 
     def _in_capitals(self, form: str, typed: str) -> str:
-        """Greek capitals have no accents, unless their writer puts them."""
+        """Puts a form in capitals. Greek then drops its accents, unless `typed` has an accent."""
         form = self.upper(form, typed)
         if self._script != "GREEK" or _GREEK_ACCENT.search(unicodedata.normalize("NFD", typed)):
             return form
@@ -221,7 +245,8 @@ class Speller:
     def _with_marks(self, form: str, lemma: str, typed: str) -> str:
         own, theirs = self._marks_of(typed), self._marks_of(lemma)
         lost = theirs - own
-        # Whoever leaves out one point leaves out all.
+        # A user who typed the lemma without its vowel points wants none in the form either, not
+        # even those that only the form has.
         if has_points(lemma) and not has_points(typed):
             lost |= set(filter(is_optional_mark, form)) - own
         letters, before, after = map(_clusters, (form, lemma, typed))
@@ -241,7 +266,7 @@ class Speller:
 
     @on_first_use
     def _marks(self) -> dict[str, int]:
-        """A bit for each mark that the table uses. The bit 1 stands for any other mark."""
+        """Gives each of the table's marks a bit. The lowest bit is kept for all other marks."""
         used = sorted(
             {mark for c in self._letters for mark in parts(c).marks if mark in self._letters}
         )
@@ -297,7 +322,7 @@ class Speller:
 
 
 def _clusters(word: str) -> list[str]:
-    """Each letter with its marks."""
+    """Splits a word into letters, each with the combining marks that follow it."""
     clusters: list[str] = []
     for character in word:
         if clusters and is_optional_mark(character):
