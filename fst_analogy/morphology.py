@@ -489,6 +489,8 @@ class Morphology:
     def _expander(self) -> "Expander":
         from fst_analogy.text.expansion import Expander
 
+        if not {"ANALYZE", "INFLECT"} <= set(self.archive.transducers):
+            raise InputError(f"{self.archive.name} has one direction, and expanding needs both")
         return Expander(self.archive.manifest, self.lookup)
 
     @on_first_use

@@ -18,7 +18,7 @@ def test_an_attested_form_gives_its_whole_paradigm(language):
         assert len(found) == len(set(found))
         assert row | {cell.lemma} <= set(found)
         lemmas = {reading.lemma for reading in morphology.analyze(cell.form)}
-        assert set(found) <= lemmas | {r.form for x in lemmas for r in morphology.paradigm(x)}
+        assert all(lemmas & {r.lemma for r in morphology.analyze(form, 50)} for form in found)
 
 
 @pytest.mark.parametrize("word", ["desde", "instagrameamos", "pensa", "Madrid", "12", "a@b.es"])
@@ -47,6 +47,12 @@ def test_unnamed_parts_of_speech_do_not_mix():
     assert Morphology.learn(rows).expand("dogs") == ["dogs", "dog"]
 
 
+def test_a_lemma_that_is_only_another_lemmas_form_is_expanded_too():
+    rows = [("see", "saw", "V;PST"), ("see", "sees", "V;PRS")]
+    rows += [("saw", "sawed", "V;PST"), ("saw", "saws", "V;PRS")]
+    assert set(Morphology.learn(rows).expand("saw")) == {"saw", "see", "sees", "sawed", "saws"}
+
+
 def test_a_treebanks_irregular_words_are_expanded(data):
     english = from_data("ud2.5/en_partut-ud-train.conllu")
     assert {"be", "is", "were", "been"} <= set(english.expand("was"))
@@ -58,4 +64,4 @@ def test_the_command_answers_from_an_image_as_from_its_archive(english, english_
     for path in english_far, tmp_path / "x.fsta":
         assert run("expand", path, stdin="mice\n\nzorbed\n").stdout == expected
     export(english, "lookup", tmp_path / "y.fsta", "ANALYZE")
-    assert "has no 'INFLECT'" in refusal("expand", tmp_path / "y.fsta", stdin="a\nb\n")
+    assert "needs both" in refusal("expand", tmp_path / "y.fsta", stdin="a\nb\n")

@@ -1,6 +1,7 @@
 """The exports for search engines, in Hunspell, Lucene and PostgreSQL themselves."""
 
 import random
+import resource
 import subprocess
 import unicodedata
 import warnings
@@ -148,7 +149,8 @@ def test_postgresql_loses_no_more_than_is_said(letters, tmp_path, postgresql):
     assert engines.hunspell(name, words) == [lemmas.get(word, set()) for word in words]
     assert engines.lucene(name, words) == [lemmas.get(word, {word}) for word in words]
     lexemes = dict(zip(words, postgresql.lexize(postgresql.install(name), words), strict=True))
-    assert sum(not lemmas[word] <= lexemes[word] for word in lemmas) == sum(losses.values()) > 0
+    lost = {word for word in lemmas if not lemmas[word] <= lexemes[word]}
+    assert lost == set().union(*losses.values()) != set()
     assert not any(lexemes[word] for word in others)
 
 
@@ -161,12 +163,24 @@ def test_forms_past_the_formats_limits_are_listed(tmp_path, postgresql, monkeypa
     words, dictionary = ["cats", "went", longest, longest + "s"], postgresql.install(name)
     assert engines.hunspell(name, words) == [{"cat"}, {"go"}, {longest}, set()]
     assert postgresql.lexize(dictionary, words) == [{"cat"}, {"went"}, {longest}, set()]
-    assert {loss.engine: n for loss, n in losses.items()} == {"PostgreSQL": 1, "the engines": 1}
+    assert list(losses.values()) == [{"went"}, {longest + "s"}]
 
 
 ODD = [
     (lemma, form, tags)
-    for lemma in ("km/h", "1,5", "a=>b", "#tag", "c#", "007", "İzmir", "dog", "e-mail", "ice cream")
+    for lemma in (
+        "km/h",
+        "1,5",
+        "a=>b",
+        "#tag",
+        "c#",
+        "007",
+        "İzmir",
+        "dog",
+        "e-mail",
+        "見る",
+        "ice cream",
+    )
     for form, tags in ((lemma, "N;SG"), (lemma.replace(" ", "") + "s", "N;PL"))
 ]
 
@@ -177,11 +191,14 @@ def test_the_hunspell_command_reads_what_our_command_writes(tmp_path):
     (tmp_path / "en").mkdir()
     done = run("export", "x.far", "--to", "hunspell", "-o", "en", cwd=tmp_path)
     assert "PostgreSQL will not find the lemma of 6 forms" in done.stderr
-    assert "the engines will not find the lemma of 1 form: a lemma" in done.stderr
+    assert "the engines will not find the lemma of 'icecreams': a lemma" in done.stderr
     assert "Hunspell will not find the lemma of 2 forms" in done.stderr
-    command, text = ["hunspell", "-i", "utf-8", "-d", tmp_path / "en"], b"Dogs c#s 007s e-mails"
+    command, text = (
+        ["hunspell", "-i", "utf-8", "-d", tmp_path / "en"],
+        "Dogs c#s 007s e-mails 見るs".encode(),
+    )
     stems = subprocess.check_output([*command, "-s"], input=text).split()[1::2]
-    assert stems == [b"dog", b"c#", b"007", b"e-mail"]
+    assert stems == [b"dog", b"c#", b"007", b"e-mail", "見る".encode()]
     assert subprocess.check_output([*command, "-l"], input=text + b" dog-dog") == b"dog-dog\n"
 
 
@@ -252,6 +269,24 @@ def test_archives_of_every_format_are_exported(version, tmp_path):
     old = Morphology.load(ROOT / "tests" / "archives" / f"version-{version}.far")
     exported(old, "stemmer-override", tmp_path / "x")
     assert overrides(tmp_path / "x")["walked"] == "walk"
+
+
+def test_a_lemma_with_a_capital_finds_itself_in_lower_case(tmp_path):
+    exported(Morphology.learn([("Haus", "Häuser", "N;PL")]), "stemmer-override", tmp_path / "x")
+    assert overrides(tmp_path / "x") == dict.fromkeys(["Haus", "Häuser", "haus", "häuser"], "Haus")
+
+
+def test_a_full_disk_changes_neither_file(tmp_path):
+    for suffix in "aff", "dic":
+        (tmp_path / f"en.{suffix}").write_text("old")
+    Morphology.learn([(f"w{n}x", f"w{n}xs", "N;PL") for n in range(900)]).save(tmp_path / "x.far")
+
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+
+    arguments = "export", "x.far", "--to", "hunspell", "-o", "en", "--force"
+    assert "cannot write en.dic" in refusal(*arguments, cwd=tmp_path, preexec_fn=small_disk)
+    assert [path.read_text() for path in tmp_path.glob("*en.*")] == ["old", "old"]
 
 
 def test_neither_file_is_written_if_one_must_stay(english, english_far, tmp_path):

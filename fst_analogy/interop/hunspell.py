@@ -1,16 +1,18 @@
-"""Writes a lexicon as a Hunspell dictionary that Hunspell, Lucene and PostgreSQL all read alike.
+"""Writes a lexicon as a Hunspell dictionary for Hunspell, Lucene and PostgreSQL.
 
 Each lemma is a headword, and each of its forms is a rule that replaces the end of the lemma. A flag
 names a group of rules, so the lemmas of one inflection class share a flag:
 
-    cantar/1        SFX 1 ar o .        canto
-    bailar/1        SFX 1 r mos .       cantamos
-    ir/2            SFX 2 ir voy .      voy
+    NAME.dic has    cantar/1, bailar/1 and ir/2
+    NAME.aff has    SFX 1 ar o .      which gives canto and bailo
+                    SFX 1 r mos .     which gives cantamos and bailamos
+                    SFX 2 ir voy .    which gives voy
 
 There are only suffix rules, and no rule follows another. PostgreSQL ignores continuation flags.
 Once it has removed a prefix it does not check the suffix's flag either, so any prefix rule would
 make it accept words that do not exist. A form with a prefix therefore replaces the whole lemma, as
-`voy` does above. That takes more room, but all three engines accept exactly the lexicon.
+`voy` does above. That takes more room, but no engine then accepts a false word. The few forms that
+an engine cannot express are counted, as a `Loss`.
 """
 
 from collections import Counter, defaultdict
@@ -44,17 +46,17 @@ class Loss(NamedTuple):
 
 _TOO_LONG = Loss("the engines", f"a word of the dictionary has at most {MAX_BYTES} bytes")
 _PHRASE = Loss("the engines", "a lemma of the dictionary cannot have a space")
-_CAPITAL = Loss("Hunspell", "it lowers a first capital such as İ, and raises it to another letter")
+_CAPITAL = Loss("Hunspell", "it mistakes a first capital such as İ for another letter")
 _STAND_IN = Loss("PostgreSQL", "it cannot escape characters such as / and #")
 _LEADING_ZERO = Loss("PostgreSQL", "it cannot add or remove a first 0")
-_NO_FLAG = Loss("PostgreSQL", f"the format has room for only {MAX_FLAGS:,} groups of rules")
+_NO_FLAG = Loss("PostgreSQL", "the format has no room for more rules")
 
 
 class Dictionary(NamedTuple):
     aff: str
     dic: str
-    losses: dict[Loss, int]
-    """How many forms are lost in each way."""
+    losses: dict[Loss, set[str]]
+    """The forms that are lost in each way."""
 
 
 def format_hunspell(
@@ -98,8 +100,10 @@ def _settings(letters: Set[str], stand_ins: Mapping[str, str], dotted_i: bool) -
     yield from ("SET UTF-8", "FLAG num", "FULLSTRIP", "BREAK 0")
     if dotted_i:
         yield "LANG tr_TR"
-    # The `hunspell` command cuts text at each character that is neither a letter nor named here.
-    if others := "".join(sorted(c for c in letters if not c.isalpha() and c <= _LAST_OF_16_BITS)):
+    # The `hunspell` command cuts text at each character that it does not know for a letter, unless
+    # it is named here. It knows the letters that have a case, but not all others, such as kanji.
+    caseless = (c for c in letters if c.lower() == c.upper() and c <= _LAST_OF_16_BITS)
+    if others := "".join(sorted(caseless)):
         yield f"WORDCHARS {others}"
     if stand_ins:
         yield f"ICONV {len(stand_ins)}"
@@ -145,18 +149,18 @@ class _Entries:
         for form in dict.fromkeys([lemma, *forms]):
             word = self.spell(form)
             if len(word.encode()) > MAX_BYTES:
-                self._lost[_TOO_LONG].add(word)
+                self._lost[_TOO_LONG].add(form)
                 continue
             if word[0] in self._odd_capitals and word[1:].islower():
-                self._lost[_CAPITAL].add(word)
+                self._lost[_CAPITAL].add(form)
             if word != form or headword != lemma:
-                self._lost[_STAND_IN].add(word)
+                self._lost[_STAND_IN].add(form)
             if word == headword:
                 continue
             if rule := _rule(headword, word):
                 rules.append(self._distinct.setdefault(rule, rule))
             else:
-                self._lost[_LEADING_ZERO].add(word)
+                self._lost[_LEADING_ZERO].add(form)
             # Lucene finds no suffix that has a character beyond 16 bits, such as a Gothic letter.
             if not rule or max(rule[1], default="") > _LAST_OF_16_BITS:
                 self._list(word, headword)
@@ -168,17 +172,17 @@ class _Entries:
                 self._list(word := headword.removesuffix(strip) + add, headword)
                 self._lost[_NO_FLAG].add(word)
 
-    def losses(self) -> dict[Loss, int]:
+    def losses(self) -> dict[Loss, set[str]]:
         """A form that one engine loses for two reasons is counted once."""
         found, counted = {}, defaultdict[str, set[str]](set)
         for loss, words in sorted(self._lost.items()):
             if new := words - counted[loss.engine]:
-                found[loss] = len(new)
+                found[loss] = new
                 counted[loss.engine] |= new
         return found
 
     def _list(self, word: str, headword: str) -> None:
-        """PostgreSQL ignores the field that names the lemma, and takes the form for a lemma."""
+        """Makes a form a headword, with a field that names its lemma. PostgreSQL ignores that."""
         self.listed.add(f"{word} st:{headword}")
 
 
@@ -198,8 +202,8 @@ def _rule_groups(
 ) -> list[tuple[tuple[str, ...], list[Rule]]]:
     """Groups of rules, each with the lemmas that have all of them. Each group will be one flag.
 
-    A class's group has the rules of most of its members. The remaining rules are grouped by the
-    lemmas that have them, so that an exception is written once, whoever shares it.
+    A class's group has each rule that more than half of its members use. The remaining rules are
+    grouped by the lemmas that use them, so that an exception is written once, whoever shares it.
     """
     members, owners = defaultdict(list), defaultdict(list)
     groups: dict[tuple[str, ...], list[Rule]] = defaultdict(list)

@@ -5,7 +5,7 @@ import unicodedata
 import warnings
 
 from fst_analogy.errors import InputError, LeftOutWarning
-from fst_analogy.formats.files.saving import check_target, save, unless_of_type
+from fst_analogy.formats.files.saving import check_target, save, unless_of_type, write_together
 from fst_analogy.interop.hunspell import format_hunspell
 from fst_analogy.interop.search_words import search_words
 from fst_analogy.interop.stemmer_override import format_overrides
@@ -37,21 +37,20 @@ def export_hunspell(morphology: Morphology, name: StrPath, overwrite: bool) -> N
     aff, dic, losses = format_hunspell(paradigms, classes, dotted_i)
     if dic == "0\n":
         raise InputError(f"no form can be exported: {next(iter(losses)).cause}")
-    for path, text in zip(paths, (aff, dic), strict=True):
-        save(path, text.encode(), overwrite)
-    for (engine, cause), count in losses.items():
-        _warn(f"{engine} will not find the lemma of {_forms(count)}: {cause}")
+    write_together(dict(zip(paths, (aff.encode(), dic.encode()), strict=True)))
+    for (engine, cause), forms in losses.items():
+        _warn(f"{engine} will not find the lemma of {_named(forms)}: {cause}")
 
 
 def export_overrides(morphology: Morphology, path: StrPath, overwrite: bool) -> None:
     check_target(path, None if overwrite else unless_of_type(None))
     text, left_out = format_overrides(_pairs(morphology), morphology.lookup.speller.lower)
+    cause = "the list cannot hold a word with a comma or =>, nor a line that starts with #"
+    if not text:
+        raise InputError(f"no form can be exported: {cause}")
     save(path, text.encode(), overwrite)
     if left_out:
-        _warn(
-            f"left out {_forms(left_out)}: "
-            f"the list cannot hold a word with a comma or =>, nor a line that starts with #"
-        )
+        _warn(f"left out {_named(left_out)}: {cause}")
 
 
 def _pairs(morphology: Morphology) -> list[tuple[str, str]]:
@@ -60,8 +59,9 @@ def _pairs(morphology: Morphology) -> list[tuple[str, str]]:
     return pairs
 
 
-def _forms(count: int) -> str:
-    return f"{count:,} form{'s' * (count != 1)}"
+def _named(forms: set[str]) -> str:
+    example = repr(min(forms)[:40])
+    return f"{len(forms):,} forms, such as {example}" if len(forms) > 1 else example
 
 
 def _warn(message: str) -> None:

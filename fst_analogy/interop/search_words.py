@@ -18,9 +18,10 @@ _has_space = re.compile(r"\s").search
 
 
 def search_words(morphology: Morphology) -> list[tuple[str, str]]:
-    """Each one-word form with each of its lemmas, the likelier lemmas first.
+    """Each one-word form with each of its lemmas.
 
-    No form is less likely than the morphology's least probability, unless it is attested.
+    The lexicon's pairs come first, in the analyser's order, so a form's first lemma is its best.
+    An unattested cell is left out if it is less likely than the morphology's `min_probability`.
     """
     pairs = []
     for form, lemma in dict.fromkeys(_all_pairs(morphology)):
@@ -45,6 +46,8 @@ def _lexicon(grammar: Grammar, min_probability: float) -> Iterator[tuple[str, st
     entries, lemmas = grammar.entries, [lexeme.lemma for lexeme in grammar.lexemes]
     is_likely = (entries.tiers == FILLED) & (entries.probabilities >= min_probability)
     chosen = np.flatnonzero((entries.tiers == ATTESTED) | is_likely)
+    # Beside the cells, the analyser lists bare lemmas, typos and the choices of a word list. From
+    # the tier `INFERRED` up, these are mere guesses.
     listed = [
         reading
         for reading in (*grammar.settled, *grammar.readings)
@@ -58,7 +61,7 @@ def _lexicon(grammar: Grammar, min_probability: float) -> Iterator[tuple[str, st
 
 
 def _by_slots(morphology: Morphology) -> Iterator[tuple[str, str]]:
-    """The cells that the lexicon leaves to a chain of slots, for the table's lemmas and tags."""
+    """The table's cells that were not filled, as `grammar.chain` builds them affix by affix."""
     grammar, inflect = morphology.grammar, morphology.lookup.inflector.readings
     parts, entries = {chain.part for chain in grammar.chains}, grammar.entries
     for row, lemma, columns in morphology.reasoner.rows():

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 class Overrides(NamedTuple):
     text: str
-    left_out: int
-    """The number of forms that the format cannot express."""
+    left_out: set[str]
+    """The forms that the format cannot express."""
 
 
 def format_overrides(pairs: Sequence[tuple[str, str]], lower: Callable[[str], str]) -> Overrides:
@@ -22,6 +22,10 @@ def format_overrides(pairs: Sequence[tuple[str, str]], lower: Callable[[str], st
     best: dict[str, str] = {}
     for form, lemma in pairs:
         best.setdefault(form, lemma)
+    # A lemma must find itself too, even if it is the form of no cell.
+    for _, lemma in pairs:
+        if " " not in lemma:
+            best.setdefault(lemma, lemma)
     # The filter minds case, and usually comes after one that lowers it.
     in_lower_case: dict[str, str] = {}
     for form, lemma in best.items():
@@ -31,13 +35,14 @@ def format_overrides(pairs: Sequence[tuple[str, str]], lower: Callable[[str], st
     for form, lemma in (best | in_lower_case).items():
         if _is_writable(form) and _is_writable(lemma):
             forms_of[lemma].append(form)
-    lines, written = [], 0
+    lines, left_out = [], set(best)
     for lemma, forms in sorted(forms_of.items()):
+        # A form that starts with `#` is safe anywhere but at the start of the line.
         forms.sort(key=lambda form: (form.startswith("#"), form))
         if not forms[0].startswith("#"):
             lines.append(f"{', '.join(forms)} => {lemma}\n")
-            written += sum(map(best.__contains__, forms))
-    return Overrides("".join(lines), len(best) - written)
+            left_out.difference_update(forms)
+    return Overrides("".join(lines), left_out)
 
 
 def _is_writable(word: str) -> bool:

@@ -167,13 +167,17 @@ class Lookup:
             for own, may_be_another in spellings.values()
         ):
             listed = in_spelling(typed, self._manifest.lemma_spelling)
-            if self.inflector.runner.has_lemma(self._exact_letters, listed, TIER * INFERRED):
+            if self.has_lemma(listed):
                 found = self.inflector.readings(listed, column, n)
                 return [reading._replace(lemma=readings[0].lemma) for reading in found]
         distinct: dict[str, Reading] = {}
         for reading in sorted(self._respelt(readings, spellings, typed), key=lambda r: r.cost):
             distinct.setdefault(reading.form, reading)
         return self.likely(distinct.values())[:n]
+
+    def has_lemma(self, lemma: str) -> bool:
+        """Whether the inflector's lexicon has this very spelling, in any column."""
+        return self.inflector.runner.has_lemma(self._exact_letters, lemma, TIER * INFERRED)
 
     def likely(self, readings: Iterable[Reading]) -> list[Reading]:
         """Those that are attested, or have the least probability that the user asks for."""

@@ -28,12 +28,12 @@ class Kind(NamedTuple):
     """The part of speech, if the tags name one."""
     tags: frozenset[str]
     """The tags that belong to the lemma, such as its gender. If no part of speech is named, the
-    first tag stands in for it here."""
+    column's first tag is added, as that may be a part of speech by another name."""
 
 
 class Expander:
     def __init__(self, manifest: Manifest, lookup: Lookup) -> None:
-        self._inflector, self._analyzer = lookup.inflector, lookup.analyzer
+        self._lookup, self._inflector, self._analyzer = lookup, lookup.inflector, lookup.analyzer
         self._lemma_tags = frozenset(manifest.lemma_tags)
         self._kinds = {column: self._kind(column) for column in manifest.table_columns()}
         self._row = lru_cache(CACHED_ROWS)(lambda lemma, part: list(self._cells(lemma, part)))
@@ -41,39 +41,44 @@ class Expander:
     def expand(self, word: str, max_cost: float) -> list[str]:
         """The word comes first. Then come the forms of each lemma, in the order of the columns."""
         found, seen = [word], set()
-        for reading in self._analyzer.analyze(word, 0, None):
+        readings = self._analyzer.analyze(word, n=0, constraints=None)  # 0 asks for them all.
+        for reading in readings:
             kind = self._kinds.get(reading.tags) or self._kind(reading.tags)
             if (reading.lemma, kind) in seen:
                 continue
             seen.add((reading.lemma, kind))
-            forms = self._forms(reading, kind, max_cost)
-            # A reading that rests on an unlikely form of the lemma is only a suspicion.
+            known = set() if reading.source == "guessed" else {kind}
+            forms = self._forms(reading.lemma, kind.part, known, max_cost)
+            # If the word is not itself among the lemma's likely forms, the lemma is left out.
             if reading.source == "attested" or key(word) in map(key, forms):
                 found += forms
+        # The analyser does not give `saw` as its own lemma if no cell has it but the past of `see`.
+        lower = self._lookup.speller.lower(word)
+        for lemma in dict.fromkeys([word, lower]):
+            if all(lemma != each.lemma for each in readings) and self._lookup.has_lemma(lemma):
+                found += self._forms(lemma, None, set(), max_cost)
         return list(dict.fromkeys(found))
 
-    def _forms(self, reading: Reading, kind: Kind, max_cost: float) -> list[str]:
+    def _forms(self, lemma: str, part: str | None, known: set[Kind], max_cost: float) -> list[str]:
         """The lemma and its likely forms. There are none if the lexicon lacks the lemma.
 
-        The rules give a form in every column, so their guesses count only in the kinds of column
-        in which the lexicon has this lemma.
+        The rules give a form in every column, even a feminine one for a masculine noun. So their
+        guesses count only in the kinds of column in which the lemma is `known`, or has a cell.
         """
-        row = self._row(reading.lemma, kind.part)
-        known = {self._kinds[cell.tags] for cell in row if cell.source != "guessed"}
-        if reading.source != "guessed":
-            known.add(kind)
+        row = self._row(lemma, part)
+        known = known | {self._kinds[cell.tags] for cell in row if cell.source != "guessed"}
         likely = (cell for cell in row if cell.source == "attested" or cell.cost <= max_cost)
         forms = [cell.form for cell in likely if self._kinds[cell.tags] in known]
-        return [reading.lemma, *forms] if known else []
+        return [lemma, *forms] if known else []
 
     def _cells(self, lemma: str, part: str | None) -> Iterator[Reading]:
-        """Each cell's attested forms, or else its best one, in the columns that fit this part."""
+        """Each cell's forms in the lexicon, or else its best guess, for this part of speech."""
         for column, kind in self._kinds.items():
             if part is None or kind.part in (part, None):
                 best = self._inflector.readings(lemma, column, 1)
-                if best and best[0].source == "attested":
+                if best and best[0].source != "guessed":
                     variants = self._inflector.readings(lemma, column, MAX_N_BEST)
-                    best = [each for each in variants if each.source == "attested"]
+                    best = [each for each in variants if each.source != "guessed"]
                 yield from best
 
     def _kind(self, column: str) -> Kind:

@@ -5,7 +5,7 @@ import secrets
 import shutil
 import stat
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
@@ -22,9 +22,9 @@ be kept, or None if it may be replaced."""
 
 def unless_of_type(kind: FileType | None) -> Objection:
     """Objects to replacing a file unless it is of this type. With None, it objects to any file."""
-    return lambda file: (
-        None if kind and identify(file.read(HEAD)) == kind else f"it is not {kind or 'ours'}"
-    )
+    if kind is None:
+        return lambda file: "it exists, and may have been edited"
+    return lambda file: None if identify(file.read(HEAD)) == kind else f"it is not {kind}"
 
 
 def check_target(path: StrPath, objection: Objection | None = None) -> None:
@@ -78,21 +78,31 @@ def write_whole(path: StrPath, data: bytes) -> None:
         sys.stdout.flush()
         sys.stdout.buffer.write(data)
         return
-    target = Path(path).resolve()
-    draft = target.with_name(f".fst-analogy-{secrets.token_hex(6)}.tmp")
+    write_together({path: data})
+
+
+def write_together(files: Mapping[StrPath, bytes]) -> None:
+    """Writes all the files under temporary names first, so that a full disk changes none."""
+    targets = {path: Path(path).resolve() for path in files}
+    drafts = {
+        p: t.with_name(f".fst-analogy-{secrets.token_hex(6)}.tmp") for p, t in targets.items()
+    }
     try:
-        with draft.open("xb") as file:
-            with suppress(FileNotFoundError):
-                shutil.copymode(target, draft)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
+        for path, data in files.items():
+            with drafts[path].open("xb") as file:
+                with suppress(FileNotFoundError):
+                    shutil.copymode(targets[path], drafts[path])
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+        for path in files:
+            drafts[path].replace(targets[path])
     except OSError as error:
         raise _cannot(path, error.strerror) from None
     finally:
-        with suppress(OSError):
-            draft.unlink()
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()
 
 
 def _cannot(path: StrPath, cause: str | None) -> ArchiveError:
