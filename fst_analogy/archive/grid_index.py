@@ -196,11 +196,11 @@ class ParadigmGrid:
                 for chunk, n in fields.get("chunks", ())
             ],
         )
-        if not grid._is_whole():
+        if not grid._is_valid():
             raise ValueError("the grid index contradicts itself")
         return grid
 
-    def _is_whole(self) -> bool:
+    def _is_valid(self) -> bool:
         """Checks the types, ranges and consistency of fields that were read from a file.
 
         The kernels use these numbers unchecked, and a valid checksum does not prove them right.

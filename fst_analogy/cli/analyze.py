@@ -30,7 +30,10 @@ readings is shown as its own lemma, as it is in running text."""
 @options.archive
 @click.argument("forms", nargs=-1, help="Or CoNLL-U files. Without any, read standard input.")
 @click.option(
-    "-n", type=int, show_default="the lexicon's, else 3 guesses", help="Readings for each form."
+    "-n",
+    type=int,
+    show_default="all in the lexicon, or else 3 guesses",
+    help="Readings for each form.",
 )
 @click.option("--tags", help="Keep the readings with these tags, such as NOUN.")
 @click.option("--text", is_flag=True, help="Cut running text into words, and guess warily.")

@@ -27,7 +27,7 @@ _theirs = options.together(
         "--invert/--no-invert",
         default=None,
         show_default="if its tags are on the input side",
-        help="It is a generator.",
+        help="Whether the transducer is a generator, and must be inverted.",
     ),
 )
 
@@ -58,7 +58,7 @@ def backoff(
     entry: str | None,
     invert: bool | None,
 ) -> None:
-    """Your analyser answers what it knows; the archive guesses the rest, in your tags."""
+    """Give your analyser a guesser. The archive guesses what it lacks, in your tags."""
     from fst_analogy.interop import back_off, import_analyser
 
     with _writing(output, force, analyser, archive, tag_map):
@@ -82,7 +82,7 @@ def reinflect(
     entry: str | None,
     invert: bool | None,
 ) -> None:
-    """Build a transducer that analyses with your analyser, changes the tags, and inflects again."""
+    """Change a word's tags. Your analyser reads the word, and the archive inflects it."""
     from fst_analogy.interop import import_analyser, reinflector
 
     with _writing(output, force, analyser, archive, tag_map):
@@ -101,7 +101,7 @@ def learn(
     entry: str | None,
     invert: bool | None,
 ) -> None:
-    """Compile your analyser's lexicon into an archive that also guesses unknown words."""
+    """Compile your analyser's lexicon. The archive also guesses the words that it lacks."""
     from fst_analogy.interop import import_analyser, learn_from
 
     with _writing(output, force, analyser, tag_map), show_progress() as progress:

@@ -117,7 +117,7 @@ def benchmark(folder: Path, breakdown: bool, as_json: bool, **settings: Any) -> 
     "--folds",
     type=click.IntRange(0, 255),
     default=0,
-    help="Also fit without each of so many groups of languages.",
+    help="Cut the languages into this many groups, and also fit once without each.",
 )
 @options.jobs
 def fit(

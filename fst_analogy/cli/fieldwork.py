@@ -29,7 +29,7 @@ _ON_A_TERMINAL = 12
     "--format",
     "form",
     type=click.Choice(["triples", "csv", "xlsx"]),
-    show_default="triples, or as -o ends",
+    show_default="by the suffix of -o, or else triples",
     help="Lines, or the whole table as a wide sheet.",
 )
 @click.option("--into", metavar="SHEET", help="Fill the blanks of your own sheet, in a copy.")

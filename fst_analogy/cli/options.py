@@ -34,7 +34,7 @@ def choice(*names: str, among: Iterable[str], help: str) -> Decorator:
 def stream(*more: str) -> Decorator:
     formats = ["triples", "jsonl", *more, "hfst", "apertium"]
     return together(
-        choice("--format", "stream", among=formats, help="The format to write, or to read too."),
+        choice("--format", "stream", among=formats, help="The output's format. Some are read too."),
         click.option("--null-flush", "-z", is_flag=True, help="End Apertium's stream with a NUL."),
     )
 
@@ -147,7 +147,7 @@ additions = together(
     click.option(
         "--running-text/--no-running-text",
         default=None,
-        show_default="a treebank's are",
+        show_default="only for a treebank",
         help="Whether the rows are the words of a text, with its names and function words.",
     ),
 )
@@ -195,7 +195,7 @@ seq2seq = together(
         "--patience",
         type=POSITIVE,
         default=Settings().patience,
-        help="seq2seq: stop after so many epochs with no gain on dev.",
+        help="seq2seq: stop after this many epochs with no gain on dev.",
     ),
     click.option("--rate", default=Settings().rate, help="seq2seq: Adam's learning rate."),
     seed,

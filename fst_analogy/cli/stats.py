@@ -109,7 +109,7 @@ def complexity_(**given: Any) -> None:
 
 @stats.command()
 @options.folder
-@options.choice("--system", among=TRAINED, help="Whose accuracy.")
+@options.choice("--system", among=TRAINED, help="The system whose accuracy is used.")
 @options.task
 @options.sizes
 @options.split
@@ -176,7 +176,7 @@ def curves(folder: Path, plot: Path | None, force: bool, as_json: bool, **settin
 )
 @options.seed
 @click.option(
-    "--confidence", type=options.SHARE, default=0.9, help="By analogy: the least that a cell needs."
+    "--confidence", type=options.SHARE, default=0.9, help="The least probability of a filled cell."
 )
 @options.columns
 @options.encoding
@@ -250,7 +250,7 @@ def saturation_(
     "--analyser", "--analyzer", type=options.PATH, help="An FST, to validate by morphology."
 )
 @click.option("--vectors", help="Word vectors in word2vec text format, to validate by meaning.")
-@click.option("--folds", type=click.IntRange(min=2), default=10, help="Of the cross-validation.")
+@click.option("--folds", type=click.IntRange(min=2), default=10, help="Parts to hold out in turn.")
 @options.seed
 @options.encoding
 @options.as_json

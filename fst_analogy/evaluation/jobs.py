@@ -40,7 +40,7 @@ def run_trials(
         family = trial.system == NEURAL and variant.family(trial.run.language)
         groups[(family, trial.run.size, trial[1:]) if family else trial].append(trial)
     # Start the largest groups first, so that no long trial is left running alone at the end.
-    order = sorted(groups.values(), key=_bulk, reverse=True)
+    order = sorted(groups.values(), key=_size_key, reverse=True)
     store = None if cache is None else Path(cache)
     code = _fingerprint(sorted(Path(__file__).parents[1].rglob("*")))
     results: dict[Trial, list[Figures]] = {}
@@ -56,7 +56,7 @@ def run_trials(
     is_neural = any(trial.system == NEURAL for trial in trials)
     with _counting(report) if is_neural else nullcontext(silent) as step:
         asked = model, task, splits, variant, store, code, step
-        for found in workers(delayed(_recall)(group, *asked) for group in order):
+        for found in workers(delayed(_cached)(group, *asked) for group in order):
             results |= found
             report()
     return results
@@ -80,7 +80,7 @@ def _check(trials: Sequence[Trial], task: str, splits: Sequence[str], variant: S
                 raise InputError(f"{path} is missing; choose another --split, --size or --language")
 
 
-def _bulk(group: Sequence[Trial]) -> tuple[int, int]:
+def _size_key(group: Sequence[Trial]) -> tuple[int, int]:
     return sum(trial.run.train.stat().st_size for trial in group), group[0].rows or 0
 
 
@@ -116,7 +116,7 @@ def _fingerprint(paths: Iterable[Path], settings: object = "") -> str:
     return digest.hexdigest()[:16]
 
 
-def _recall(
+def _cached(
     group: Sequence[Trial],
     model: type[Model],
     task: str,

@@ -10,11 +10,11 @@ from fst_analogy.filling.arrays import Integers, numbered
 from fst_analogy.grammar.grammar import Grammar
 from fst_analogy.records import PrincipalPart
 
-MAX_PARTS = 6
+MAX_PRINCIPAL_PARTS = 6
 MIN_GAIN = 0.01
 """Another principal part is added only if it lowers the mean entropy of a cell by this many
 bits."""
-MAX_LEXEMES, MAX_CELLS = 3000, 200
+MAX_LEXEMES, MAX_SAMPLED_COLUMNS = 3000, 200
 """The entropies of a part of speech are computed from at most this many lexemes and columns."""
 
 
@@ -35,7 +35,7 @@ def find_principal_parts(grammar: Grammar, column_order: list[int]) -> Iterator[
         own = np.flatnonzero(is_best & np.isin(entries.rows, rows))
         counts = np.bincount(entries.columns[own], minlength=len(order))
         columns = order[np.argsort(-counts[order], kind="stable")][
-            : min(MAX_CELLS, np.count_nonzero(counts))
+            : min(MAX_SAMPLED_COLUMNS, np.count_nonzero(counts))
         ]
         values = np.zeros((len(columns), len(rows)), int)
         for line, column in zip(values, columns, strict=True):
@@ -54,7 +54,7 @@ def _choose(part: str, names: list[str], values: Integers, known: Integers) -> l
     a number for each lexeme, which is the same for lexemes whose lemmas have the same affixes.
     """
     found = [PrincipalPart(part, "lemma", _entropy_left(values, known))]
-    while len(found) <= MAX_PARTS:
+    while len(found) <= MAX_PRINCIPAL_PARTS:
         joined = [_renumbered(known * len(known) + line) for line in values]
         left = [round(_entropy_left(values, each), 9) for each in joined]
         if found[-1].entropy - min(left) < MIN_GAIN:

@@ -23,7 +23,7 @@ from fst_analogy.formats.sheets.listed_guesses import mark_listed_guesses
 from fst_analogy.formats.sheets.rows import Row, Sheet, find_sheets
 from fst_analogy.formats.tables import conllu
 from fst_analogy.formats.tables.fields import split_records, uses_quotes
-from fst_analogy.formats.tables.marks import from_text, read_cell
+from fst_analogy.formats.tables.marks import read_cell, without_apostrophe
 from fst_analogy.formats.tables.reader import field_at
 from fst_analogy.formats.tables.table import clean_tags
 from fst_analogy.homonyms import key_of, match_homonyms, shared_lemmas
@@ -147,4 +147,6 @@ def _rows(page: Page, delimiter: str) -> list[list[str]]:
     A line on which no record starts gets an empty row.
     """
     records = dict(split_records(page.lines, delimiter, page.name))
-    return [list(map(from_text, records.get(line, []))) for line in range(1, max(records) + 1)]
+    return [
+        list(map(without_apostrophe, records.get(line, []))) for line in range(1, max(records) + 1)
+    ]

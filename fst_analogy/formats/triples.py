@@ -131,7 +131,11 @@ def _treebank(page: Page) -> Table:
             rows[row] += 1
         if word.typed != word.correct:
             table.typos[row._replace(form=word.typed)] += 1
-    table.triples, table.corpus, table.more = list(rows), set(rows), rows - Counter(rows.keys())
+    table.triples, table.corpus, table.extra_counts = (
+        list(rows),
+        set(rows),
+        rows - Counter(rows.keys()),
+    )
     table.chunks.update(conllu.read_chunks(page.lines))
     _log.info(f"{page.name}: {table.tokens.total():,} words are read as CoNLL-U")
     return table

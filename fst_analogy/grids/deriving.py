@@ -29,7 +29,7 @@ class Deriver:
         to `word`. Of the analogies found, those that the solver gives the lowest cost come first.
         """
         check_n_best(n)
-        ranked = sorted(self.nearest(word, max(n, _CONSIDERED)), key=lambda t: _strain(*t))
+        ranked = sorted(self.nearest(word, max(n, _CONSIDERED)), key=lambda t: _solver_cost(*t))
         return [Analogy(*four, "in the list") for four in ranked[:n]]
 
     def nearest(self, word: str, enough: int) -> list[tuple[str, str, str, str]]:
@@ -43,7 +43,7 @@ class Deriver:
         return [four for four in terms if is_analogy(*four)]
 
 
-def _strain(a: str, b: str, c: str, d: str) -> float:
+def _solver_cost(a: str, b: str, c: str, d: str) -> float:
     """The solver's cost for `d` if it is among the three best solutions, and otherwise infinity."""
     try:
         costs = dict(solve(a, b, c, 3, max_steps=_STEPS))

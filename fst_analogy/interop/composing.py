@@ -63,7 +63,7 @@ def back_off(analyser: Any, morphology: Morphology, tag_map: TagMapSource = None
     The readings of `morphology` are converted to the tags of `analyser`.
     """
     pynini = import_pynini()
-    manifest = _compiled(morphology)
+    manifest = _checked_manifest(morphology)
     has_map = tag_map is not None
     analyser, tag_map = prepare(analyser, tag_map, manifest.tags)
     if not has_map:
@@ -102,7 +102,9 @@ def back_off(analyser: Any, morphology: Morphology, tag_map: TagMapSource = None
             inferred=[],
             tags=names,
             columns=sorted({join_tags(theirs) for _, theirs in pairs}),
-            symbols={tag: analyser.symbols.get(tag, _like(tag, analyser)) for tag in names},
+            symbols={
+                tag: analyser.symbols.get(tag, _in_their_style(tag, analyser)) for tag in names
+            },
             form_spelling=manifest.form_spelling._replace(normal_form=None),
             theirs=analyser.theirs,
             casing=_retagged(manifest.casing, converted),
@@ -121,7 +123,7 @@ def reinflector(
     least from the form's tags. By default the changes are the table's columns.
     """
     pynini = import_pynini()
-    manifest = _compiled(morphology)
+    manifest = _checked_manifest(morphology)
     analyser, tag_map = prepare(analyser, tag_map, manifest.tags)
     columns = [parse_tags(text) for text in manifest.columns]
     inventory = TagInventory(columns)
@@ -172,7 +174,7 @@ def reinflector(
     )
 
 
-def _compiled(morphology: Morphology) -> Manifest:
+def _checked_manifest(morphology: Morphology) -> Manifest:
     manifest = morphology.archive.manifest
     if manifest.job:
         raise InputError(f"give a compiled language, not the result of {manifest.job}")
@@ -197,7 +199,7 @@ def _target(ways: list[TagSet], change: TagSet, columns: list[TagSet]) -> TagSet
     return columns[min(options)[1]] if options else None
 
 
-def _like(tag: str, analyser: Analyser) -> str:
+def _in_their_style(tag: str, analyser: Analyser) -> str:
     """Spells a tag that the analyser lacks in its style: in `<>` if all its tags are written so."""
     bracketed = all(symbol.startswith("<") for symbol in analyser.symbols.values())
     return f"<{tag}>" if bracketed else tag

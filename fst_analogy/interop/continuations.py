@@ -18,7 +18,7 @@ from fst_analogy.grammar.grammar import Grammar
 from fst_analogy.grammar.lexemes import free_name
 from fst_analogy.interop.foma_symbols import is_mark
 
-MIN_SURE = 0.85
+MIN_SURE_PROBABILITY = 0.85
 """A filled form that is less likely than this is named in a comment."""
 
 Symbols = tuple[str, ...]
@@ -143,7 +143,7 @@ def _forms(
         tags, form, exponent = grammar.columns[column], entries.forms[at], exponents[number]
         if symbols[tags]:
             pieces = _cut(form, len(exponent.prefix), len(form) - len(exponent.suffix))
-            doubt = f"{form} ({tags}, {chance:.0%})" if chance < MIN_SURE else ""
+            doubt = f"{form} ({tags}, {chance:.0%})" if chance < MIN_SURE_PROBABILITY else ""
             found[row].append(_Form(*pieces, symbols[tags], names[number], doubt))
     return found
 

@@ -13,7 +13,7 @@ from fst_analogy.tags.sets import NO_TAGS
 if TYPE_CHECKING:
     from pynini import Fst
 
-_OWN = "INFLECT", "ANALYZE", "LEXICON", "GUESSER"
+_OUR_KEYS = "INFLECT", "ANALYZE", "LEXICON", "GUESSER"
 
 
 def source_of(morphology: Morphology, analysing: bool) -> "Fst | None":
@@ -38,7 +38,7 @@ def in_their_tags(morphology: Morphology, key: str) -> "Fst":
     In any other archive the tags stay as they are.
     """
     pynini, analysing = import_pynini(), key == "ANALYZE"
-    if key not in _OWN or (theirs := source_of(morphology, analysing)) is None:
+    if key not in _OUR_KEYS or (theirs := source_of(morphology, analysing)) is None:
         return framed(morphology, morphology.fst(key), analysing)
     if key == "LEXICON":
         return framed(morphology, theirs, analysing)

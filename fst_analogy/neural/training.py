@@ -17,10 +17,10 @@ from fst_analogy.neural.translator import Translator
 from fst_analogy.neural.vocabulary import EDGE, PAD, UNKNOWN, Pair
 from fst_analogy.records import Progress, silent
 
-DISGUISED = 0.05
+MASKING_PROBABILITY = 0.05
 """The chance that one letter of a training row is replaced by `UNKNOWN` in both the source and the
 target. This teaches the network to copy letters that it has never seen."""
-MEMORY = 0.1
+AVERAGING_WINDOW = 0.1
 """The network that answers questions has a moving average of the trained weights. The average spans
 about this share of the steps taken so far."""
 
@@ -78,7 +78,7 @@ def train(
             nn.utils.clip_grad_norm_(weights, 1, foreach=True)
             optimizer.step()
             for mean, own in zip(averaged, weights, strict=True):
-                mean.data.lerp_(own.data, 1 / (1 + MEMORY * done))
+                mean.data.lerp_(own.data, 1 / (1 + AVERAGING_WINDOW * done))
         state["epoch"] += 1
         if (merit := translator.merit(dev) if dev else epoch) > state["merit"]:
             best = copy.deepcopy(average.state_dict())
@@ -103,5 +103,7 @@ def _disguise(source: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
     letter = source.gather(1, (source > EDGE).float().add(1e-9).multinomial(1))
     here, there = source == letter, target == letter
     chosen = (here.sum(1) == there.sum(1)) & (letter[:, 0] > EDGE)
-    chosen = (chosen & (torch.rand(len(source), device=source.device) < DISGUISED))[:, None]
+    chosen = (chosen & (torch.rand(len(source), device=source.device) < MASKING_PROBABILITY))[
+        :, None
+    ]
     return source.masked_fill(here & chosen, UNKNOWN), target.masked_fill(there & chosen, UNKNOWN)

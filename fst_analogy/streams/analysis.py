@@ -14,7 +14,7 @@ from fst_analogy.morphology import Morphology
 from fst_analogy.records import Reading
 from fst_analogy.runtime._lookup import Letters, Scanner
 from fst_analogy.runtime.spelling import is_in_capitals
-from fst_analogy.streams.apertium import BLANK, CACHED, Stream, escape, unescape
+from fst_analogy.streams.apertium import BLANK, CACHE_SIZE, Stream, escape, unescape
 from fst_analogy.streams.dictionary import Dictionary, with_case
 from fst_analogy.tags.sets import NO_TAGS
 
@@ -34,7 +34,7 @@ class _Rules(NamedTuple):
     write: Callable[[str, bool, list[str], str | None], str]
     longest: int = 1000
     """A unit has at most this many characters."""
-    capacity: int = CACHED
+    capacity: int = CACHE_SIZE
 
 
 class ApertiumAnalyzer(Stream):

@@ -13,7 +13,7 @@ from fst_analogy.limits import MAX_LINE
 
 BLANK = "\ufdd2"
 """A noncharacter, which holds a blank's place in the text until the answer is written."""
-CACHED = 200_000
+CACHE_SIZE = 200_000
 """The most answers that a stream remembers."""
 
 _RESERVED = re.compile(r"([\\^$/<>@\[\]{}])")

@@ -9,7 +9,7 @@ from fst_analogy.limits import check_n_best
 from fst_analogy.morphology import Morphology
 from fst_analogy.records import Reading
 from fst_analogy.runtime._lookup import Letters
-from fst_analogy.streams.apertium import BLANK, CACHED, Stream, escape, unescape
+from fst_analogy.streams.apertium import BLANK, CACHE_SIZE, Stream, escape, unescape
 from fst_analogy.streams.dictionary import Dictionary, with_case
 
 _LONGEST = 8000
@@ -35,7 +35,7 @@ class ApertiumGenerator(Stream):
         self._notation = morphology.lookup.notation
         self._theirs = Dictionary.of(morphology, analysing=False)
         self._letters = Letters(morphology.lookup.speller.capitals())
-        self._generate = lru_cache(CACHED)(self._unit)
+        self._generate = lru_cache(CACHE_SIZE)(self._unit)
         self._pending = ""
 
     def _answer(self, text: str, is_last: bool) -> str:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from fst_analogy.errors import ArchiveError
-from fst_analogy.formats.files.signatures import HEAD, FileType, identify
+from fst_analogy.formats.files.signatures import SIGNATURE_BYTES, FileType, identify
 from fst_analogy.records import StrPath
 
 Objection = Callable[[BinaryIO], str | None]
@@ -24,7 +24,9 @@ def unless_of_type(kind: FileType | None) -> Objection:
     """Objects to replacing a file unless it is of this type. With None, it objects to any file."""
     if kind is None:
         return lambda file: "it exists, and may have been edited"
-    return lambda file: None if identify(file.read(HEAD)) == kind else f"it is not {kind}"
+    return lambda file: (
+        None if identify(file.read(SIGNATURE_BYTES)) == kind else f"it is not {kind}"
+    )
 
 
 def check_target(path: StrPath, objection: Objection | None = None) -> None:

@@ -5,7 +5,7 @@ import zlib
 from contextlib import suppress
 from enum import StrEnum
 
-HEAD = 4096
+SIGNATURE_BYTES = 4096
 """How many bytes at the start of a file `identify` looks at."""
 
 
@@ -53,9 +53,9 @@ _SIGNATURES = {
 
 
 def identify(data: bytes) -> FileType | None:
-    head = data[:HEAD]
+    head = data[:SIGNATURE_BYTES]
     if head.startswith(b"\x1f\x8b"):  # foma compresses what it saves.
         with suppress(zlib.error):
-            head = zlib.decompressobj(wbits=31).decompress(head, HEAD)
+            head = zlib.decompressobj(wbits=31).decompress(head, SIGNATURE_BYTES)
     matches = (kind for kind, start in _SIGNATURES.items() if re.match(start, head, re.DOTALL))
     return next(matches, None)

@@ -7,7 +7,7 @@ These do not mark a guess with `?` in its cell. They list each row's guesses in 
 from unicodedata import normalize
 
 from fst_analogy.formats.sheets.rows import Sheet
-from fst_analogy.formats.tables.marks import GUESS, from_text, with_escapes
+from fst_analogy.formats.tables.marks import GUESS, with_escapes, without_apostrophe
 from fst_analogy.formats.tables.reader import field_at
 from fst_analogy.tags.sets import TagSet, cell_key, parse_tags, word_class
 
@@ -38,7 +38,7 @@ def mark_listed_guesses(sheet: Sheet) -> list[tuple[int, int, str]]:
         (row.number, at): (row, {(old, text) for old in names[tags] or renamed})
         for row in rows
         for at, tags in row.cells.items()
-        if (text := normalize("NFC", from_text(field_at(row.fields, at))))
+        if (text := normalize("NFC", without_apostrophe(field_at(row.fields, at))))
     }
     # An entry that its own row does not account for may belong to any row.
     strays = {number: set(own) for number, own in listed.items()}
@@ -47,7 +47,7 @@ def mark_listed_guesses(sheet: Sheet) -> list[tuple[int, int, str]]:
     anywhere, changes = set().union(*strays.values()), []
     for (number, at), (row, entries) in cells.items():
         if entries & listed[number] or entries & anywhere:
-            row.fields[at] = with_escapes(from_text(row.fields[at])) + GUESS
+            row.fields[at] = with_escapes(without_apostrophe(row.fields[at])) + GUESS
             changes.append((number, at, row.fields[at]))
     return changes + [(r.number, at, "") for r in rows for at in lists if field_at(r.fields, at)]
 

@@ -62,7 +62,7 @@ def read_cell(text: str, lemma: str, tags: str, is_wide: bool) -> Content:
         return Content(["-"] if text.lower() == "n/a" else [])
     if is_wide and not lemma.startswith('"'):  # Between tabs, Excel quotes a cell with a comma.
         text = unquote(text)
-    text = _ESCAPED.sub(lambda m: chr(_HIDDEN + SIGNS.index(m[1])), from_text(text))
+    text = _ESCAPED.sub(lambda m: chr(_HIDDEN + SIGNS.index(m[1])), without_apostrophe(text))
     text = re.sub("_x000[9AD]_", BREAK, text).strip().replace("(?)", GUESS)
     bare = text
     if not re.search(r"[(\[]| [-–—#] ", lemma):
@@ -87,7 +87,7 @@ def read_lemma(text: str, row: Iterable[str]) -> str:
     """
     if text.isalpha():
         return text
-    text = re.sub("_x000[9AD]_", " ", from_text(text)).strip()
+    text = re.sub("_x000[9AD]_", " ", without_apostrophe(text)).strip()
     if (found := re.fullmatch(r"(.*?\w)(\s+[(\[].*[)\]]|\s*\?)", text)) and not any(
         found[1][-1] + found[2] in form or (len(found[2]) > 2 and found[2] in form) for form in row
     ):
@@ -200,6 +200,6 @@ def with_escapes(form: str) -> str:
     return re.sub(rf"(?!(?<=\w)[-.'](?=[^\W\d]))[{SIGNS}]", r"\\\g<0>", form)
 
 
-def from_text(field: str) -> str:
+def without_apostrophe(field: str) -> str:
     """Removes the apostrophe that keeps a spreadsheet from reading `'-ed` as a formula."""
     return field[1:] if field.startswith("'") and FORMULA.match(field) else field

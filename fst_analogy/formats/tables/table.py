@@ -39,7 +39,7 @@ class Table:
     triples: list[Triple] = field(default_factory=list)
     absent: list[Triple] = field(default_factory=list)
     """The cells that a dash marks as having no form. The form of each triple is an empty string."""
-    more: Counter[Triple] = field(default_factory=Counter)
+    extra_counts: Counter[Triple] = field(default_factory=Counter)
     """Each row's occurrences beyond those in `triples`. A row with a count of 5 has 4 here."""
     corpus: set[Triple] = field(default_factory=set)
     """The rows that treebanks gave."""
@@ -68,7 +68,7 @@ class Table:
         else:
             self.triples.append(Triple(key, form, tags))
             if count > 1:
-                self.more[self.triples[-1]] += math.ceil(count) - 1
+                self.extra_counts[self.triples[-1]] += math.ceil(count) - 1
 
     def add_row(self, row: Sequence[Any]) -> None:
         if isinstance(row, str) or len(row) != 3 or not all(isinstance(x, str) for x in row):
@@ -106,9 +106,9 @@ class Table:
         )
         self.sheet_rows = list(map(renamed, self.sheet_rows))
         self.confirmed = set(map(renamed, self.confirmed))
-        more, self.more = self.more, Counter()
+        more, self.extra_counts = self.extra_counts, Counter()
         for row, count in more.items():
-            self.more[renamed(row)] += count
+            self.extra_counts[renamed(row)] += count
 
     def summary(self) -> str:
         notes = {
@@ -119,7 +119,7 @@ class Table:
 
     def counted(self) -> Counter[Triple]:
         rows = Counter(self.triples)
-        rows.update(self.more)
+        rows.update(self.extra_counts)
         return rows
 
 

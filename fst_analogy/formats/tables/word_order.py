@@ -10,7 +10,7 @@ from rapidfuzz.distance import Postfix, Prefix
 from fst_analogy.formats.tables.shapes import Profile, Shape, shape
 
 _DOUBT, _SURE = 0.5, 5.0
-"""Thresholds for `_odds_of_forms_first`. From `_DOUBT` up the order is in doubt, and from `_SURE`
+"""Thresholds for `_score_of_forms_first`. From `_DOUBT` up the order is in doubt, and from `_SURE`
 up the forms are taken to come first.
 
 They were checked on samples of training files whose lemmas come first. Of the samples with under
@@ -29,11 +29,11 @@ def forms_come_first(first: Profile, second: Profile, lemmas: Container[str]) ->
     known = sum((b in lemmas) - (a in lemmas) for a, b in pairs)
     if 2 * abs(known) >= len(pairs) > 0:
         return known > 0
-    odds = _odds_of_forms_first(sorted(set(pairs)))
+    odds = _score_of_forms_first(sorted(set(pairs)))
     return None if _DOUBT <= odds < _SURE else odds >= _SURE
 
 
-def _odds_of_forms_first(pairs: Sequence[tuple[str, str]]) -> float:
+def _score_of_forms_first(pairs: Sequence[tuple[str, str]]) -> float:
     """A score that is positive if the second words look more like lemmas than the first words do.
 
     Lemmas repeat more than forms, their affixes vary less, and they are shorter. Each of these
