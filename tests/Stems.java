@@ -8,12 +8,16 @@ import org.apache.lucene.analysis.hunspell.HunspellStemFilter;
 import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 import org.apache.lucene.store.FSDirectory;
 
-/** Prints, for each line of input, the terms that Lucene's Hunspell filter makes of it. */
+/**
+ * Prints, for each line of input, the terms that Lucene's Hunspell filter makes of it. The arguments
+ * are the dictionary's name, and whether to ignore case.
+ */
 class Stems {
-  public static void main(String[] names) throws Exception {
+  public static void main(String[] args) throws Exception {
     var dictionary = new org.apache.lucene.analysis.hunspell.Dictionary(
-        FSDirectory.open(Path.of(names[0]).getParent()), "sorting",
-        new FileInputStream(names[0] + ".aff"), new FileInputStream(names[0] + ".dic"));
+        FSDirectory.open(Path.of(args[0]).getParent()), "sorting",
+        new FileInputStream(args[0] + ".aff"), List.of(new FileInputStream(args[0] + ".dic")),
+        Boolean.parseBoolean(args[1]));
     var tokenizer = new KeywordTokenizer();
     TokenStream stream = new HunspellStemFilter(tokenizer, dictionary);
     var term = stream.addAttribute(CharTermAttribute.class);

@@ -34,12 +34,12 @@ def hunspell(name, words):
     return found
 
 
-def lucene(name, words):
+def lucene(name, words, ignore_case=False):
     """Lucene leaves a word that it does not know as it is."""
     program = Path(__file__).with_name("Stems.java")
     command = ["java", "-XX:TieredStopAtLevel=1", "-cp", ":".join(map(str, LUCENE)), program, name]
     lines = "".join(f"{word}\n" for word in words)
-    output = subprocess.check_output(command, input=lines, encoding="utf-8")
+    output = subprocess.check_output([*command, str(ignore_case)], input=lines, encoding="utf-8")
     return [set(line.split("\t")) for line in output.split("\n")[:-1]]
 
 

@@ -166,6 +166,15 @@ def test_forms_past_the_formats_limits_are_listed(tmp_path, postgresql, monkeypa
     assert list(losses.values()) == [{"went"}, {longest + "s"}]
 
 
+@pytest.mark.xdist_group("engines")
+def test_lucene_can_ignore_capitals(tmp_path, postgresql):
+    paradigms = {"Apfel": ["Äpfel"], "Haus": ["Häuser"], "apfeln": ["apfel"], "GPU": ["GPUs"]}
+    name, lemmas, _ = written(paradigms, tmp_path)
+    found = engines.lucene(name, ["äpfel", "ÄPFEL", "häuser", "gpus"], ignore_case=True)
+    assert found == [{"apfel"}, {"apfel"}, {"haus"}, {"gpu"}]
+    assert_engines_agree(name, lemmas | {"äpfel": set(), "äpfeln": set()}, postgresql)
+
+
 ODD = [
     (lemma, form, tags)
     for lemma in (

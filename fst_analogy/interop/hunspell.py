@@ -75,13 +75,16 @@ def format_hunspell(
     flags, rule_lines, strips = defaultdict(list), [], set[str]()
     # The groups that most lemmas use get the shortest numbers, and are the last to be left out.
     for flag, (lemmas, rules) in enumerate(sorted(groups, key=lambda g: -len(g[0])), 1):
-        new_strips = {strip for strip, _ in rules} - strips
+        # With `ignoreCase`, Lucene lowers the headwords but not what a rule removes from them. So a
+        # rule that removes a capital has a twin in lower case, which fits no headword otherwise.
+        written = sorted({*rules, *((_lower(strip, dotted_i), add) for strip, add in rules)})
+        new_strips = {strip for strip, _ in written} - strips
         if flag > MAX_FLAGS or len(strips) + len(new_strips) > MAX_STRIPS:
             entries.list_instead(lemmas, rules)
             continue
         strips |= new_strips
-        rule_lines.append(f"SFX {flag} N {len(rules)}")
-        rule_lines += [f"SFX {flag} {strip or 0} {add or 0} ." for strip, add in sorted(rules)]
+        rule_lines.append(f"SFX {flag} N {len(written)}")
+        rule_lines += [f"SFX {flag} {strip or 0} {add or 0} ." for strip, add in written]
         for lemma in lemmas:
             flags[lemma].append(str(flag))
     words = [
@@ -92,6 +95,13 @@ def format_hunspell(
     aff = [*_settings(letters, stand_ins, dotted_i), *rule_lines]
     dic = [str(len(words)), *words]
     return Dictionary("\n".join(aff) + "\n", "\n".join(dic) + "\n", entries.losses())
+
+
+def _lower(text: str, dotted_i: bool) -> str:
+    """Lowers one character at a time, as Lucene does."""
+    if text.islower():
+        return text
+    return "".join(c.lower()[0] for c in (text.replace("I", "ı") if dotted_i else text))
 
 
 def _settings(letters: Set[str], stand_ins: Mapping[str, str], dotted_i: bool) -> Iterator[str]:
