@@ -88,7 +88,13 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--seeds", type=int, default=3)
     args = parser.parse_args()
-    row("Wrong cells, %", "Random questions", "Each lemma's least sure", "`elicit`", "Of random's")
+    row(
+        "Wrong cells, %",
+        "Random questions",
+        "The least sure cell of each lemma",
+        "`elicit`",
+        "Ratio to random",
+    )
     row(*["---"] * 5)
     table, seeds = {}, range(args.seeds)
     for name, (path, part) in LANGUAGES.items():

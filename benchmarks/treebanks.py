@@ -182,9 +182,9 @@ def main():
         "Unseen",
         "Unseen, given UPOS",
         "Features",
-        "A dictionary's",
+        "Features, baseline",
         "Plain text: words",
-        "Lemmas",
+        "Plain text: lemmas",
         "UDPipe 1",
     )
     row(*["---"] * 10)

@@ -52,7 +52,7 @@ def text_row(args, language):
 
 
 def text(args):
-    row("Language", "All left alone", "Its verbs only", "The table", "With a list", "simplemma")
+    row("Language", "All left alone", "The table's verbs", "The table", "With a list", "simplemma")
     row(*["---"] * 6)
     table = Parallel(-1)(delayed(text_row)(args, language) for language in TREEBANKS)
     for name, figures in [*zip(TREEBANKS, table, strict=True), ("mean", np.mean(table, 0))]:
