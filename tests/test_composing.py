@@ -171,6 +171,7 @@ def test_a_tag_before_the_lemma_is_read_as_a_tag():
     assert readings("enipaw") == [("nipaw", ("PV", "V"))]
 
 
+@pytest.mark.filterwarnings("ignore::fst_analogy.InputWarning")
 def test_a_weighted_loop_fits_no_range_of_weights(english):
     theirs = pynini.accep("a", weight=1).plus + pynini.cross("", "<N><SG>")
     with pytest.raises(InputError, match="weighted loop"):
