@@ -69,13 +69,14 @@ class PostgreSQL:
         # PostgreSQL refuses to run as root.
         self._user = "nobody" if os.geteuid() == 0 else None
         if self._user:
-            shutil.chown(folder, self._user)
+            subprocess.run(["chown", "-R", self._user, folder], check=True)
         self._folder = folder
 
     @classmethod
     @contextmanager
     def running(cls):
-        with tempfile.TemporaryDirectory() as folder:
+        # A socket's path must be short, and the server's user must be able to reach it.
+        with tempfile.TemporaryDirectory(dir="/tmp") as folder:
             server = cls(Path(folder))
             server._run("initdb", "--no-sync", "-U", "postgres", "-A", "trust", "--locale=C.UTF-8")
             options = f"-c listen_addresses='' -c fsync=off -k {folder}"
