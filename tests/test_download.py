@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 from conftest import refusal, run
 
+from fst_analogy.formats import unimorph
 from fst_analogy.formats.triples import read_table
 
 GO, CAT, SEE = b"go\twent\tV;PST\n", b"cat\tcats\tN;PL\tANIM\n", b"see\tsaw\tV;PST"
@@ -154,3 +155,9 @@ def test_download_errors(mirror):
     assert "ISO 639-3" in refusal("download", "../x", *mirror.options)
     assert "krl-uhta, krl-valdai with --file" in refusal("download", "krl", *mirror.options)
     assert "it has heb, heb_voc" in refusal("download", "heb", "--file", "x", *mirror.options)
+
+
+def test_the_default_site_asks_github_for_each_repositorys_default_branch():
+    site = unimorph.Site()
+    assert site.files == "https://raw.githubusercontent.com/unimorph/{code}/HEAD/{name}"
+    assert site.large_files.endswith("/media/unimorph/{code}/HEAD/{name}")

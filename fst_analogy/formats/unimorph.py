@@ -43,10 +43,8 @@ class Site(NamedTuple):
     """The URLs to download from. `{code}` stands for the language, and `{name}` for a file."""
 
     listing: str = "https://api.github.com/repos/unimorph/{code}/contents/"
-    files: str = "https://raw.githubusercontent.com/unimorph/{code}/SIGNATURE_BYTES/{name}"
-    large_files: str = (
-        "https://media.githubusercontent.com/media/unimorph/{code}/SIGNATURE_BYTES/{name}"
-    )
+    files: str = "https://raw.githubusercontent.com/unimorph/{code}/HEAD/{name}"
+    large_files: str = "https://media.githubusercontent.com/media/unimorph/{code}/HEAD/{name}"
 
     @classmethod
     def mirror(cls, url: str) -> "Site":
