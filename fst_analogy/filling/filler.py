@@ -12,7 +12,6 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Container, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -159,7 +158,8 @@ class Filler:
         fields = *positions(self._cells), forms, confidences, self._is_given, is_open
         self._filling.add_cells(zip(*(field.tolist() for field in fields), strict=True))
         self._proposer = Proposer(self._filling)
-        self._aimed = lru_cache(_AIMED_PROPOSERS)(self._new_proposer)
+        # A cache around a bound method would make a cycle, which a compile never collects.
+        self._proposers: dict[tuple[int, TagSet], Proposer] = {}
 
     def open_columns(self, number: int) -> list[int]:
         return [c for c in self._columns.values() if self._attested[c] < WELL_ATTESTED[number]]
@@ -180,7 +180,7 @@ class Filler:
             for _ in threads.map(fill_column, self.open_columns(number)):
                 step()
         self._proposer.forget_target()
-        self._aimed.cache_clear()
+        self._proposers.clear()
         self._filling.end_pass()
         # The edit model is slow, so it sees only the cells that the first pass leaves in doubt.
         self._filling.consult_edits()
@@ -279,8 +279,13 @@ class Filler:
         order = np.lexsort((-chances, cells))
         return _Ranking(cells, order, chances[order], places_in_runs(changes(cells)))
 
-    def _new_proposer(self, part: int, tags: TagSet) -> Proposer:
-        self._aim(part, tags, proposer := Proposer(self._filling))
+    def _aimed(self, part: int, tags: TagSet) -> Proposer:
+        """A proposer for these tags. The least recently used one makes room for a new one."""
+        if (proposer := self._proposers.pop((part, tags), None)) is None:
+            self._aim(part, tags, proposer := Proposer(self._filling))
+        self._proposers[part, tags] = proposer
+        if len(self._proposers) > _AIMED_PROPOSERS:
+            del self._proposers[next(iter(self._proposers))]
         return proposer
 
     def _aim(self, part: int, tags: TagSet, proposer: Proposer) -> None:

@@ -263,7 +263,8 @@ def parse_count(field: str, decimal: Container[str]) -> float:
         return 1
     if not _is_count(field):
         raise InputError(f"expected a count, found {field[:40]!r}")
-    is_grouped = _may_be_grouped(field) and not (len(field) < 8 and field[-4] in decimal)
+    marks = re.sub(r"\d", "", field)
+    is_grouped = _may_be_grouped(field) and marks not in decimal
     return min(float(re.sub(r"\D", "", field) if is_grouped else field.replace(",", ".")), 1e15)
 
 
